@@ -1,0 +1,5 @@
+import sys
+
+from linkcast.cli import main
+
+sys.exit(main())

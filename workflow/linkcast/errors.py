@@ -1,0 +1,21 @@
+"""Errors whose message is all that a user needs: they are shown without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A file, a setting or an argument is wrong."""
+
+
+class NotApplicable(InputError):
+    """The data does not support this step. A run reports that and goes on without it."""
+
+
+def unknown(kind: str, name: object, known: Iterable[object], *, few: bool = True) -> InputError:
+    """Name what was not found, with the nearest known name or, if they are `few`, all of them."""
+    names = [str(option) for option in known]
+    message = f"unknown {kind} {name!r}."
+    if nearest := get_close_matches(str(name), names, n=1):
+        return InputError(f"{message} Did you mean {nearest[0]!r}?")
+    return InputError(f"{message} Known: {', '.join(names)}." if few and names else message)

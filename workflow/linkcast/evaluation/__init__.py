@@ -1,0 +1,1 @@
+"""Back-tests: windows of held-out links, and metrics with intervals."""

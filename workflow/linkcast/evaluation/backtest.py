@@ -1,0 +1,119 @@
+"""The whole evaluation in memory. The pipeline runs the same steps as cached stages."""
+
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from linkcast.errors import InputError, NotApplicable
+from linkcast.evaluation import comparison
+from linkcast.evaluation.metrics import measure, source_weights
+from linkcast.evaluation.windows import Window, make_window, plan_cuts
+from linkcast.graph.clock import Time
+from linkcast.graph.graph import Graph
+from linkcast.methods.base import Method, State
+from linkcast.methods.ranking import snap
+from linkcast.methods.registry import method_with, name_of
+
+
+def evaluate(
+    graph: Graph,
+    methods: Iterable[Any] | Mapping[str, Any],
+    train_from: Time | None = None,
+    train_until: Time | None = None,
+    test_until: Time | None = None,
+    top: int = 10,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Back-test methods, and return `method`, `metric`, `value`, `low` and `high`.
+
+    A method is a name, or any object with `fit(graph)` and `score(pairs)`; a dict labels them.
+    Too few test links raise NotApplicable.
+    """
+    if top < 1:
+        raise InputError(f"top must be at least 1, not {top}")
+    labelled = _labelled([methods] if isinstance(methods, str) else methods)
+    models = {
+        label: _as_method(labelled.get(label, label), seed)
+        for label in comparison.with_baselines(labelled, graph.clock is not None)
+    }
+    cuts, _ = plan_cuts(graph, train_from, train_until, test_until)
+    windows = [make_window(graph, cut, seed) for cut in cuts]
+    if reason := comparison.too_few([window.counts for window in windows]):
+        raise NotApplicable(reason)
+
+    replicates: dict[str, list[pd.DataFrame]] = {label: [] for label in models}
+    for window in windows:
+        weights = source_weights(window, comparison.RESAMPLES, seed)
+        candidates = [window.candidates(sources) for sources in window.source_blocks()]
+        for label, model in models.items():
+            try:
+                fitted = deepcopy(model).fit(window.train)
+            except NotApplicable as error:
+                raise NotApplicable(f"{label}: {error}") from None
+            scored = [(block, score_block(fitted, window, block.sources)) for block in candidates]
+            replicates[label].append(measure(window, scored.copy, top, weights).replicates)
+    return comparison.metrics_table(
+        {label: comparison.over_windows(draws) for label, draws in replicates.items()}
+    )
+
+
+def score_block(model: Method, window: Window, sources: np.ndarray) -> np.ndarray:
+    """The scores of `window.candidates(sources)`, in their order."""
+    scores = model.score_rows(sources)[window.is_candidate(sources)]
+    if np.isnan(scores).any():
+        raise InputError(f"{name_of(getattr(model, 'inner', model))} gave a score that is NaN")
+    return snap(scores)
+
+
+@dataclass(eq=False)
+class Foreign(Method):
+    """Someone's own predictor, which knows nodes by name and scores lists of pairs."""
+
+    inner: Any
+
+    def prepare(self, graph: Graph, state: State) -> None:
+        self.fitted_ = self.inner.fit(graph)
+        if not hasattr(self.fitted_, "score"):
+            self.fitted_ = self.inner
+
+    def score_rows(self, sources: np.ndarray) -> np.ndarray:
+        graph = self.graph_
+        mask = graph.arcs[sources].toarray() == 0
+        mask[np.arange(len(sources)), sources] = False
+        row, target = mask.nonzero()
+        names = graph.nodes.to_numpy(dtype=object)
+        pairs = list(zip(names[sources[row]], names[target], strict=True))
+        scores = np.asarray(self.fitted_.score(pairs), dtype=float)
+        if scores.shape != row.shape:
+            raise InputError(
+                f"{name_of(self.inner)} gave {scores.size} scores for {row.size} pairs"
+            )
+        rows = np.zeros(mask.shape)
+        rows[mask] = scores
+        return rows
+
+
+def _labelled(methods: Iterable[Any] | Mapping[str, Any]) -> dict[str, Any]:
+    if isinstance(methods, Mapping):
+        return dict(methods)
+    labelled: dict[str, Any] = {}
+    for given in methods:
+        label = name = given if isinstance(given, str) else name_of(given)
+        repeat = 1
+        while labelled.get(label, given) is not given:
+            repeat += 1
+            label = f"{name}_{repeat}"
+        labelled[label] = given
+    return labelled
+
+
+def _as_method(given: Any, seed: int) -> Method:
+    if isinstance(given, str):
+        return method_with(given, {"seed": seed})
+    if isinstance(given, type) or not (hasattr(given, "fit") and hasattr(given, "score")):
+        raise InputError(f"{given!r} is not a method's name, nor an object with fit and score")
+    return given if isinstance(given, Method) else Foreign(given)

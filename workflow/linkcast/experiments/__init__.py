@@ -1,0 +1,1 @@
+"""Published experiments, each under its own protocol."""

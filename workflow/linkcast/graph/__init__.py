@@ -1,0 +1,1 @@
+"""The network, its snapshots in time, and the ways to get one."""

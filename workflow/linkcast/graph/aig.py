@@ -1,0 +1,46 @@
+"""The associative interaction graph of a link (Li and Chen 2009)."""
+
+from collections.abc import Hashable
+
+import networkx as nx
+import numpy as np
+
+from linkcast.graph.graph import Graph
+
+
+def aig(graph: Graph, source: Hashable, target: Hashable, hops: int = 1) -> nx.Graph:
+    """The nodes within `hops` of either end, all links among them, and the focal link itself.
+
+    A node has `hops`, its distance from the nearer end, and `side`: "source", "target" or "both",
+    for the arms that reach it. The focal link has `focal=True`, whether or not the graph has it.
+    """
+    ends = graph.locate([source, target])
+    distance = np.stack(
+        [_arm_distances(graph, *ends, hops), _arm_distances(graph, *ends[::-1], hops)]
+    )
+    reached = np.isfinite(distance)
+    members = np.flatnonzero(reached.any(axis=0))
+    side = np.where(reached.all(axis=0), "both", np.where(reached[0], "source", "target"))
+    side[ends] = "source", "target"
+
+    names = graph.nodes[members].tolist()
+    result = nx.Graph(focal=(source, target))
+    for name, node in zip(names, members, strict=True):
+        result.add_node(name, hops=int(distance[:, node].min()), side=str(side[node]))
+    among = graph.adjacency[members][:, members].tocoo()
+    result.add_edges_from(
+        ((names[u], names[v]) for u, v in zip(among.row, among.col, strict=True)), focal=False
+    )
+    result.add_edge(source, target, focal=True)
+    return result
+
+
+def _arm_distances(graph: Graph, start: int, other: int, hops: int) -> np.ndarray:
+    distance = np.full(len(graph.nodes), np.inf)
+    distance[start] = 0
+    for step in range(1, hops + 1):
+        reached = graph.adjacency[distance == step - 1].indices
+        if step == 1:
+            reached = reached[reached != other]
+        distance[reached] = np.minimum(distance[reached], step)
+    return distance

@@ -1,0 +1,152 @@
+"""From records to a graph."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from linkcast.errors import InputError, unknown
+from linkcast.graph.clock import ALWAYS, Clock
+from linkcast.graph.graph import Graph
+from linkcast.reading.records import Documents, Links, Notes
+from linkcast.text.corpus import Corpus
+from linkcast.text.words import count_words
+
+Network = Literal["citation", "coauthor"]
+MAX_AUTHORS = 100  # a larger consortium says little about any two of its members
+
+NO_DOCUMENTS = Documents(
+    pd.DataFrame({"time": np.zeros(0)}),
+    pd.Series([], dtype="str"),
+    pd.DataFrame({"node": [], "document": np.zeros(0, int)}),
+)
+
+
+def link_graph(
+    links: Links, documents: Documents | None, directed: bool, isolated: Sequence[object] = ()
+) -> Graph:
+    documents = documents or NO_DOCUMENTS
+    rows, authorship = links.rows, documents.authorship
+    nodes, (source, target, author, alone) = _index(
+        rows["source"], rows["target"], authorship["node"], pd.Series(isolated, dtype=object)
+    )
+    edges = rows.assign(source=source, target=target)
+    clock = Clock.of(rows["time"]) if "time" in rows else None
+    if clock:
+        edges["time"] = clock.ticks(rows["time"])
+        document_times = clock.ticks(documents.rows["time"])
+    else:
+        document_times = np.full(len(documents.rows), ALWAYS)
+
+    document = authorship["document"].to_numpy()
+    joined = np.full(len(nodes), np.inf)
+    joined[alone] = ALWAYS
+    np.minimum.at(joined, author, document_times[document])
+    for end in (source, target):
+        np.minimum.at(joined, end, edges["time"].to_numpy() if clock else ALWAYS)
+
+    edges, notes = _simplify(edges, directed)
+    if len(author):
+        is_linked = np.isin(np.unique(author), np.concatenate([source, target]))
+        if len(rows) and not is_linked.any():
+            raise InputError(
+                f"no node of the documents, such as {nodes[author[0]]!r}, is a node of the links, "
+                f"such as {nodes[source[0]]!r}. Use the same ids in both"
+            )
+        notes["Nodes with documents and no links"] = int((~is_linked).sum())
+    return Graph(
+        nodes, joined, edges, directed, clock, document_times,
+        _incidence(author, document, (len(nodes), len(document_times))),
+        Corpus(partial(count_words, documents.texts)),
+        links.notes | documents.notes | notes,
+    )  # fmt: skip
+
+
+def paper_graph(papers: Documents, network: Network | None, min_papers: int) -> Graph:
+    """The authors' network. Each citation, or each author's share in a paper, has weight 1."""
+    assert papers.citations is not None
+    network = network or ("citation" if len(papers.citations) else "coauthor")
+    if network not in ("citation", "coauthor"):
+        raise unknown("network", network, ["citation", "coauthor"])
+    if min_papers < 1:
+        raise InputError(f"min_papers must be at least 1, not {min_papers}")
+    if network == "citation" and papers.citations.empty:
+        raise InputError(
+            "no reference names the id of another of the papers, so there is no citation "
+            "network. Check the references column, or use the coauthor network"
+        )
+
+    year = papers.rows["time"].to_numpy()
+    authors, (author,) = _index(papers.authorship["node"])
+    written = _incidence(author, papers.authorship["document"], (len(authors), len(year)))
+    prolific = np.diff(written.indptr) >= min_papers
+    if not prolific.any():
+        raise InputError(f"no author has {min_papers} or more papers")
+    team = written.sum(axis=0)
+    written = written[prolific]
+    joined = year[written.indices[written.indptr[:-1] + min_papers - 1]]
+
+    paper_author = written.tocoo()
+    members = pd.DataFrame({"node": paper_author.row, "paper": paper_author.col})
+    members = members[team[members["paper"]] <= MAX_AUTHORS]
+    sources = members.set_axis(["source", "citing"], axis=1)
+    if network == "citation":
+        targets = members.set_axis(["target", "cited"], axis=1)
+        edges = papers.citations.merge(sources).merge(targets)
+        weight = 1 / (team[edges["citing"]] * team[edges["cited"]])
+    else:
+        edges = sources.merge(members.set_axis(["target", "citing"], axis=1))
+        edges = edges[edges["source"] < edges["target"]]
+        weight = 1 / (team[edges["citing"]] - 1)
+    edges = edges[["source", "target"]].assign(time=year[edges["citing"]], weight=weight)
+
+    directed = network == "citation"
+    edges, notes = _simplify(edges, directed)
+    notes = {
+        f"Authors with fewer than {min_papers} papers, left out": int((~prolific).sum()),
+        f"Papers with over {MAX_AUTHORS} authors, which make no links": int(
+            (team > MAX_AUTHORS).sum()
+        ),
+        **notes,
+    }
+    return Graph(
+        authors[prolific], joined, edges, directed, Clock.NUMBERS, year, written,
+        Corpus(partial(count_words, papers.texts)), papers.notes | notes,
+    )  # fmt: skip
+
+
+def _index(*columns: pd.Series) -> tuple[pd.Index, list[np.ndarray]]:
+    """The sorted distinct ids, and each column as positions among them."""
+    ids = pd.concat([column for column in columns if len(column)] or columns[:1])
+    codes, distinct = ids.astype(object).factorize() if ids.dtype == "category" else ids.factorize()
+    # Ids from networkx may be of types that do not compare with each other.
+    is_mixed = distinct.dtype == object and distinct.inferred_type not in ("integer", "string")
+    order = (pd.Index([repr(node) for node in distinct]) if is_mixed else distinct).argsort()
+    positions = np.argsort(order).astype(np.int32)[codes]
+    return distinct[order], np.split(positions, np.cumsum([len(c) for c in columns])[:-1])
+
+
+def _incidence(node: np.ndarray, document: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(node)), (node, np.asarray(document))), shape=shape)
+
+
+def _simplify(edges: pd.DataFrame, directed: bool) -> tuple[pd.DataFrame, Notes]:
+    """Drop loops, and leave one sorted row for each source, target and time."""
+    is_loop = edges["source"] == edges["target"]
+    is_void = edges.get("weight", 1) == 0
+    kept = edges[~(is_loop | is_void)]
+    if not directed:
+        ends = kept["source"], kept["target"]
+        kept = kept.assign(source=np.minimum(*ends), target=np.maximum(*ends))
+    # Sorting on the weights too fixes the order in which they are added.
+    kept = kept.sort_values(list(kept.columns))
+    keys = [column for column in kept.columns if column != "weight"]
+    merged = kept.groupby(keys, as_index=False, sort=False).sum()
+    return merged, {
+        "Links from a node to itself, dropped": int(is_loop.sum()),
+        "Links of weight 0, dropped": int((is_void & ~is_loop).sum()),
+        "Repeated links, merged": len(kept) - len(merged),
+    }

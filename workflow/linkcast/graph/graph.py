@@ -1,0 +1,143 @@
+"""A network whose links may have times and whose nodes may have texts."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from linkcast.errors import InputError, NotApplicable, unknown
+from linkcast.graph.clock import Clock, Time
+from linkcast.text.corpus import Corpus
+from linkcast.text.words import WordCounts
+
+Pairs = Iterable[tuple[Hashable, Hashable]] | pd.DataFrame | np.ndarray
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph:
+    """Nodes are in sorted order, and every array and matrix refers to them by position."""
+
+    nodes: pd.Index
+    joined: np.ndarray  # when each node first had a link or a document, or enough papers
+    edges: pd.DataFrame  # source, target, and time and weight where known; no loops
+    directed: bool
+    clock: Clock | None
+    document_times: np.ndarray  # ascending
+    authorship: sparse.csr_array  # nodes by documents
+    corpus: Corpus
+    notes: dict[str, int] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        kind = "directed" if self.directed else "undirected"
+        return (
+            f"<Graph: {len(self.nodes):,} nodes, {len(self.pairs[0]):,} {kind} links, "
+            f"{len(self.document_times):,} documents>"
+        )
+
+    def links(self) -> pd.DataFrame:
+        """A row for each distinct source, target and time. Repeated rows' weights are added."""
+        links = self.edges.assign(
+            source=self.nodes[self.edges["source"]], target=self.nodes[self.edges["target"]]
+        )
+        if self.clock:
+            links["time"] = self.clock.values(links["time"].to_numpy())
+        return links
+
+    def snapshot(self, since: Time | None = None, until: Time | None = None) -> "Graph":
+        """The graph as it could be known at `until`. `since` limits the links alone."""
+        if since is None and until is None:
+            return self
+        if not self.clock:
+            raise InputError("the links have no times, so they cannot be cut at a time")
+        return self.between(
+            -np.inf if since is None else self.clock.first(since),
+            np.inf if until is None else self.clock.last(until),
+        )
+
+    def between(self, first: float, last: float) -> "Graph":
+        """`snapshot`, with its bounds in the clock's ticks."""
+        known = self.joined <= last
+        position = np.cumsum(known, dtype=np.int32) - 1
+        source, target, time = (
+            self.edges[name].to_numpy() for name in ("source", "target", "time")
+        )
+        kept = known[source] & known[target] & (first <= time) & (time <= last)
+        edges = self.edges[kept].assign(
+            source=position[source[kept]], target=position[target[kept]]
+        )
+        documents = self.documents_until(last)
+        return replace(
+            self,
+            nodes=self.nodes[known],
+            joined=self.joined[known],
+            edges=edges.reset_index(drop=True),
+            document_times=self.document_times[:documents],
+            authorship=self.authorship[known][:, :documents],
+        )
+
+    def with_edges(self, kept: np.ndarray) -> "Graph":
+        return replace(self, edges=self.edges[kept].reset_index(drop=True))
+
+    def documents_until(self, last: float) -> int:
+        return int(np.searchsorted(self.document_times, last, side="right"))
+
+    @cached_property
+    def arcs(self) -> sparse.csr_array:
+        """The 0/1 matrix of links. It is symmetric unless the graph is directed."""
+        source, target = self.pairs
+        size = len(self.nodes)
+        arcs = sparse.csr_array((np.ones(len(source)), (source, target)), shape=(size, size))
+        return arcs if self.directed else arcs + arcs.T
+
+    @cached_property
+    def adjacency(self) -> sparse.csr_array:
+        """The simple undirected graph, on which the heuristics and the kernels are defined."""
+        return self.arcs.maximum(self.arcs.T) if self.directed else self.arcs
+
+    @cached_property
+    def degree(self) -> np.ndarray:
+        return np.diff(self.adjacency.indptr).astype(float)
+
+    @cached_property
+    def pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """The sources and targets of the distinct links, in sorted order."""
+        source, target = self.edges["source"].to_numpy(), self.edges["target"].to_numpy()
+        is_new = (np.diff(source, prepend=-1) != 0) | (np.diff(target, prepend=-1) != 0)
+        return source[is_new], target[is_new]
+
+    @property
+    def has_text(self) -> bool:
+        return self.authorship.nnz > 0
+
+    @cached_property
+    def word_counts(self) -> WordCounts:
+        if not self.has_text:
+            raise NotApplicable("the nodes have no text")
+        return self.corpus.word_counts.head(len(self.document_times))
+
+    def locate(self, names: Any) -> np.ndarray:
+        names = pd.Index(names, tupleize_cols=False)
+        positions = self.nodes.get_indexer(names)
+        if (positions < 0).any():
+            name = names[positions < 0].tolist()[0]
+            raise unknown("node", name, self.nodes[:50_000], few=False)
+        return positions
+
+    def locate_pairs(self, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
+        if not isinstance(pairs, pd.DataFrame):
+            rows = pairs if isinstance(pairs, np.ndarray) else list(pairs)
+            pairs = pd.DataFrame(rows) if len(rows) else pd.DataFrame(columns=[0, 1])
+        elif {"source", "target"} <= set(pairs.columns):
+            pairs = pairs[["source", "target"]]
+        if pairs.shape[1] != 2:
+            raise InputError("pairs must be (source, target) tuples, or two columns")
+        return self.locate(pairs.iloc[:, 0]), self.locate(pairs.iloc[:, 1])
+
+
+def entries(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """`matrix[rows, columns]` as an ndarray, which SciPy's own is not for no rows."""
+    return matrix[rows, columns] if len(rows) else np.zeros(0, matrix.dtype)

@@ -1,0 +1,1 @@
+"""Link predictors. `registry` names them all."""

@@ -1,0 +1,133 @@
+"""What every link predictor has: fit, score and recommend."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields
+from typing import Annotated, Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from annotated_types import Ge, Gt, Lt
+
+from linkcast.errors import InputError, NotApplicable, unknown
+from linkcast.graph.graph import Graph, Pairs
+from linkcast.methods.ranking import best_targets, snap
+from linkcast.progress import progress
+
+BLOCK_CELLS = 1 << 22
+
+State = Mapping[str, Any]  # arrays, frames and plain values: what Parquet and JSON can hold
+Count = Annotated[int, Ge(1)]
+Seed = Annotated[int, Ge(0), Lt(2**63)]
+Positive = Annotated[float, Gt(0)]
+Fraction = Annotated[float, Gt(0), Lt(1)]
+
+
+@dataclass(eq=False, kw_only=True)
+class Method:
+    """A subclass is a dataclass of parameters, with `score_rows` and what else it needs."""
+
+    # Training steps before `learn` that the pipeline caches apart, with the parameters that each
+    # adds. A step is a method like `learn`, and sees the state that the earlier ones returned.
+    early_steps: ClassVar[dict[str, tuple[str, ...]]] = {}
+    cheap: ClassVar[bool] = True  # cheap methods share one job
+    needs_text: ClassVar[bool] = False
+    needs_times: ClassVar[bool] = False
+    max_nodes: ClassVar[float] = np.inf
+    default_nodes: ClassVar[float] = np.inf  # on larger graphs it runs only when asked for
+
+    def learn(self, graph: Graph, state: State) -> State:
+        """Train, and return what `prepare` needs."""
+        return {}
+
+    def prepare(self, graph: Graph, state: State) -> None:
+        """Set the attributes that scoring reads."""
+
+    def score_rows(self, sources: np.ndarray) -> np.ndarray:
+        """Scores from a block of sources to every node."""
+        raise NotImplementedError
+
+    def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """Scores of the given pairs. Override this where it is cheaper than whole rows."""
+        scores = np.empty(len(sources))
+        order = np.argsort(sources, kind="stable")
+        ordered = sources[order]
+        for block in blocks(np.unique(sources), len(self.graph_.nodes)):
+            chosen = order[slice(*np.searchsorted(ordered, [block[0], block[-1] + 1]))]
+            rows = np.searchsorted(block, sources[chosen])
+            scores[chosen] = self.score_rows(block)[rows, targets[chosen]]
+        return scores
+
+    def check(self, graph: Graph) -> None:
+        """Raise NotApplicable, before any work is done, if this graph does not suit."""
+        if self.needs_text and not graph.has_text:
+            raise NotApplicable("it needs text, and the nodes have none")
+        if self.needs_times and not graph.clock:
+            raise NotApplicable("it needs times, and the links have none")
+        if len(graph.nodes) > self.max_nodes:
+            raise NotApplicable(
+                f"it handles up to {self.max_nodes:,} nodes, and there are {len(graph.nodes):,}"
+            )
+
+    def fit(self, graph: Graph) -> Self:
+        self.check(graph)
+        state = dict(self.given(graph))
+        for step in (*self.early_steps, "learn"):
+            state |= getattr(self, step)(graph, state)
+        return self.restore(graph, state)
+
+    def given(self, graph: Graph) -> State:
+        """The state that training starts from. The pipeline takes it from its cache instead."""
+        return {}
+
+    def restore(self, graph: Graph, state: State) -> Self:
+        self.graph_ = graph
+        self.prepare(graph, state)
+        return self
+
+    def score(self, pairs: Pairs) -> np.ndarray:
+        """A score for each (source, target); the higher, the likelier the link."""
+        return self.score_pairs(*self._fitted_graph().locate_pairs(pairs))
+
+    def recommend(self, top: int = 10) -> pd.DataFrame:
+        """Each node's `top` likeliest new links. Ties go to the target with more links."""
+        graph = self._fitted_graph()
+        if top < 1:
+            raise InputError(f"top must be at least 1, not {top}")
+        size = len(graph.nodes)
+        targets = np.empty((size, min(top, size)), np.int32)
+        scores = np.empty(targets.shape)
+        for block in progress(list(blocks(np.arange(size), size)), "ranking"):
+            targets[block], scores[block] = best_targets(
+                snap(self.score_rows(block)), block, graph.arcs.indptr, graph.arcs.indices,
+                graph.degree, targets.shape[1],
+            )  # fmt: skip
+        source, place = np.nonzero(targets >= 0)
+        return pd.DataFrame(
+            {
+                "source": graph.nodes[source],
+                "target": graph.nodes[targets[source, place]],
+                "rank": place + 1,
+                "score": scores[source, place],
+            }
+        )
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **parameters: Any) -> Self:
+        for name in parameters:
+            if name not in self.get_params():
+                raise unknown("parameter", name, self.get_params())
+        vars(self).update(parameters)
+        return self
+
+    def _fitted_graph(self) -> Graph:
+        if not hasattr(self, "graph_"):
+            raise InputError("this method is not fitted yet: call fit(graph) first")
+        return self.graph_
+
+
+def blocks(rows: np.ndarray, width: int) -> Iterator[np.ndarray]:
+    """Runs of `rows` short enough that `width` numbers for each take a few dozen megabytes."""
+    step = max(1, BLOCK_CELLS // max(1, width))
+    return (rows[start : start + step] for start in range(0, len(rows), step))

@@ -1,0 +1,23 @@
+"""Every method's name and class. A new method is one file and one line here."""
+
+METHODS = {
+    "common_neighbors": "neighbors:CommonNeighbors",
+    "jaccard": "neighbors:Jaccard",
+    "degree_product": "baselines:DegreeProduct",
+    "shortest_path": "shortest_path:ShortestPath",
+    "adamic_adar": "neighbors:AdamicAdar",
+    "resource_allocation": "neighbors:ResourceAllocation",
+    "katz": "paths:Katz",
+    "simrank": "simrank:SimRank",
+    "random_walk": "paths:RandomWalk",
+    "latent_neighbors": "neighbors:LatentNeighbors",
+    "text_similarity": "text_similarity:TextSimilarity",
+    "recent_activity": "baselines:RecentActivity",
+    "random": "baselines:Random",
+    "walk_kernel": "one_class:WalkKernel",
+    "topical_kernel": "one_class:TopicalKernel",
+}
+
+
+def module_of(name: str) -> str:
+    return f"linkcast.methods.{METHODS[name].partition(':')[0]}"

@@ -1,0 +1,106 @@
+"""Products with sparse matrices that SciPy lacks, or runs several times slower."""
+
+import numpy as np
+from scipy import sparse
+
+from linkcast.compiled import compiled, vectorised
+
+TILE = 32  # columns of the dense matrix at a time, so that they stay in the cache
+
+
+def times_dense(matrix: sparse.csr_array, dense: np.ndarray) -> np.ndarray:
+    """`matrix @ dense`."""
+    product = np.empty((matrix.shape[0], dense.shape[1]))
+    for start in range(0, dense.shape[1], TILE):
+        tile = np.ascontiguousarray(dense[:, start : start + TILE], dtype=float)
+        _times_tile(matrix.indptr, matrix.indices, matrix.data, tile, product, start)
+    return product
+
+
+def rows_times(left: sparse.csr_array, rows: np.ndarray, right: sparse.csr_array) -> np.ndarray:
+    """`(left[rows] @ right).toarray()`."""
+    product = np.zeros((len(rows), right.shape[1]))
+    _rows_times(
+        rows, left.indptr, left.indices, left.data, right.indptr, right.indices, right.data, product
+    )
+    return product
+
+
+def row_dots(
+    left: sparse.csr_array, right: sparse.csr_array, sources: np.ndarray, targets: np.ndarray
+) -> np.ndarray:
+    """The inner product of `left[source]` and `right[target]`, for each pair."""
+    return _row_dots(
+        np.argsort(sources), sources, targets, left.shape[1],
+        left.indptr, left.indices, left.data, right.indptr, right.indices, right.data,
+    )  # fmt: skip
+
+
+@vectorised
+def _times_tile(
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    tile: np.ndarray,
+    product: np.ndarray,
+    offset: int,
+) -> None:
+    total = np.empty(tile.shape[1])
+    for row in range(len(starts) - 1):
+        total[:] = 0
+        for entry in range(starts[row], starts[row + 1]):
+            value, column = values[entry], columns[entry]
+            for k in range(len(total)):
+                total[k] += value * tile[column, k]
+        for k in range(len(total)):
+            product[row, offset + k] = total[k]
+
+
+@compiled
+def _rows_times(
+    rows: np.ndarray,
+    left_starts: np.ndarray,
+    left_columns: np.ndarray,
+    left_values: np.ndarray,
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    product: np.ndarray,
+) -> None:
+    for place in range(len(rows)):
+        total = product[place]
+        for step in range(left_starts[rows[place]], left_starts[rows[place] + 1]):
+            middle, value = left_columns[step], left_values[step]
+            # Unsigned indices spare the check for negative ones.
+            for entry in range(np.uint64(starts[middle]), np.uint64(starts[middle + 1])):
+                total[np.uint64(columns[entry])] += value * values[entry]
+
+
+@compiled
+def _row_dots(
+    order: np.ndarray,
+    sources: np.ndarray,
+    targets: np.ndarray,
+    width: int,
+    left_starts: np.ndarray,
+    left_columns: np.ndarray,
+    left_values: np.ndarray,
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+) -> np.ndarray:
+    dots = np.empty(len(order))
+    spread, first, last = np.zeros(width), 0, 0
+    for pair in order:
+        source, target = sources[pair], targets[pair]
+        if (first, last) != (left_starts[source], left_starts[source + 1]):
+            for entry in range(first, last):
+                spread[left_columns[entry]] = 0
+            first, last = left_starts[source], left_starts[source + 1]
+            for entry in range(first, last):
+                spread[left_columns[entry]] = left_values[entry]
+        total = 0.0
+        for entry in range(np.uint64(starts[target]), np.uint64(starts[target + 1])):
+            total += spread[np.uint64(columns[entry])] * values[entry]
+        dots[pair] = total
+    return dots

@@ -1,0 +1,39 @@
+"""Methods by name, with their parameters checked."""
+
+from importlib import import_module
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from linkcast.errors import InputError, unknown
+from linkcast.methods.base import Method
+from linkcast.methods.names import METHODS, module_of
+
+
+def method(name: str, /, **parameters: Any) -> Method:
+    """An unfitted method, such as `method("katz", beta=0.01)`."""
+    if name not in METHODS:
+        raise unknown("method", name, METHODS)
+    kind = getattr(import_module(module_of(name)), METHODS[name].partition(":")[2])
+    try:
+        return TypeAdapter(kind).validate_python(kind().set_params(**parameters).get_params())
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(
+            f"{name}: {fault['loc'][0]} is {fault['input']!r}. {fault['msg']}"
+        ) from None
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def method_with(name: str, shared: dict[str, Any], own: dict[str, Any] | None = None) -> Method:
+    """A method that takes from a run's `shared` settings, such as the seed, those that it has."""
+    accepted = method(name).get_params()
+    return method(name, **{key: shared[key] for key in shared if key in accepted} | (own or {}))
+
+
+def name_of(model: object) -> str:
+    kind = type(model)
+    place = f"{kind.__module__.removeprefix('linkcast.methods.')}:{kind.__name__}"
+    registered = [name for name in METHODS if METHODS[name] == place]
+    return registered[0] if registered else str(getattr(model, "name", kind.__name__))

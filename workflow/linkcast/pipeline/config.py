@@ -1,0 +1,154 @@
+"""The settings of a run: the keys of config.yaml, and the options of the command line."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from linkcast.errors import InputError, unknown
+from linkcast.methods.names import METHODS
+from linkcast.reading.datasets import Dataset, dataset
+
+EXPERIMENTS = ("tgk",)
+INPUTS = ("dataset", "links", "papers")
+ABOUT_THE_INPUT = (*INPUTS, "documents", "directed", "network", "min_papers")
+WINDOW = ("train_from", "train_until", "test_until")
+
+
+def _names(value: Any) -> Any:
+    return re.findall(r"[^,\s]+", value) if isinstance(value, str) else value
+
+
+def _paths(value: Any) -> Any:
+    return [value] if isinstance(value, str | Path) else value or []
+
+
+def _time(value: Any) -> Any:
+    return str(value) if isinstance(value, int | float | date) else value
+
+
+File = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Names = Annotated[list[str], BeforeValidator(_names)]
+Time = Annotated[str, BeforeValidator(_time)]
+Count = Annotated[int, Field(ge=1)]
+
+
+class Settings(BaseModel, frozen=True):
+    dataset: str | None = None
+    links: File | None = None
+    documents: File | None = None
+    directed: bool = False
+    papers: Annotated[list[File], BeforeValidator(_paths)] = []
+    network: Literal["citation", "coauthor"] | None = None
+    min_papers: Count | None = None
+
+    train_from: Time | None = None
+    train_until: Time | None = None
+    test_until: Time | None = None
+
+    methods: Annotated[Names, Field(min_length=1)] | None = None
+    parameters: dict[str, dict[str, Any]] = {}
+    topics: Annotated[int, Field(ge=1, le=5000)] | None = None
+    top: Annotated[int, Field(ge=1, le=10_000)] = 10
+
+    reproduce: Names = []
+    draws: Annotated[int, Field(ge=2)] = 30
+
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    out: File | None = None
+    cores: Count | None = None
+    profile: str | None = None
+
+    @field_validator("methods", "reproduce")
+    @classmethod
+    def _known_names(cls, names: list[str] | None, about: Any) -> list[str] | None:
+        kind, known = (
+            ("method", METHODS) if about.field_name == "methods" else ("experiment", EXPERIMENTS)
+        )
+        for name in names or ():
+            if name not in known:
+                raise unknown(kind, name, known)
+        return names and list(dict.fromkeys(names))
+
+    @field_validator("parameters")
+    @classmethod
+    def _valid_parameters(cls, parameters: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+        for name, own in parameters.items():
+            from linkcast.methods.registry import method  # slow, so only when there are any
+
+            method(name, **own)
+        return parameters
+
+    @model_validator(mode="after")
+    def _one_input(self) -> Self:
+        given = [name for name in INPUTS if getattr(self, name)]
+        if len(given) > 1:
+            raise InputError(f"give one input, not both {given[0]} and {given[1]}")
+        for name in ("documents", "directed"):
+            if getattr(self, name) and not self.links:
+                raise InputError(f"{name} goes with links, and no links are given")
+        for name in ("network", "min_papers"):
+            if getattr(self, name) and self.links:
+                raise InputError(f"{name} goes with papers, not with links")
+        if self.dataset:
+            dataset(self.dataset)
+        return self
+
+    @property
+    def source(self) -> Dataset | None:
+        return None if self.files else dataset(self.dataset or "demo")
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for path in (self.links, self.documents, *self.papers) if path]
+
+    @property
+    def window(self) -> dict[str, str | None]:
+        """The user's bounds or, if there are none at all, the data set's."""
+        own = {name: getattr(self, name) for name in WINDOW}
+        if any(own.values()) or not self.source:
+            return own
+        return own | {name: str(year) for name, year in self.source.window.items()}
+
+    @property
+    def results(self) -> Path:
+        if self.out:
+            return self.out
+        if self.reproduce:
+            name = self.reproduce[0] if len(self.reproduce) == 1 else "reproduce"
+        elif self.source:
+            name = self.source.name
+        else:
+            # Snakemake would take braces in a path for wildcards.
+            name = re.sub("[{}]", "_", Path(self.files[0].name.removesuffix(".gz")).stem)
+        return Path("results", name).absolute()
+
+    def check_files(self) -> None:
+        for path in self.files:
+            if not path.is_file():
+                raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")
+
+
+def validate(config: Mapping[str, Any]) -> Settings:
+    for key in config:
+        if key not in Settings.model_fields:
+            raise unknown("config key", key, Settings.model_fields)
+    try:
+        return Settings(**{key: value for key, value in config.items() if value is not None})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if isinstance(cause := fault.get("ctx", {}).get("error"), InputError):
+            raise cause from None
+        key = ".".join(map(str, fault["loc"]))
+        raise InputError(f"{key} is {fault['input']!r}. {fault['msg']}") from None

@@ -1,0 +1,56 @@
+"""The registry of built-in data sets."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from linkcast.errors import unknown
+from linkcast.locations import PROJECT, data_folder
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    title: str
+    reader: str
+    terms: str
+    citation: str = ""
+    generated: bool = False
+    needs: list[str] = field(default_factory=list)
+    downloads: list[dict[str, str]] = field(default_factory=list)
+    min_papers: int = 1
+    topics: int | None = None
+    window: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def folder(self) -> Path:
+        return data_folder() / self.name
+
+    @property
+    def module(self) -> str:
+        return f"linkcast.reading.{self.reader}"
+
+    def files(self) -> list[Path]:
+        return sorted(path for pattern in self.needs for path in self.folder.glob(pattern))
+
+    def missing(self, folder: Path | None = None) -> list[str]:
+        return [need for need in self.needs if not any((folder or self.folder).glob(need))]
+
+    def read(self) -> Any:
+        return import_module(self.module).read(self.folder)
+
+
+@cache
+def registry() -> dict[str, Dataset]:
+    entries = yaml.safe_load((PROJECT / "resources" / "datasets.yaml").read_text("utf-8"))
+    return {name: Dataset(name, **entry) for name, entry in entries.items()}
+
+
+def dataset(name: str) -> Dataset:
+    if name not in registry():
+        raise unknown("data set", name, registry())
+    return registry()[name]

@@ -1,0 +1,87 @@
+"""Columns of numbers and times, as people write them."""
+
+import numpy as np
+import pandas as pd
+
+from linkcast.reading.table import Table
+
+FIRST_UNIX_SECOND = 1e8  # 1973; smaller numbers are years or steps
+DAY_AND_MONTH = r"^(\d{1,2})([/.-])(\d{1,2})[/.-]\d{4}\b"
+# Without a full year or a month's name, a parser would fill in or reorder the parts.
+COMPLETE_DATE = r"\b\d{4}\b|^\d{1,2}[ -][A-Za-z]{3,}[ -]\d\d\b"
+
+
+def weights(table: Table) -> pd.Series:
+    cells = table.require("weight")
+    if not pd.api.types.is_numeric_dtype(cells):
+        cells = cells.astype("str")
+        with_comma = cells.str.contains(",", regex=False)
+        maybe_thousands = cells.str.fullmatch(r"[1-9]\d{0,2},\d{3}")
+        if maybe_thousands.equals(with_comma):
+            table.reject("weight", with_comma, "may have a decimal or a thousands comma: drop it")
+        if with_comma.any():
+            mixed = cells.str.contains(".", regex=False)
+            table.reject("weight", mixed, "has a point, while other weights have a comma")
+        cells = cells.str.replace(",", ".", regex=False)
+    numbers = _numbers(cells)
+    table.reject("weight", ~np.isfinite(numbers), "is not a number")
+    table.reject("weight", numbers < 0, "is negative. Keep only the links that you want predicted")
+    return numbers
+
+
+def times(table: Table, column: str) -> pd.Series:
+    """Floats for years and steps, datetime64 in UTC for dates. Empty cells stay missing."""
+    cells = table.cells[column].dropna()
+    if pd.api.types.is_datetime64_any_dtype(cells):
+        parsed = _naive(pd.to_datetime(cells, utc=True))
+    elif (numbers := _numbers(cells)).notna().mean() > 0.5:
+        table.reject(column, ~np.isfinite(numbers), "is not a number, as the other times are")
+        parsed = _numbers_as_times(numbers)
+    else:
+        table.reject(column, numbers.notna(), "is a number, while the other times are dates")
+        parsed = _dates(table, column, cells.astype("str"))
+    table.reject(column, parsed.isna(), "is not a year, a date such as 2020-01-31, or Unix time")
+    return parsed.reindex(table.cells.index)
+
+
+def _numbers(cells: pd.Series) -> pd.Series:
+    codes, distinct = cells.factorize()
+    numbers = pd.to_numeric(np.asarray(distinct, dtype=object), errors="coerce")
+    return pd.Series(np.asarray(numbers, dtype=float)[codes], cells.index)
+
+
+def _numbers_as_times(numbers: pd.Series) -> pd.Series:
+    typical = numbers.median()
+    if typical >= FIRST_UNIX_SECOND:
+        per_second = 1000 ** int(np.log10(typical / FIRST_UNIX_SECOND) // 3)
+        microseconds = (numbers * (1e6 / per_second)).round()
+        in_range = microseconds.where(microseconds.abs() < 2e17)
+        return _naive(pd.to_datetime(in_range, unit="us", utc=True))
+    if numbers.between(1000_01_01, 2999_12_31).all():
+        digits = numbers.astype("int64").astype("str")
+        dates = pd.to_datetime(digits, format="%Y%m%d", errors="coerce", utc=True)
+        if dates.notna().all():
+            return _naive(dates)
+    return numbers
+
+
+def _dates(table: Table, column: str, cells: pd.Series) -> pd.Series:
+    complete = cells.where(cells.str.contains(COMPLETE_DATE))
+    dates = pd.to_datetime(complete, format="ISO8601", errors="coerce", utc=True)
+    if dates.notna().all():
+        return _naive(dates)
+    parts = cells.str.extract(DAY_AND_MONTH)
+    first, second = parts[0].astype(float), parts[2].astype(float)
+    day_first = bool((first > 12).any() or (parts[1] == ".").any())
+    if day_first:
+        table.reject(column, second > 12, "has the month first, while other dates have the day")
+    elif not (second > 12).any():
+        cause = "may have the day or the month first: which is it? Write dates as 2020-01-31"
+        table.reject(column, first.notna() & (first != second), cause)
+    rest = complete.where(dates.isna())
+    written = pd.to_datetime(rest, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
+    return _naive(dates).fillna(_naive(written))
+
+
+def _naive(dates: pd.Series) -> pd.Series:
+    return dates.dt.tz_localize(None).astype("datetime64[us]")

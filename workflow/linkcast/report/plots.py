@@ -1,0 +1,125 @@
+"""Figures, as SVG to put inside a page."""
+
+import io
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib as mpl
+import networkx as nx
+import pandas as pd
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+ACCENT, MUTED, SECOND = "#0b62a4", "#7a8591", "#d55e00"
+STYLE = {
+    "svg.fonttype": "none",  # the browser draws the text, in any script
+    "svg.hashsalt": "linkcast",
+    "text.parse_math": False,
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": MUTED,
+    "axes.titlesize": 11,
+    "axes.prop_cycle": mpl.cycler(
+        color=[ACCENT, SECOND, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", MUTED]
+    ),
+    "legend.frameon": False,
+}
+
+
+class Drawing:
+    axes: list[Axes]
+    svg: Markup
+
+
+@contextmanager
+def drawing(panels: int, height: float, sharey: bool = False) -> Iterator[Drawing]:
+    """Draw on `axes` inside the block; `svg` is there after it."""
+    with mpl.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support .* natively")
+        result, figure = Drawing(), Figure((10, height), layout="constrained")
+        result.axes = list(figure.subplots(1, panels, sharey=sharey, squeeze=False)[0])
+        yield result
+        text = io.StringIO()
+        figure.savefig(
+            text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        )
+        result.svg = Markup(text.getvalue()[text.getvalue().index("<svg") :])
+
+
+def band(
+    axes: Axes, x: Sequence[float], means: Sequence[Any], label: str, colour: str | None = None
+) -> None:
+    """A line through the means' `value`, shaded from their `low` to their `high`."""
+    (line,) = axes.plot(x, [mean.value for mean in means], "o-", ms=3, label=label, color=colour)
+    low, high = [mean.low for mean in means], [mean.high for mean in means]
+    axes.fill_between(x, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
+
+
+def intervals(
+    metrics: pd.DataFrame, order: Sequence[str], titles: Mapping[str, str], best: str
+) -> Markup:
+    colours = [ACCENT if name == best else MUTED for name in order]
+    with drawing(len(titles), 0.9 + 0.26 * len(order), sharey=True) as plot:
+        for axes, (metric, title) in zip(plot.axes, titles.items(), strict=True):
+            rows = metrics[metrics["metric"] == metric].set_index("method").loc[list(order)]
+            axes.hlines(order, rows["low"], rows["high"], colours)
+            axes.scatter(rows["value"], order, 22, colours)
+            axes.set(title=title, ylim=(len(order) - 0.5, -0.5))
+            axes.grid(axis="y", color="#eef0f2")
+            axes.set_axisbelow(True)
+    return plot.svg
+
+
+def curves(by_method: Mapping[str, pd.DataFrame]) -> Markup:
+    with drawing(2, 3.8) as plot:
+        precision, roc = plot.axes
+        for name, curve in by_method.items():
+            # The first few places of a list are all noise.
+            settled = curve[curve["recall"] >= 0.005]
+            precision.plot(settled["recall"], settled["precision"])
+            roc.plot(curve["false_positive_rate"], curve["recall"], label=name)
+        precision.set(
+            title="Precision and recall", xlabel="recall", ylabel="precision", xlim=(0, 1)
+        )
+        precision.set_ylim(bottom=0)
+        roc.set(
+            title="ROC", xlabel="false positive rate", ylabel="recall", xlim=(0, 1), ylim=(0, 1.01)
+        )
+        roc.legend(loc="lower right")
+    return plot.svg
+
+
+def neighbourhood(aig: nx.Graph) -> Markup:
+    """The focal link on top, its shared neighbours below it, and each end's own to its side."""
+    ends = aig.graph["focal"]
+    place = {ends[0]: (-0.45, 0.0), ends[1]: (0.45, 0.0)}
+    for side, x in (("source", -1.0), ("both", 0.0), ("target", 1.0)):
+        members = [node for node, at in aig.nodes(data=True) if at["side"] == side and at["hops"]]
+        place |= {node: (x, -1.2 - row) for row, node in enumerate(members)}
+    depth = -min(y for _, y in place.values())
+    with drawing(1, 1 + 0.38 * depth) as plot:
+        axes = plot.axes[0]
+        for u, v, focal in aig.edges(data="focal"):
+            is_arm = u in ends or v in ends
+            axes.plot(
+                *zip(place[u], place[v], strict=True),
+                color=SECOND if focal else ACCENT if is_arm else "#dde1e5",
+                linestyle="--" if focal else "-",
+                linewidth=2 if focal else 0.7,
+                zorder=1 + is_arm,
+            )
+        for node, (x, y) in place.items():
+            box = {
+                "boxstyle": "round,pad=0.3",
+                "fc": "white",
+                "ec": SECOND if node in ends else MUTED,
+            }
+            name = str(node) if len(str(node)) <= 30 else f"{str(node)[:29]}…"
+            axes.text(x, y, name, ha="center", va="center", bbox=box, size=9)
+        axes.set(xlim=(-1.35, 1.35), ylim=(-depth - 0.5, 0.5))
+        axes.axis("off")
+    return plot.svg

@@ -1,0 +1,51 @@
+"""The page of `linkcast reproduce`: each experiment's claims with verdicts, then its details."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import pandas as pd
+
+from linkcast.report.page import render
+from linkcast.report.tables import table_files
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    source: str
+    claims: pd.DataFrame  # claim, measured, verdict
+    html: str
+    tables: dict[str, pd.DataFrame]
+
+    def values(self) -> dict[str, Any]:
+        """Flat, as a stage stores them."""
+        return vars(self) | self.tables | {"tables": list(self.tables)}
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        tables = {name: values[name] for name in values["tables"]}
+        return cls(values["title"], values["source"], values["claims"], values["html"], tables)
+
+
+def reproduction_files(
+    sections: Mapping[str, Section], skipped: Mapping[str, str]
+) -> dict[str, Any]:
+    claims = pd.concat({name: each.claims for name, each in sections.items()}, names=["experiment"])
+    tables = {"claims": claims.reset_index("experiment")}
+    lines = []
+    for section in sections.values():
+        tables |= section.tables
+        lines += [
+            "",
+            section.title,
+            *(f"  {row.verdict:<15}{row.claim}" for row in section.claims.itertuples()),
+        ]
+    lines += [f"Not run: {name}, because {reason}" for name, reason in skipped.items()]
+    files: dict[str, Any] = {
+        "report.html": render("reproduction.html", sections=sections, skipped=skipped).encode(),
+        "summary": "\n".join(lines),
+    }
+    for name, table in tables.items():
+        files |= table_files(name, table)
+    return files

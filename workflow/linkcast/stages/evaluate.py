@@ -1,0 +1,52 @@
+"""Comparisons of methods. `measures` has one stage for each of `names`, window after window."""
+
+from typing import Any
+
+import pandas as pd
+
+from linkcast.evaluation.comparison import metrics_table, over_windows
+from linkcast.pipeline.storage import Stored
+
+
+def batch(members: list[Stored]) -> dict[str, Any]:
+    """Nothing but a job for its parents, which have none of their own."""
+    return {}
+
+
+def evaluate(measures: list[Stored], names: list[str], batches: list[Stored]) -> dict[str, Any]:
+    finished, skipped = _by_method(measures, names)
+    replicates = _replicates(finished)
+    return {
+        "metrics": metrics_table(replicates),
+        "methods": list(finished),
+        "skipped": skipped,
+        **{f"replicates_{name}": draws for name, draws in replicates.items()},
+        **{f"curve_{name}": windows[0]["curve"] for name, windows in finished.items()},
+    }
+
+
+def choose(
+    measures: list[Stored], names: list[str], batches: list[Stored], fallback: str
+) -> dict[str, Any]:
+    replicates = _replicates(_by_method(measures, names)[0])
+    precision = {name: float(draws.at[0, "ap"]) for name, draws in replicates.items()}
+    return {"method": max(precision, key=precision.__getitem__, default=fallback), "ap": precision}
+
+
+def _by_method(
+    measures: list[Stored], names: list[str]
+) -> tuple[dict[str, list[Stored]], dict[str, str]]:
+    skipped = {
+        name: each.skipped for name, each in zip(names, measures, strict=True) if each.skipped
+    }
+    finished: dict[str, list[Stored]] = {}
+    for name, each in zip(names, measures, strict=True):
+        if name not in skipped:
+            finished.setdefault(name, []).append(each)
+    return finished, skipped
+
+
+def _replicates(finished: dict[str, list[Stored]]) -> dict[str, pd.DataFrame]:
+    return {
+        name: over_windows([each["replicates"] for each in finished[name]]) for name in finished
+    }

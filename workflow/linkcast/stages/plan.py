@@ -1,0 +1,109 @@
+"""Settles what depends on the data: the windows, the methods, and how to share out the work."""
+
+from typing import Any
+
+import numpy as np
+
+from linkcast.errors import InputError, NotApplicable
+from linkcast.evaluation.comparison import too_few, with_baselines
+from linkcast.evaluation.windows import FOLDS, Cut, make_window, plan_cuts
+from linkcast.graph.graph import Graph
+from linkcast.methods.base import Method
+from linkcast.methods.names import METHODS
+from linkcast.methods.registry import method_with
+from linkcast.pipeline.storage import Stored
+from linkcast.stages.stored_graph import load_graph
+
+SMALL_NODES, SMALL_DOCUMENTS = 300, 2000
+BLOCKS_A_SHARD = 2
+FALLBACK = "adamic_adar"
+
+
+def plan(
+    network: Stored,
+    train_from: str | None,
+    train_until: str | None,
+    test_until: str | None,
+    methods: list[str] | None,
+    parameters: dict[str, dict[str, Any]],
+    topics: int | None,
+    seed: int,
+) -> dict[str, Any]:
+    graph = load_graph(network)
+    if graph.edges.empty:
+        raise InputError("too little data: there is no link between two different nodes")
+    tests, validations = (
+        [_window(graph, cut, seed) for cut in cuts]
+        for cuts in plan_cuts(graph, train_from, train_until, test_until)
+    )
+    no_test, no_validation = (too_few([w["counts"] for w in each]) for each in (tests, validations))
+
+    def describe(name: str) -> tuple[Method, dict[str, Any]]:
+        model = method_with(name, {"seed": seed, "topics": topics}, parameters.get(name))
+        is_eligible = name in methods if methods else name != "random"
+        return model, _method(name, model) | {"eligible": is_eligible}
+
+    planned, left_out = [], {}
+    for name in with_baselines(methods or METHODS, graph.clock is not None):
+        model, description = describe(name)
+        try:
+            model.check(graph)
+            if not methods and len(graph.nodes) > model.default_nodes:
+                raise NotApplicable(f"above {model.default_nodes:,} nodes it runs only on request")
+            planned.append(description)
+        except NotApplicable as reason:
+            left_out[name] = str(reason)
+    eligible = [method for method in planned if method["eligible"]]
+    if not eligible:
+        raise InputError("; ".join(f"{name} cannot run: {why}" for name, why in left_out.items()))
+    # Without a verdict from validation, take a method that cannot fail.
+    safe = [method for method in eligible if not method["uses_topics"] and methods]
+
+    return {
+        "tests": [] if no_test else tests,
+        "validations": [] if no_validation else validations,
+        "windows": {"test": tests, "validation": validations},
+        "no_test": no_test,
+        "whole": {"label": "all data", "documents": len(graph.document_times)},
+        "methods": planned,
+        "left_out": left_out,
+        "fallback": safe[0] if safe else describe(FALLBACK)[1],
+        "small": len(graph.nodes) <= SMALL_NODES and len(graph.document_times) <= SMALL_DOCUMENTS,
+    }
+
+
+def _window(graph: Graph, cut: Cut, seed: int) -> dict[str, Any]:
+    window = make_window(graph, cut, seed)
+    if "fold" in cut:
+        label, spans = f"fold {cut['fold'] + 1} of {FOLDS}", None
+    else:
+        assert graph.clock
+        times = graph.edges["time"].to_numpy()
+        is_trained = (times >= cut.get("first", -np.inf)) & (times <= cut["cutoff"])
+        is_tested = (times > cut["cutoff"]) & (times <= cut.get("last", np.inf))
+        label = f"to {graph.clock.label(cut['cutoff'])}"
+        spans = [graph.clock.span(times[chosen]) for chosen in (is_trained, is_tested)]
+    return {
+        "cut": cut,
+        "label": label,
+        "spans": spans,
+        "counts": window.counts,
+        "documents": window.counts["documents"],
+        "shards": -(-len(window.source_blocks()) // BLOCKS_A_SHARD),
+    }
+
+
+def _method(name: str, model: Method) -> dict[str, Any]:
+    parameters = model.get_params()
+    steps, so_far = [], {}
+    for step, added in model.early_steps.items():
+        so_far |= {key: parameters[key] for key in added}
+        steps.append((step, dict(so_far)))
+    return {
+        "name": name,
+        "parameters": parameters,
+        "steps": [*steps, ("learn", parameters)],
+        "cheap": model.cheap,
+        "uses_topics": "topics" in parameters,
+        "uses_words": model.needs_text and "topics" not in parameters,
+    }

@@ -1,0 +1,16 @@
+from typing import Any
+
+from linkcast.evaluation.windows import Cut, Window, make_window
+from linkcast.pipeline.storage import Stored
+from linkcast.stages.stored_graph import graph_values, load_graph
+
+WINDOW_FIELDS = ("known", "future", "sources", "left_out")
+
+
+def split(network: Stored, cut: Cut, seed: int) -> dict[str, Any]:
+    window = make_window(load_graph(network), cut, seed)
+    return graph_values(window.train) | {name: getattr(window, name) for name in WINDOW_FIELDS}
+
+
+def load_window(stored: Stored, tokens: Stored | None = None) -> Window:
+    return Window(load_graph(stored, tokens), *(stored[name] for name in WINDOW_FIELDS))

@@ -1,0 +1,1 @@
+"""From texts to word counts, TF-IDF vectors and topics."""

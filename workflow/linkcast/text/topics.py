@@ -1,0 +1,154 @@
+"""LDA topics of documents, and the interests of the nodes that wrote them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse, special
+
+from linkcast.errors import InputError, NotApplicable
+from linkcast.text.lda import OnlineLda
+from linkcast.text.words import WordCounts
+
+if TYPE_CHECKING:
+    from gensim.corpora import Dictionary
+    from gensim.models import LdaModel
+
+MAX_WORDS = 30_000
+MAX_TOPICS = 5_000
+MIN_INFORMATION = 0.01  # nats that knowing the document tells about a word's topic
+
+
+class TopicCollapse(NotApplicable):
+    """The topics do not tell the documents apart."""
+
+
+@dataclass(frozen=True, eq=False)
+class Topics:
+    document_topic: np.ndarray  # documents by topics; an empty document is uniform
+    topic_counts: np.ndarray  # topics by words
+    word_prior: np.ndarray
+    dictionary: "Dictionary | None" = None
+
+    @cached_property
+    def topic_word(self) -> np.ndarray:
+        weights = self.topic_counts + self.word_prior.astype(float)
+        weights /= weights.sum(axis=1, keepdims=True)
+        return weights
+
+    @cached_property
+    def shares(self) -> np.ndarray:
+        """Each topic's share of all words."""
+        sizes = self.topic_counts.sum(axis=1, dtype=float)
+        return sizes / sizes.sum()
+
+    @cached_property
+    def model(self) -> "LdaModel":
+        """The same topics as gensim's own object, for saving, coherence, pyLDAvis and updates."""
+        from gensim.models import LdaModel
+        from gensim.utils import FakeDict
+
+        topics, words = self.topic_counts.shape
+        model = LdaModel(
+            num_topics=topics,
+            id2word=self.dictionary or FakeDict(words),
+            eta=self.word_prior.astype(float),
+            dtype=np.float64,  # in float32, gensim's inference underflows at several hundred topics
+            random_state=0,
+        )
+        model.state.sstats[...] = self.topic_counts
+        model.state.numdocs = model.num_updates = len(self.document_topic)
+        model.sync_state()
+        return model
+
+    def top_words(self, count: int = 10) -> list[list[str]]:
+        """The words that set each topic apart: likely in it, and likelier than elsewhere."""
+        overall = self.shares @ self.topic_word
+        lists = []
+        for chance in self.topic_word:
+            telling = chance * np.log(chance / overall)
+            best = np.argpartition(-telling, min(count, len(chance)) - 1)[:count]
+            ids = best[np.argsort(-telling[best], kind="stable")].tolist()
+            lists.append([self.dictionary[i] if self.dictionary else str(i) for i in ids])
+        return lists
+
+
+def fit_topics(
+    counts: Any,
+    topics: int = 500,
+    seed: int = 0,
+    passes: int | None = None,
+    words: Sequence[str] | None = None,
+) -> Topics:
+    """Fit LDA to a sparse matrix of documents by words. A collapse raises TopicCollapse."""
+    counts = sparse.csr_array(counts, dtype=np.float32, copy=True)
+    counts.eliminate_zeros()
+    counts.sum_duplicates()
+    if not np.isfinite(counts.data).all() or (counts.data < 0).any():
+        raise InputError("counts must be finite and not negative")
+    if not 1 <= topics <= MAX_TOPICS:
+        raise InputError(f"the number of topics must be from 1 to {MAX_TOPICS:,}, not {topics}")
+    if words is not None and len(words) != counts.shape[1]:
+        raise InputError(f"there are {len(words):,} words for {counts.shape[1]:,} columns")
+    if not counts.nnz:
+        raise TopicCollapse("there are no topics to fit: the documents share no words")
+
+    lda = OnlineLda(counts, topics, seed)
+    # Small corpora need more passes, and can afford them.
+    document_topic = lda.fit(passes or int(np.clip(500_000 / counts.nnz, 3, 30)))
+    _check_health(document_topic)
+    document_topic += 1 / topics
+    document_topic /= document_topic.sum(axis=1, keepdims=True)
+    dictionary = None if words is None else _dictionary(counts, words)
+    return Topics(document_topic, lda.word_topic.T, lda.prior, dictionary)
+
+
+def topics_of(text: WordCounts, topics: int | None, seed: int) -> Topics:
+    """Topics over the words that are neither unique to one document nor in nearly all."""
+    dictionary = _dictionary(text.counts, text.words, min_documents=2)
+    dictionary.filter_extremes(no_below=2, no_above=0.8, keep_n=MAX_WORDS)
+    kept = sorted(dictionary.token2id)
+    counts = text.counts[:, np.searchsorted(text.words, np.array(kept, dtype=object))]
+    return fit_topics(counts, topics or default_topics(counts), seed, words=kept)
+
+
+def default_topics(counts: sparse.csr_array) -> int:
+    """The root of the number of documents, and fewer if they are very short."""
+    return int(np.clip(min(np.sqrt(counts.shape[0]), np.sqrt(counts.sum()) / 4), 2, 500))
+
+
+def node_interests(document_topic: np.ndarray, authorship: sparse.csr_array) -> np.ndarray:
+    """P(topic | node): the mean over its documents, or over all documents if it has none."""
+    written = authorship.sum(axis=1)
+    interests = authorship @ document_topic / np.maximum(written, 1)[:, None]
+    interests[written == 0] = document_topic.mean(axis=0)
+    return interests
+
+
+def _dictionary(counts: sparse.csr_array, words: Any, min_documents: int = 0) -> "Dictionary":
+    """gensim's dictionary, filled from the counts and not by another pass over the texts."""
+    from gensim.corpora import Dictionary
+
+    documents = np.bincount(counts.indices, minlength=len(words))
+    kept = documents >= min_documents
+    dictionary = Dictionary()
+    dictionary.token2id = {word: i for i, word in enumerate(np.asarray(words, object)[kept])}
+    dictionary.dfs = dict(enumerate(documents[kept].tolist()))
+    dictionary.cfs = dict(enumerate(counts.sum(axis=0)[kept].astype(int).tolist()))
+    dictionary.num_docs, dictionary.num_nnz = counts.shape[0], counts.nnz
+    dictionary.num_pos = sum(dictionary.cfs.values())
+    return dictionary
+
+
+def _check_health(counts: np.ndarray) -> None:
+    """Whether all documents are uniform or all in one topic, the mutual information is 0."""
+    document, topic = counts.nonzero()
+    joint = counts[document, topic] / counts.sum()
+    apart = np.bincount(document, joint)[document] * np.bincount(topic, joint)[topic]
+    if counts.shape[1] > 1 and not special.rel_entr(joint, apart).sum() > MIN_INFORMATION:
+        raise TopicCollapse(
+            f"the {counts.shape[1]} topics collapsed: every document has the same mixture of them. "
+            "The texts may be too few, too short or all alike"
+        )
