@@ -23,8 +23,9 @@ rule all:
     default_target: True
     localrule: True
     input:
-        ancient(pipeline.evaluation),
-        ancient(pipeline.report),
+        # Not ancient() like the stages' inputs, with which Snakemake can drop this job.
+        pipeline.evaluation,
+        pipeline.report,
     params:
         cache=pipeline.cache.folder,
     shell:

@@ -1,7 +1,9 @@
 """Progress of long loops, on standard error."""
 
 import sys
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
+from operator import length_hint
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -13,5 +15,13 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
     """A bar once the loop has lasted two seconds; in a log file, a line every five."""
     if sys.stderr.isatty():
         return tqdm(items, label, total, delay=2, leave=False)
-    line = "  {desc}: {percentage:.0f}%, {remaining} left\n"
-    return tqdm(items, label, total, delay=5, mininterval=5, leave=False, bar_format=line)
+    return _logged(items, label, total or length_hint(items))
+
+
+def _logged(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:
+    last = time.monotonic()
+    for done, item in enumerate(items):
+        if time.monotonic() - last > 5:
+            print(f"  {label}: {done:,} of {total:,}", file=sys.stderr, flush=True)
+            last = time.monotonic()
+        yield item

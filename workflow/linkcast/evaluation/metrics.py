@@ -40,7 +40,7 @@ def source_weights(window: Window, resamples: int, seed: int) -> np.ndarray:
 
 
 def measure(window: Window, scored: ScoredBlocks, top: int, weights: np.ndarray) -> Measurement:
-    """Go through `scored()` twice. A true link that is not among the candidates counts as missed."""
+    """Go through `scored()` twice. A true link that was never a candidate counts as missed."""
     levels = np.unique(np.concatenate([-scores[block.is_link] for block, scores in scored()]))
     # Even bins lie between two levels and odd bins on one, from the highest score down.
     pairs = np.zeros((2 * len(levels) + 1, weights.shape[1]), np.int32)

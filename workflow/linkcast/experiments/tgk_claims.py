@@ -84,7 +84,7 @@ def _table(results: Results, published: Mapping[str, Any]) -> list[Claim]:
                 + ", ".join(f"from {each.min():.2f} to {each.max():.2f}" for each in draws.values())
                 + ".",
                 verdict(
-                    *(draws[test].min() <= figures[test] <= draws[test].max() for test in TESTS)
+                    all(draws[test].min() <= figures[test] <= draws[test].max() for test in TESTS)
                 ),
             )
         )
@@ -95,7 +95,7 @@ def _table(results: Results, published: Mapping[str, Any]) -> list[Claim]:
             "TGK less the baseline: "
             + "; ".join(f"{gain:+.3f} on {TESTS[test]}" for test, gain in gains.items())
             + ".",
-            verdict(*(gain.low > 0 for gain in gains.values())),
+            verdict(all(gain.low > 0 for gain in gains.values())),
         ),
         Claim(
             "TGK does about as well on both test sets.",
@@ -108,21 +108,26 @@ def _table(results: Results, published: Mapping[str, Any]) -> list[Claim]:
 def _figure(results: Results) -> list[Claim]:
     growth = [results.gain(BY_LINKS[name, LINKS[-1]], BY_LINKS[name, LINKS[0]]) for name in KERNELS]
     leads = [results.gain(BY_LINKS["tgk", links], BY_LINKS["baseline", links]) for links in LINKS]
-    richer = results.gain(BY_TOPICS[TOPICS[-1]], BY_TOPICS[TOPICS[0]])
+    richer, ranking = (
+        results.gain(BY_TOPICS[TOPICS[-1]], BY_TOPICS[TOPICS[0]], metric=metric)
+        for metric in ("f", "auc")
+    )
     return [
         Claim(
             "Both kernels gain from more training links.",
-            f"F-measure from L = {LINKS[0]} to {LINKS[-1]}: the baseline {growth[0]:+.3f}, TGK {growth[1]:+.3f}.",
+            f"F-measure from L = {LINKS[0]} to {LINKS[-1]}: "
+            f"the baseline {growth[0]:+.3f}, TGK {growth[1]:+.3f}.",
             verdict(*(gain.low > 0 for gain in growth)),
         ),
         Claim(
             "TGK beats the baseline at every L.",
-            f"TGK less the baseline, from L = {LINKS[0]} up: {', '.join(f'{lead.value:+.3f}' for lead in leads)}.",
-            verdict(*(lead.low > 0 for lead in leads)),
+            f"TGK less the baseline, from L = {LINKS[0]} up: "
+            f"{', '.join(f'{lead.value:+.3f}' for lead in leads)}.",
+            verdict(all(lead.low > 0 for lead in leads)),
         ),
         Claim(
-            "TGK gains from more topics.",
-            f"F-measure from K = {TOPICS[0]} to {TOPICS[-1]}: {richer:+.3f}.",
+            "TGK's F-measure rises with the number of topics.",
+            f"From K = {TOPICS[0]} to {TOPICS[-1]}: F-measure {richer:+.3f}, AUC {ranking:+.3f}.",
             verdict(richer.low > 0),
         ),
     ]

@@ -15,9 +15,7 @@ def aig(graph: Graph, source: Hashable, target: Hashable, hops: int = 1) -> nx.G
     for the arms that reach it. The focal link has `focal=True`, whether or not the graph has it.
     """
     ends = graph.locate([source, target])
-    distance = np.stack(
-        [_arm_distances(graph, *ends, hops), _arm_distances(graph, *ends[::-1], hops)]
-    )
+    distance = np.stack([_arm_distances(graph, x, y, hops) for x, y in (ends, ends[::-1])])
     reached = np.isfinite(distance)
     members = np.flatnonzero(reached.any(axis=0))
     side = np.where(reached.all(axis=0), "both", np.where(reached[0], "source", "target"))

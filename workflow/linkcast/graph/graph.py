@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from linkcast.graph.clock import Clock, Time
 from linkcast.text.corpus import Corpus
 from linkcast.text.words import WordCounts
 
-Pairs = Iterable[tuple[Hashable, Hashable]] | pd.DataFrame | np.ndarray
+Pairs: TypeAlias = Iterable[tuple[Hashable, Hashable]] | pd.DataFrame | np.ndarray
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -12,7 +12,8 @@ two first steps, C at one hop and C * (1 + A C A') at two; and N counts the walk
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,7 @@ from linkcast.methods.base import State, blocks
 
 Normalisation = Literal["paper", "cosine"]
 Ends = tuple[np.ndarray, np.ndarray]  # the sources and the targets of some links
-Matrix = np.ndarray | sparse.csr_array
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 
 def link_kernel(
@@ -70,16 +71,17 @@ def summarise(graph: Graph, interests: np.ndarray | None, hops: int, decay: floa
 
 @dataclass(frozen=True)
 class Arms:
-    """One arm of each of some links."""
+    """One arm of each of some links: from `start`, and not over the link to `other`."""
 
     start: np.ndarray
-    steps: Matrix  # u, or at one hop on topics the sum of the interests that u marks
-    walks: np.ndarray
+    other: np.ndarray
+    linked: np.ndarray  # 1 where the graph has that link
+    weight: np.ndarray  # of a first step
 
 
 @dataclass(frozen=True)
 class FixedArms:
-    """Arms that others are compared with, T already applied."""
+    """Arms that others are compared with: T u, in a column each."""
 
     start: np.ndarray
     profile: Matrix
@@ -94,11 +96,13 @@ class LinkKernel:
     normalisation: Normalisation = "paper"
 
     def gram(self, rows: Ends, columns: Ends) -> np.ndarray:
-        return self.compare(rows, *self.fix_links(columns))
+        return self.compare(rows, *self.fix(columns))
 
-    def fix_links(self, links: Ends) -> tuple[FixedArms, FixedArms, np.ndarray]:
-        left, right = self.arms(*links), self.arms(*links[::-1])
-        return self.fix(left), self.fix(right), self.size(left) * self.size(right)
+    def fix(self, links: Ends) -> tuple[FixedArms, FixedArms, np.ndarray]:
+        """The links' two arms, and their factor in the normalisation."""
+        both = self.arms(*links), self.arms(*links[::-1])
+        left, right = (FixedArms(arms.start, self._apply_t(self._steps(arms)).T) for arms in both)
+        return left, right, self.size(both[0]) * self.size(both[1])
 
     def compare(
         self, links: Ends, left: FixedArms, right: FixedArms, size: np.ndarray
@@ -112,43 +116,54 @@ class LinkKernel:
         return total / ((own_size + size) / 2 if self.normalisation == "paper" else own_size * size)
 
     def arms(self, start: np.ndarray, other: np.ndarray) -> Arms:
-        """Arms from `start` that avoid the link to `other`."""
-        adjacency, onward = self.graph.adjacency, self.summary["onward_walks"]
-        linked = entries(adjacency, start, other)
-        weight = _step_weight(self.graph.degree[start] - linked, self.decay)
-        if self._sums_interests:
-            steps = self.summary["neighbor_interests"][start]
-            steps -= linked[:, None] * self.summary["interests"][other]
-            steps *= weight[:, None]
-        else:
-            shape = len(start), len(onward)
-            focal = sparse.csr_array((linked, (np.arange(len(start)), other)), shape=shape)
-            steps = sparse.diags_array(weight, shape=(len(start),) * 2) @ (adjacency[start] - focal)
-        return Arms(start, steps, 1 + weight * (adjacency[start] @ onward - linked * onward[other]))
-
-    def fix(self, arms: Arms) -> FixedArms:
-        return FixedArms(arms.start, self._apply_t(arms.steps).T)
+        linked = entries(self.graph.adjacency, start, other)
+        return Arms(
+            start, other, linked, _step_weight(self.graph.degree[start] - linked, self.decay)
+        )
 
     def similarity(self, rows: Arms, columns: FixedArms) -> np.ndarray:
-        """S for every pair of arms."""
-        further = rows.steps @ columns.profile
-        similarity = 1 + (further.toarray() if sparse.issparse(further) else further)
+        """S for every pair of arms. The products are taken once for each distinct node."""
+        one_step, all_steps = self._step_vectors
+        starts, start = np.unique(rows.start, return_inverse=True)
+        similarity = _dense(all_steps[starts] @ columns.profile)[start]
+        linked = np.flatnonzero(rows.linked)
+        others, other = np.unique(rows.other[linked], return_inverse=True)
+        similarity[linked] -= _dense(one_step[others] @ columns.profile)[other]
+        similarity *= rows.weight[:, None]
+        similarity += 1
         if "interests" in self.summary:
             interests = self.summary["interests"]
-            similarity *= interests[rows.start] @ interests[columns.start].T
+            similarity *= (interests[starts] @ interests[columns.start].T)[start]
         return similarity
 
     def size(self, arms: Arms) -> np.ndarray:
         """An arm's factor in the normalisation: its walks, or the root of S with itself."""
         if self.normalisation == "paper":
-            return arms.walks
-        parts = blocks(np.arange(len(arms.start)), arms.steps.shape[1])
-        further = [(arms.steps[p] * self._apply_t(arms.steps[p])).sum(axis=1) for p in parts]
+            onward = self.summary["onward_walks"]
+            every = (self.graph.adjacency @ onward)[arms.start]
+            return 1 + arms.weight * (every - arms.linked * onward[arms.other])
+        steps = self._steps(arms)
+        parts = blocks(np.arange(steps.shape[0]), steps.shape[1])
+        further = [(steps[part] * self._apply_t(steps[part])).sum(axis=1) for part in parts]
         return np.sqrt(1 + np.concatenate([np.zeros(0), *further]))
 
-    @property
-    def _sums_interests(self) -> bool:
-        return self.hops == 1 and "interests" in self.summary
+    @cached_property
+    def _step_vectors(self) -> tuple[Matrix, Matrix]:
+        """For each node, the vector of a step to it, and the sum over its neighbours.
+
+        At one hop T is the inner product of interests, so those serve and T is never formed.
+        """
+        if self.hops == 1 and "interests" in self.summary:
+            return self.summary["interests"], self.summary["neighbor_interests"]
+        return sparse.eye_array(len(self.graph.nodes), format="csr"), self.graph.adjacency
+
+    def _steps(self, arms: Arms) -> Matrix:
+        """u, a row for each arm."""
+        one_step, all_steps = self._step_vectors
+        weight, linked = (
+            sparse.diags_array(x, shape=(len(x), len(x))) for x in (arms.weight, arms.linked)
+        )
+        return weight @ (all_steps[arms.start] - linked @ one_step[arms.other])
 
     def _apply_t(self, steps: Matrix) -> Matrix:
         if self.hops == 1:
@@ -157,7 +172,7 @@ class LinkKernel:
         if "interests" not in self.summary:
             return steps @ sparse.diags_array(1 + step**2 * self.graph.degree)
         own, around = self.summary["interests"], step[:, None] * self.summary["neighbor_interests"]
-        used = np.unique(steps.indices)
+        used = np.unique(steps.nonzero()[1])
         steps, own_used, around_used = steps[:, used], own[used], around[used]
         profile = np.empty((steps.shape[0], len(own)))
         for block in blocks(np.arange(len(own)), len(used)):
@@ -165,6 +180,10 @@ class LinkKernel:
                 (own_used @ own[block].T) * (1 + around_used @ around[block].T)
             )
         return profile
+
+
+def _dense(matrix: Matrix) -> np.ndarray:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
 def _step_weight(choices: np.ndarray, decay: float | None) -> np.ndarray:

@@ -65,12 +65,12 @@ class WalkKernel(Method):
     def prepare(self, graph: Graph, state: State) -> None:
         kernel = self.kernel_ = self._kernel(graph, state)
         self.weights_, self.threshold_ = state["weights"], state["threshold"]
-        self.support_ = kernel.fix_links(tuple(state["support_links"]))
+        self.support_ = kernel.fix(tuple(state["support_links"]))
         self.free_arms_: tuple[np.ndarray, ...] = ()
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         scores = np.empty(len(sources))
-        for part in blocks(np.arange(len(sources)), max(1000, len(self.weights_))):
+        for part in blocks(np.arange(len(sources)), len(self.weights_)):
             gram = self.kernel_.compare((sources[part], targets[part]), *self.support_)
             scores[part] = gram @ self.weights_ - self.threshold_
         return scores

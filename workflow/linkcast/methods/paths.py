@@ -1,6 +1,7 @@
 """Scores that sum over the paths of every length."""
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from scipy import linalg, sparse
@@ -12,7 +13,8 @@ from linkcast.methods.base import Fraction, Method, Positive, State
 from linkcast.methods.products import times_dense
 
 DIRECT_NODES = 4000  # up to here, inverting the matrix is quicker than iterating
-TOLERANCE = 1e-12
+TOLERANCE = 1e-11
+RELATIVE_TOLERANCE = 1e-6
 
 
 class PathSum:
@@ -29,14 +31,14 @@ class PathSum:
         return self._iterate(sources) if self.inverse is None else self.inverse[sources]
 
     def _iterate(self, sources: np.ndarray) -> np.ndarray:
-        """Chebyshev iteration, which goes on after the last node is reached, however far."""
+        """Chebyshev iteration, until even the tiny sums of far nodes have settled."""
         start = sources, np.arange(len(sources))
         previous, current = np.zeros((2, self.step.shape[0], len(sources)))
         current[start] = 1
         rate = self.radius / (1 + np.sqrt(1 - self.radius**2))
         steps = int(np.log(TOLERANCE) / np.log(max(rate, TOLERANCE))) + 1
-        momentum, reached, settled = 2.0, 0, 0
-        while settled < steps:
+        momentum = 2.0
+        for step in count():
             momentum = 1 / (1 - self.radius**2 * momentum / 4)
             following = times_dense(self.step, current)
             following[start] += 1
@@ -44,10 +46,8 @@ class PathSum:
             previous *= 1 - momentum
             following += previous
             previous, current = current, following
-            if settled or (now := np.count_nonzero(current)) <= reached:
-                settled += 1
-            else:
-                reached = now
+            if step >= steps and np.allclose(previous, current, RELATIVE_TOLERANCE, 1e-300):
+                break
         return current.T
 
 

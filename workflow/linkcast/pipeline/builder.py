@@ -13,7 +13,7 @@ ALWAYS_USED = ("linkcast.pipeline.job",)
 
 
 class Builder:
-    """`wait` returns if a stage is done; if not, it raises what has Snakemake run it and ask again."""
+    """`wait` raises the exception on which Snakemake runs a checkpoint stage and asks again."""
 
     def __init__(self, cache: Cache, wait: Callable[[Stage], object]) -> None:
         self.cache, self.wait = cache, wait
@@ -58,7 +58,8 @@ class Builder:
 
     def result(self, stage: Stage) -> dict[str, Any]:
         """The plain values of a checkpoint stage."""
-        self.wait(stage)
+        if not self.cache.mark(stage.id).exists():
+            self.wait(stage)
         record = read_json(self.cache.mark(stage.id))
         if record["skipped"]:
             raise InputError(record["skipped"])

@@ -114,7 +114,7 @@ class Settings(BaseModel, frozen=True):
         return [path for path in (self.links, self.documents, *self.papers) if path]
 
     @property
-    def window(self) -> dict[str, str | None]:
+    def window(self) -> dict[str, Any]:
         """The user's bounds or, if there are none at all, the data set's."""
         own = {name: getattr(self, name) for name in WINDOW}
         if any(own.values()) or not self.source:

@@ -63,7 +63,7 @@ def _snakemake(settings: Settings, cache: Path, arguments: Sequence[str]) -> int
         "--configfile", str(cache / "config.json"),
         "--profile", _profile(settings.profile or "local"),
         "--rerun-triggers", "mtime",  # the keys know better than Snakemake's records
-        "--rerun-incomplete",
+        "--ignore-incomplete",  # a stage's mark appears last, and at once
         *(["--cores", str(settings.cores)] if settings.cores else []),
         *arguments,
     ]  # fmt: skip

@@ -61,18 +61,20 @@ class RunDag:
         best = next(
             method for method in [*eligible, self.plan["fallback"]] if method["name"] == name
         )
+        trained = self._trained(best, self.network, self.plan["whole"])
+        trained["tokens"] = self._tokens()  # for the reasons
         predictions = self.add(
-            "recommend", "recommend:recommend", name, inline=self.small, top=self.settings.top,
-            **self._trained(best, self.network, self.plan["whole"]) | {"tokens": self._tokens()},
+            "recommend", "recommend:recommend", name, inline=self.small,
+            top=self.settings.top, **trained,
         )  # fmt: skip
-        with_topics = [method for method in self.plan["methods"] if method["uses_topics"]]
-        source = self.settings.source
+        shown = [*self.plan["tests"], self.plan["whole"]][0]
+        topics = (self._topics(each, shown) for each in self.plan["methods"] if each["uses_topics"])
+        source, files = self.settings.source, ", ".join(path.name for path in self.settings.files)
         return self.add(
             "report", "report:report", "page and tables",
             network=self.network, plan=self.plan_stage, evaluation=self.evaluation(),
-            choice=choice, predictions=predictions, top=self.settings.top,
-            topics=self._topics(with_topics[0], [*self.plan["tests"], self.plan["whole"]][0]) if with_topics else None,
-            source=asdict(source) if source else {"title": ", ".join(path.name for path in self.settings.files)},
+            choice=choice, predictions=predictions, topics=next(topics, None),
+            top=self.settings.top, source=asdict(source) if source else {"title": files},
         )  # fmt: skip
 
     def _measured(
@@ -126,10 +128,11 @@ class RunDag:
             "method": method["name"],
             "code": [module_of(method["name"])],
         }
+        label = f"{method['name']}, {window['label']}"
         state = [self._topics(method, window)] if method["uses_topics"] else []
         for step, parameters in method["steps"]:
             stage = self.add(
-                "fit" if step == "learn" else step, "train:train", f"{method['name']}, {window['label']}",
+                "fit" if step == "learn" else step, "train:train", label,
                 inline=self.small or method["cheap"],
                 **shared, step=step, parameters=parameters, state=state,
             )  # fmt: skip

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
 
 from linkcast.errors import InputError
 from linkcast.progress import progress
@@ -39,14 +38,13 @@ def read(folder: Path) -> Documents:
     records["title"] = records["title"].fillna("").map(html.unescape)
     records["author"] = records["author"].fillna("").map(mend_names)
     titled = papers([from_frame(records, PAPERS, str(metadata))])
-    texts = pa.array(
-        (
-            f"{paper.title}\n{_body(folder / 'papers_text' / f'{paper.id}.txt')}"
-            for paper in progress(titled.rows.itertuples(), "reading texts", len(titled.rows))
-        ),
-        pa.large_string(),
-        size=len(titled.rows),
-    ).to_pandas()
+    texts = pd.concat(
+        [
+            pd.Series([f"{paper.title}\n{_body(folder, paper.id)}" for paper in part.itertuples()])
+            for _, part in progress(titled.rows.groupby(titled.rows.index // 500), "reading texts")
+        ],
+        ignore_index=True,
+    )
     notes = {
         "References from papers outside the data, dropped": int(
             (~citations["citing"].isin(records["id"])).sum()
@@ -65,8 +63,9 @@ def mend_names(authors: str) -> str:
     return re.sub(r"((?:^|; )[^,;]*&#?\w+;);", r"\1", authors)
 
 
-def _body(path: Path) -> str:
-    text = path.read_text("utf-8", errors="replace") if path.is_file() else ""
+def _body(folder: Path, paper: str) -> str:
+    path = folder / "papers_text" / f"{paper}.txt"
+    text = path.read_bytes().decode(errors="replace") if path.is_file() else ""
     is_parsed_bibliography = text.lstrip().startswith("<")
     if is_parsed_bibliography:
         return ""

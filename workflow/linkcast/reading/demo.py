@@ -14,16 +14,16 @@ from linkcast.reading.table import from_frame
 
 FIELDS = {
     "Reef": "coral reef bleaching lagoon plankton algae tide salinity sponge kelp larvae atoll",
-    "Ice": "glacier ice meltwater snowpack permafrost moraine calving firn arctic thaw albedo fjord",
+    "Ice": "glacier ice meltwater snowpack permafrost moraine calving firn arctic thaw fjord",
     "Storm": "storm rainfall monsoon cyclone humidity cloud convection forecast wind drought radar",
     "Soil": "soil nitrogen roots compost tillage crop harvest irrigation wheat fertiliser erosion",
     "Bee": "bee pollen hive nectar flower colony foraging meadow orchard queen swarm pollinator",
-    "Gene": "gene genome mutation sequencing allele chromosome heredity transcript promoter splicing",
+    "Gene": "gene genome mutation sequencing allele chromosome heredity transcript splicing",
     "Virus": "virus vaccine antibody infection outbreak immunity antigen booster fever quarantine",
     "Brain": "neuron cortex synapse memory sleep dopamine attention hippocampus spike perception",
     "Star": "galaxy telescope supernova redshift quasar nebula orbit exoplanet pulsar luminosity",
-    "Qubit": "qubit entanglement photon laser coherence cavity spin superconductor lattice tunnelling",
-    "Cell": "battery lithium electrode anode electrolyte charging voltage cathode solar grid storage",
+    "Qubit": "qubit entanglement photon laser coherence cavity spin superconductor lattice",
+    "Cell": "battery lithium electrode anode electrolyte charging voltage cathode solar grid",
     "Robot": "robot gripper actuator locomotion sensor trajectory torque navigation drone steering",
     "Word": "grammar parsing translation syntax corpus dialect lexicon speech phoneme sentence",
     "Trade": "inflation wages tariff market credit pension taxation exports banking unemployment",
@@ -60,7 +60,7 @@ def generate(seed: int = 0, authors: int = AUTHORS) -> pd.DataFrame:
     for paper, year in enumerate(years):
         activity = energy * np.where(start <= year, 0.9 ** (year - start), 1e-9)
         lead = rng.choice(authors, p=_shares(activity))
-        others = _draw(rng, activity * kinship[lead], rng.integers(1, 4))
+        others = _draw(rng, activity * kinship[lead], int(rng.integers(1, 4)))
         team = list(dict.fromkeys([lead, *others]))
         kinship[np.ix_(team, team)] += 2
         mixture = mixtures[paper] = rng.dirichlet(4 * interests[team].mean(axis=0) + 0.005)
@@ -95,12 +95,10 @@ def _words(rng: np.random.Generator, mixture: np.ndarray) -> list[str]:
 
 
 def _draw(rng: np.random.Generator, weights: np.ndarray, count: int) -> np.ndarray:
-    count = min(count, np.count_nonzero(weights > 1e-30))
-    return (
-        rng.choice(len(weights), count, replace=False, p=_shares(weights))
-        if count
-        else weights[:0].astype(int)
-    )
+    available = int(np.count_nonzero(weights > 1e-30))
+    if not available:
+        return np.zeros(0, int)
+    return rng.choice(len(weights), min(count, available), replace=False, p=_shares(weights))
 
 
 def _shares(weights: np.ndarray) -> np.ndarray:

@@ -12,9 +12,10 @@ import pandas as pd
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 ACCENT, MUTED, SECOND = "#0b62a4", "#7a8591", "#d55e00"
-STYLE = {
+STYLE: Any = {
     "svg.fonttype": "none",  # the browser draws the text, in any script
     "svg.hashsalt": "linkcast",
     "text.parse_math": False,
@@ -23,7 +24,7 @@ STYLE = {
     "axes.spines.right": False,
     "axes.edgecolor": MUTED,
     "axes.titlesize": 11,
-    "axes.prop_cycle": mpl.cycler(
+    "axes.prop_cycle": cycler(
         color=[ACCENT, SECOND, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", MUTED]
     ),
     "legend.frameon": False,

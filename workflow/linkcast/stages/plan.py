@@ -95,7 +95,8 @@ def _window(graph: Graph, cut: Cut, seed: int) -> dict[str, Any]:
 
 def _method(name: str, model: Method) -> dict[str, Any]:
     parameters = model.get_params()
-    steps, so_far = [], {}
+    steps = []
+    so_far: dict[str, Any] = {}
     for step, added in model.early_steps.items():
         so_far |= {key: parameters[key] for key in added}
         steps.append((step, dict(so_far)))

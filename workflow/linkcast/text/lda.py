@@ -223,7 +223,7 @@ def _add(
     words: np.ndarray,
     active: np.ndarray,
     shares: np.ndarray,
-    gain: float,
+    gain: np.float32,
     word_topic: np.ndarray,
 ) -> None:
     for document in range(len(active)):

@@ -106,12 +106,18 @@ def fit_topics(
 
 
 def topics_of(text: WordCounts, topics: int | None, seed: int) -> Topics:
-    """Topics over the words that are neither unique to one document nor in nearly all."""
+    text = topic_words(text)
+    return fit_topics(
+        text.counts, topics or default_topics(text.counts), seed, words=text.words.tolist()
+    )
+
+
+def topic_words(text: WordCounts) -> WordCounts:
+    """The commonest words that are neither unique to one document nor in nearly all."""
     dictionary = _dictionary(text.counts, text.words, min_documents=2)
     dictionary.filter_extremes(no_below=2, no_above=0.8, keep_n=MAX_WORDS)
-    kept = sorted(dictionary.token2id)
-    counts = text.counts[:, np.searchsorted(text.words, np.array(kept, dtype=object))]
-    return fit_topics(counts, topics or default_topics(counts), seed, words=kept)
+    kept = np.array(sorted(dictionary.token2id), dtype=object)
+    return WordCounts(text.counts[:, np.searchsorted(text.words, kept)], kept)
 
 
 def default_topics(counts: sparse.csr_array) -> int:

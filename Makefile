@@ -1,0 +1,25 @@
+SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))
+PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do \
+	$$p -c '$(SUPPORTED)' 2>/dev/null && echo $$p && break; done)
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: run test benchmark
+
+run: $(READY)
+	$(BIN)/linkcast run
+
+test: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+benchmark: $(READY)
+	$(BIN)/python benchmarks/run.py
+
+$(READY): pyproject.toml envs/requirements.txt
+	@test -n "$(PYTHON)" || { echo "linkcast needs Python 3.11, 3.12 or 3.13"; exit 1; }
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt --editable '.[dev]'
+	touch $@

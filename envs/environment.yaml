@@ -1,0 +1,12 @@
+# From the checkout: conda env create -f envs/environment.yaml
+name: linkcast
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  # conda-forge has no Snakemake, so it comes from pip, with the rest at the tested versions.
+  - pip:
+      - --constraint requirements.txt
+      - ..

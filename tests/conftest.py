@@ -1,0 +1,72 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import linkcast
+from linkcast.reading.demo import generate
+
+settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def papers():
+    return generate(seed=1, authors=120)
+
+
+@pytest.fixture(scope="session")
+def papers_file(papers, tmp_path_factory):
+    path = tmp_path_factory.mktemp("input") / "papers.csv"
+    papers.to_csv(path, index=False)
+    return path
+
+
+@pytest.fixture(scope="session", params=["citation", "coauthor"])
+def graph(request, papers_file):
+    return linkcast.read_papers(papers_file, network=request.param, min_papers=2)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(content, name="input.csv", encoding="utf-8"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write_file
+
+
+@pytest.fixture(scope="session")
+def command(tmp_path_factory):
+    """Runs `linkcast`, and by default expects it to succeed."""
+
+    def run(*arguments, succeeds=True, cwd=None, **environment):
+        done = subprocess.run(
+            [sys.executable, "-m", "linkcast", *map(str, arguments)],
+            cwd=cwd or tmp_path_factory.mktemp("cwd"),
+            env=os.environ | {name: str(value) for name, value in environment.items()},
+            capture_output=True,
+            text=True,
+        )
+        assert (done.returncode == 0) == succeeds, done.stderr
+        assert "Traceback" not in done.stdout + done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def real_data(tmp_path_factory):
+    if not (SHARED / "data" / "unpack").exists():
+        pytest.skip("needs the real data sets in ../shared")
+    folder = tmp_path_factory.mktemp("data")
+    subprocess.run(["bash", SHARED / "data" / "unpack", folder], check=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LINKCAST_DATA", str(folder))
+        yield folder

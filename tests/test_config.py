@@ -1,0 +1,76 @@
+from datetime import date
+
+import pytest
+import yaml
+
+import linkcast
+from linkcast.cli import main, parser
+from linkcast.locations import PROJECT
+from linkcast.pipeline import keys
+from linkcast.pipeline.config import Settings, validate
+from linkcast.pipeline.launch import settings_from
+
+
+def test_the_commented_defaults_are_the_models():
+    written = yaml.safe_load((PROJECT / "config" / "config.yaml").read_text())
+    assert written == Settings().model_dump()
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"topcs": 5}, "unknown config key 'topcs'. Did you mean 'topics'"),
+        ({"methods": "katz,adamic"}, "Did you mean 'adamic_adar'"),
+        ({"dataset": "ann"}, "Did you mean 'aan'"),
+        (
+            {"parameters": {"katz": {"beat": 1}}},
+            "katz: unknown parameter 'beat'. Did you mean 'beta'",
+        ),
+        ({"parameters": {"walk_kernel": {"hops": 3}}}, "walk_kernel: hops is 3"),
+        ({"top": 0}, "top is 0"),
+        ({"network": "friends"}, "network is 'friends'"),
+        ({"dataset": "vis", "links": "a.csv"}, "not both"),
+        ({"documents": "a.csv"}, "goes with links"),
+        ({"links": "a.csv", "min_papers": 2}, "goes with papers"),
+    ],
+)
+def test_faults_are_named(config, message):
+    with pytest.raises(linkcast.InputError, match=message):
+        validate(config)
+
+
+def test_options_override_the_config_file(write):
+    file = write("dataset: vis\nmin_papers: 4\ntop: 3\nseed: 5\n", "my.yaml")
+    options = ["run", "--config", str(file), "--links", "x{1}.csv.gz", "--top", "7"]
+    settings = settings_from(vars(parser().parse_args(options)))
+    assert (settings.dataset, settings.top, settings.seed) == (None, 7, 5)
+    assert settings.results.name == "x_1_"
+
+
+def test_a_data_sets_window_yields_to_the_users():
+    assert validate({"dataset": "aan"}).window["train_from"] == "2006"
+    own = validate({"dataset": "aan", "train_until": date(2003, 1, 31)}).window
+    assert own == {"train_from": None, "train_until": "2003-01-31", "test_until": None}
+
+
+def test_a_missing_file_makes_no_folder(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["run", "--links", "absent.csv"]) == 1
+    assert "absent.csv: no such file" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_keys_follow_imported_code_but_not_comments(tmp_path, monkeypatch):
+    monkeypatch.setattr(keys, "PACKAGE", tmp_path)
+    (tmp_path / "stage.py").write_text("def run():\n    from linkcast import helper\n")
+
+    def key(helper):
+        (tmp_path / "helper.py").write_text(helper)
+        try:
+            return keys.code_digest(["linkcast.stage"])
+        finally:
+            keys._parsed.cache_clear()
+            keys._source.cache_clear()
+
+    keys._source.cache_clear()
+    assert key("x = 1") == key('"""Doc."""\n\nx = (1)  # why') != key("x = 2")

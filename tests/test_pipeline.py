@@ -1,0 +1,153 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+
+import linkcast
+from linkcast.locations import PROJECT
+from linkcast.methods.names import METHODS
+from linkcast.reading.demo import generate
+
+TABLES = ("metrics.csv", "predictions.csv", "predictions.parquet")
+
+
+def computed(out):
+    stages = json.loads((out / "manifest.json").read_text())["stages"]
+    return {stage["name"] for stage in stages if not stage["cached"]}
+
+
+def contents(out, names=TABLES):
+    return [(out / name).read_bytes() for name in names]
+
+
+@pytest.fixture(scope="module")
+def finished(command, papers_file, tmp_path_factory):
+    cwd = tmp_path_factory.mktemp("a folder {with} spaces")
+    done = command("run", "--papers", papers_file, "--cores", 2, cwd=cwd)
+    out = cwd / "results" / "papers"
+    assert str(out / "report.html") in done.stdout
+    assert [path.name for path in cwd.iterdir()] == ["results"]
+    return out
+
+
+@pytest.fixture
+def out(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "out")
+
+
+def test_results_equal_those_of_the_python_interface(finished, papers_file):
+    graph = linkcast.read_papers(papers_file)
+    metrics = pd.read_parquet(finished / "metrics.parquet")
+    pd.testing.assert_frame_equal(metrics, linkcast.evaluate(graph, list(METHODS)))
+    pd.testing.assert_frame_equal(metrics, pd.read_csv(finished / "metrics.csv"))
+    predictions = pd.read_parquet(finished / "predictions.parquet")
+    expected = linkcast.method(predictions.at[0, "method"]).fit(graph).recommend()
+    pd.testing.assert_frame_equal(predictions.drop(columns=["method", "reason"]), expected)
+
+
+def test_reasons_are_true(finished, papers_file, papers):
+    network = nx.from_pandas_edgelist(linkcast.read_papers(papers_file).links())
+    for link in pd.read_csv(finished / "predictions.csv")[::20].itertuples():
+        shared = (
+            nx.common_neighbors(network, link.source, link.target) if link.source in network else ()
+        )
+        assert link.reason.startswith(f"{len(shared) or 'No'} shared neighbour")
+        assert set(re.findall(r"\w+ Author \d+", link.reason)) <= set(shared)
+        for word in link.reason.split("Both use the words ")[1].strip(".").split(", "):
+            users = ";".join(papers.loc[papers["abstract"].str.contains(word), "authors"])
+            assert link.source in users and link.target in users
+
+
+def test_report_is_one_page_with_every_part(finished):
+    page = BeautifulSoup((finished / "report.html").read_text(), "html.parser")
+    assert [h["id"] for h in page("h2")] == ["data", "split", "methods", "topics", "predictions"]
+    assert len(page("svg")) == 3
+    assert not page.select("script, link, img, [src]")
+
+
+def test_the_cache_holds_only_parquet_json_and_the_results(finished):
+    stored = {path.suffix for path in finished.glob("cache/[a-z]*/*/*")}
+    assert stored == {".parquet", ".json", ".csv", ".html"}
+
+
+def test_reruns_compute_only_what_changed(command, out, papers_file, tmp_path):
+    before = contents(out)
+    moved = shutil.copy(papers_file, tmp_path)
+    command("run", "--papers", moved, "--out", out, "--top", 3)
+    assert computed(out) == {"measure", "heuristics", "choose", "evaluate", "recommend", "report"}
+
+    (tmp_path / "nu.yaml").write_text("parameters: {topical_kernel: {nu: 0.5}}")
+    command("run", "--papers", moved, "--out", out, "--config", tmp_path / "nu.yaml")
+    assert {"fit", "score"} <= computed(out)
+    assert not {"tokenize", "split", "topics", "neighbourhoods", "gram"} & computed(out)
+
+    command("run", "--papers", moved, "--out", out)
+    assert computed(out) == set()
+    assert contents(out) == before
+
+
+def test_bad_input_harms_no_earlier_result(command, out, write):
+    everything = (*TABLES, "report.html", "manifest.json")
+    before = contents(out, everything)
+    done = command("run", "--links", write("source,target\na,b\nc\n"), "--out", out, succeeds=False)
+    assert re.fullmatch(r"linkcast: .*input\.csv, line 3: target is empty\n", done.stderr)
+    assert contents(out, everything) == before
+
+
+def test_plain_snakemake_with_a_job_for_each_stage_gives_the_same(command, tmp_path):
+    papers = generate(seed=3, authors=420)
+    papers.to_csv(tmp_path / "a.csv", index=False)
+    papers[::-1].to_csv(tmp_path / "b.csv", index=False)
+    methods = "topical_kernel,katz"
+    command("run", "--papers", "a.csv", "--methods", methods, "--cores", 1, cwd=tmp_path)
+    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", PROJECT / "Snakefile"]
+    done = subprocess.run(
+        [*snakemake, "--cores", "2", "--config", "papers=b.csv", f"methods={methods}"],
+        cwd=tmp_path, capture_output=True, text=True, check=True,
+    )  # fmt: skip
+    for rule in ("tokenize", "split", "topics", "neighbourhoods", "gram", "fit", "score"):
+        assert f"rule {rule}:" in done.stderr
+    assert contents(tmp_path / "results" / "a") == contents(tmp_path / "results" / "b")
+
+
+def test_hostile_names_stay_text_and_collapsed_topics_stop_nothing_else(command, tmp_path):
+    names = {0: "=1+1", 33: "<script>alert(1)</script>", 32: "$x^$ & <b>"}
+    network = nx.relabel_nodes(nx.karate_club_graph(), lambda n: names.get(n, f"@<i>{n}"))
+    nx.to_pandas_edgelist(network).to_csv(tmp_path / "links.csv", index=False)
+    pd.DataFrame({"node": list(network), "text": "the same words"}).to_csv(tmp_path / "d.csv")
+    done = command("run", "--links", "links.csv", "--documents", "d.csv", cwd=tmp_path)
+    assert "Not run: topical_kernel" in done.stdout
+
+    out = tmp_path / "results" / "links"
+    metrics = pd.read_csv(out / "metrics.csv")
+    assert {"walk_kernel", "katz"} <= set(metrics["method"])
+    assert np.isfinite(metrics[["value", "low", "high"]]).all(axis=None)
+    assert set(pd.read_parquet(out / "predictions.parquet")["source"]) == set(network)
+    assert {"'=1+1", "'@<i>1"} <= set(pd.read_csv(out / "predictions.csv")["source"])
+    page = BeautifulSoup((out / "report.html").read_text(), "html.parser")
+    assert not page.select("script, i")
+    assert "@<i>" in page.text
+
+
+def test_too_little_data_says_so_and_still_predicts(command, write, tmp_path):
+    links = write("source,target,time\na,b,1\nb,c,1\nd,e,1\nd,e,2\n")
+    done = command("run", "--links", links, "--out", tmp_path / "out")
+    assert "too few test links" in done.stdout
+    assert "too few test links" in (tmp_path / "out" / "report.html").read_text()
+    assert pd.read_csv(tmp_path / "out" / "metrics.csv").empty
+    first = pd.read_csv(tmp_path / "out" / "predictions.csv").iloc[0]
+    assert first.tolist() == [
+        "a",
+        "c",
+        1,
+        pytest.approx(1.442695),
+        "adamic_adar",
+        "1 shared neighbour: b.",
+    ]
