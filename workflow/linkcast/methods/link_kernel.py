@@ -12,7 +12,7 @@ two first steps, C at one hop and C * (1 + A C A') at two; and N counts the walk
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -22,6 +22,7 @@ from scipy import sparse
 from linkcast.errors import InputError, unknown
 from linkcast.graph.graph import Graph, Pairs, entries
 from linkcast.methods.base import State, blocks
+from linkcast.methods.products import times_dense
 
 Normalisation = Literal["paper", "cosine"]
 Ends = tuple[np.ndarray, np.ndarray]  # the sources and the targets of some links
@@ -101,7 +102,16 @@ class LinkKernel:
     def fix(self, links: Ends) -> tuple[FixedArms, FixedArms, np.ndarray]:
         """The links' two arms, and their factor in the normalisation."""
         both = self.arms(*links), self.arms(*links[::-1])
-        left, right = (FixedArms(arms.start, self._apply_t(self._steps(arms)).T) for arms in both)
+        steps = [self._steps(arms) for arms in both]
+        # T is the costly part, so both arms go through it together.
+        stack = (
+            np.vstack if isinstance(steps[0], np.ndarray) else partial(sparse.vstack, format="csr")
+        )
+        profiles, count = self._apply_t(stack(steps)), len(links[0])
+        left, right = (
+            FixedArms(links[0], profiles[:count].T),
+            FixedArms(links[1], profiles[count:].T),
+        )
         return left, right, self.size(both[0]) * self.size(both[1])
 
     def compare(
@@ -176,9 +186,8 @@ class LinkKernel:
         steps, own_used, around_used = steps[:, used], own[used], around[used]
         profile = np.empty((steps.shape[0], len(own)))
         for block in blocks(np.arange(len(own)), len(used)):
-            profile[:, block] = steps @ (
-                (own_used @ own[block].T) * (1 + around_used @ around[block].T)
-            )
+            t = (own_used @ own[block].T) * (1 + around_used @ around[block].T)
+            profile[:, block] = times_dense(steps, t)
         return profile
 
 

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from linkcast.compiled import compiled, vectorised
 
-TILE = 32  # columns of the dense matrix at a time, so that they stay in the cache
+TILE = 64  # columns of the dense matrix at a time, so that they stay in the cache
 
 
 def times_dense(matrix: sparse.csr_array, dense: np.ndarray) -> np.ndarray:
@@ -48,10 +48,17 @@ def _times_tile(
     total = np.empty(tile.shape[1])
     for row in range(len(starts) - 1):
         total[:] = 0
-        for entry in range(starts[row], starts[row + 1]):
-            value, column = values[entry], columns[entry]
+        entry, end = starts[row], starts[row + 1]
+        while entry + 4 <= end:  # four at a time, as each pass over `total` waits for the last
+            a, b, c, d = values[entry], values[entry + 1], values[entry + 2], values[entry + 3]
+            i, j, m, n = columns[entry], columns[entry + 1], columns[entry + 2], columns[entry + 3]
             for k in range(len(total)):
-                total[k] += value * tile[column, k]
+                total[k] += a * tile[i, k] + b * tile[j, k] + c * tile[m, k] + d * tile[n, k]
+            entry += 4
+        for rest in range(entry, end):
+            a, i = values[rest], columns[rest]
+            for k in range(len(total)):
+                total[k] += a * tile[i, k]
         for k in range(len(total)):
             product[row, offset + k] = total[k]
 
