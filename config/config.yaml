@@ -2,7 +2,7 @@
 # is overridden by it. null means: follow the data, or the data set's entry in resources/.
 
 # The input is one of dataset, links and papers; with none, it is the demo.
-dataset: null # demo, aan or vis
+dataset: null # demo, aan, vis, hep-th, cora, grassland or terrorist
 links: null # a table of source, target, and optionally time and weight
 documents: null # with links: a table of node, text, and optionally time
 directed: false # with links
@@ -20,7 +20,7 @@ parameters: {} # by method, such as {topical_kernel: {hops: 2, nu: 0.5}}
 topics: null # how many LDA topics
 top: 10 # the length of each node's list, and the k of the metrics
 
-reproduce: [] # published experiments to run instead, such as [tgk]
+reproduce: [] # published experiments to run instead, of tgk, hrg, srw and latent
 draws: 30 # their repetitions
 
 seed: 0

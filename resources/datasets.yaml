@@ -1,5 +1,7 @@
 # The built-in data sets. `reader` is a module of linkcast.reading; `needs` are the files that it
-# reads, under $LINKCAST_DATA/<name>/. `window` and `topics` apply unless the user sets their own.
+# reads, under $LINKCAST_DATA/<name>/. Its `parts` are papers, or links with or without
+# documents. `window` and `topics` apply unless the user sets their own.
+# A download without a known digest is checked against its own gzip checksum.
 
 demo:
   title: Generated demo papers
@@ -14,7 +16,6 @@ aan:
   reader: aan
   needs: ["release/*/acl-metadata.txt", "release/*/acl.txt", "papers_text/*.txt"]
   downloads:
-    # The publisher gives no digest. The archive's own checksum and its contents are checked.
     - url: http://tangra.cs.yale.edu/newaan/data/releases/2014/aanrelease2014.tar.gz
       unpack: aan
   min_papers: 5
@@ -37,3 +38,46 @@ vis:
   min_papers: 3
   terms: CC BY 4.0 and MIT.
   citation: Isenberg et al. (2017), vispubdata; Devin Lange's vispubs.
+
+hep-th:
+  title: arXiv high-energy physics theory
+  reader: hep_th
+  needs: [cit-HepTh.txt.gz, cit-HepTh-abstracts.tar.gz]
+  downloads:
+    - url: https://snap.stanford.edu/data/cit-HepTh.txt.gz
+    - url: https://snap.stanford.edu/data/cit-HepTh-abstracts.tar.gz
+  min_papers: 3
+  terms: Released for the KDD Cup 2003.
+  citation: Leskovec, Kleinberg and Faloutsos (2005).
+
+cora:
+  title: Cora
+  reader: cora
+  parts: [links, documents]
+  needs: [cora.tgz]
+  downloads:
+    - url: https://linqs-data.soe.ucsc.edu/public/lbc/cora.tgz
+  terms: Cite the source.
+  citation: Sen et al. (2008).
+
+grassland:
+  title: Grassland food web
+  reader: pairs
+  parts: [links]
+  needs: [grass_web.pairs]
+  downloads:
+    - url: https://raw.githubusercontent.com/carlosmata/LabelPropagation/2f169cc4ece49a0d0f868fee15e5eefe02bbc6df/datasets/true-data/grass_web/grass_web.pairs
+      sha256: 19ea222c9e5b5b9884800eb8caea95a73f19a1e4d6cd9bb532139d0446208208
+  terms: Cite the source.
+  citation: Dawah, Hawkins and Claridge (1995), as used by Clauset, Moore and Newman (2008).
+
+terrorist:
+  title: Terrorist associations
+  reader: pairs
+  parts: [links]
+  needs: [terrorist.pairs]
+  downloads:
+    - url: https://raw.githubusercontent.com/carlosmata/LabelPropagation/2f169cc4ece49a0d0f868fee15e5eefe02bbc6df/datasets/true-data/terrorists/terrorist.pairs
+      sha256: dbcdad75b092b84f3661503ab41eb495f66cc68186edfb43e29b2718aff247aa
+  terms: Cite the source.
+  citation: Krebs (2002), as used by Clauset, Moore and Newman (2008).

@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 import linkcast
-from linkcast.evaluation.windows import make_window, plan_cuts
+from linkcast.evaluation.windows import make_window
+from linkcast.graph.splits import plan_cuts
 from linkcast.methods.names import METHODS
 from linkcast.reading.demo import generate
 

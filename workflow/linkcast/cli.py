@@ -27,7 +27,7 @@ def parser() -> argparse.ArgumentParser:
 
     run = command("run", "compare methods on past links, predict new ones, and write a report")
     data = run.add_argument_group("input (default: the generated demo)").add_argument
-    data("--dataset", metavar="NAME", help="demo, aan or vis")
+    data("--dataset", metavar="NAME", help="demo, aan, vis, hep-th, cora, grassland or terrorist")
     data("--links", metavar="FILE", help="a table of source, target, time?, weight?")
     data("--documents", metavar="FILE", help="with --links: a table of node, text, time?")
     data(
@@ -51,7 +51,11 @@ def parser() -> argparse.ArgumentParser:
 
     reproduce = command("reproduce", "run published experiments, beside their published figures")
     reproduce.add_argument(
-        "reproduce", nargs="*", default=[], metavar="NAME", help="tgk (default: all)"
+        "reproduce",
+        nargs="*",
+        default=[],
+        metavar="NAME",
+        help="tgk, hrg, srw or latent (default: all)",
     )
     reproduce.add_argument("--draws", metavar="N", help="repetitions of each (default: 30)")
 

@@ -7,3 +7,5 @@ compiled = njit(cache=True, nogil=True, error_model="numpy")
 vectorised = njit(
     cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
 )
+# For small helpers of hot loops: a real call would count references to its arrays.
+inlined = njit(inline="always", error_model="numpy")

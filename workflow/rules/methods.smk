@@ -56,3 +56,15 @@ rule heuristics:
         pipeline.log("heuristics"),
     shell:
         STAGE
+
+
+rule describe:
+    """Ask a method fitted on all the data what it found, such as a dendrogram."""
+    input:
+        ancient(pipeline.parents("describe")),
+    output:
+        pipeline.output("describe"),
+    log:
+        pipeline.log("describe"),
+    shell:
+        STAGE

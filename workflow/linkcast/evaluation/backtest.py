@@ -11,9 +11,10 @@ import pandas as pd
 from linkcast.errors import InputError, NotApplicable
 from linkcast.evaluation import comparison
 from linkcast.evaluation.metrics import measure, source_weights
-from linkcast.evaluation.windows import Window, make_window, plan_cuts
+from linkcast.evaluation.windows import Window, make_window
 from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph
+from linkcast.graph.splits import plan_cuts
 from linkcast.methods.base import Method, State
 from linkcast.methods.ranking import snap
 from linkcast.methods.registry import method_with, name_of

@@ -7,7 +7,6 @@ from scipy import sparse
 
 from linkcast.compiled import compiled
 from linkcast.graph.graph import Graph, entries
-from linkcast.text.tfidf import node_vectors
 
 NAMED = 3
 
@@ -18,10 +17,7 @@ def reasons(graph: Graph, sources: np.ndarray, targets: np.ndarray) -> list[str]
     shared, neighbors = _shared(graph.adjacency @ rarity, graph.nodes, sources, targets)
     words: list[list[str]] = [[]] * len(sources)
     if graph.has_text:
-        text = graph.word_counts
-        _, words = _shared(
-            node_vectors(text.counts, graph.authorship), text.words, sources, targets
-        )
+        _, words = _shared(graph.text_vectors, graph.word_counts.words, sources, targets)
     linked_back = entries(graph.arcs, targets, sources) > 0
     return [
         _sentence(*facts)

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, stats
+from scipy import sparse
 
 from linkcast.errors import InputError
+from linkcast.experiments.measures import auc
 from linkcast.experiments.tgk_settings import CUTOFF, FIRST_YEAR, TEST_YEAR, Setting
 from linkcast.graph.clock import ALWAYS
 from linkcast.graph.graph import Graph, entries
@@ -150,9 +151,8 @@ def _decider(
 def _measure(decision: np.ndarray, links: int) -> dict[str, float]:
     """The first `links` decisions are about true links."""
     called = decision > 0
-    wins = stats.rankdata(decision)[:links].sum() - links * (links + 1) / 2
     return {
         "f": 2 * called[:links].sum() / (called.sum() + links),
-        "auc": wins / (links * (len(decision) - links)),
+        "auc": auc(decision, np.arange(len(decision)) < links),
         "recall": called[:links].mean(),
     }

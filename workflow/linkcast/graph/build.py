@@ -31,7 +31,12 @@ def link_graph(
     documents = documents or NO_DOCUMENTS
     rows, authorship = links.rows, documents.authorship
     nodes, (source, target, author, alone) = _index(
-        rows["source"], rows["target"], authorship["node"], pd.Series(isolated, dtype=object)
+        rows["source"],
+        rows["target"],
+        authorship["node"],
+        pd.Series(isolated, dtype=object).infer_objects()
+        if rows["source"].dtype != object
+        else pd.Series(isolated, dtype=object),
     )
     edges = rows.assign(source=source, target=target)
     clock = Clock.of(rows["time"]) if "time" in rows else None
@@ -79,15 +84,16 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int) -> 
             "network. Check the references column, or use the coauthor network"
         )
 
-    year = papers.rows["time"].to_numpy()
+    clock = Clock.of(papers.rows["time"])
+    time = clock.ticks(papers.rows["time"])
     authors, (author,) = _index(papers.authorship["node"])
-    written = _incidence(author, papers.authorship["document"], (len(authors), len(year)))
+    written = _incidence(author, papers.authorship["document"], (len(authors), len(time)))
     prolific = np.diff(written.indptr) >= min_papers
     if not prolific.any():
         raise InputError(f"no author has {min_papers} or more papers")
     team = written.sum(axis=0)
     written = written[prolific]
-    joined = year[written.indices[written.indptr[:-1] + min_papers - 1]]
+    joined = time[written.indices[written.indptr[:-1] + min_papers - 1]]
 
     paper_author = written.tocoo()
     members = pd.DataFrame({"node": paper_author.row, "paper": paper_author.col})
@@ -101,7 +107,7 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int) -> 
         edges = sources.merge(members.set_axis(["target", "citing"], axis=1))
         edges = edges[edges["source"] < edges["target"]]
         weight = 1 / (team[edges["citing"]] - 1)
-    edges = edges[["source", "target"]].assign(time=year[edges["citing"]], weight=weight)
+    edges = edges[["source", "target"]].assign(time=time[edges["citing"]], weight=weight)
 
     directed = network == "citation"
     edges, notes = _simplify(edges, directed)
@@ -113,7 +119,7 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int) -> 
         **notes,
     }
     return Graph(
-        authors[prolific], joined, edges, directed, Clock.NUMBERS, year, written,
+        authors[prolific], joined, edges, directed, clock, time, written,
         Corpus(partial(count_words, papers.texts)), papers.notes | notes,
     )  # fmt: skip
 

@@ -12,6 +12,7 @@ from scipy import sparse
 from linkcast.errors import InputError, NotApplicable, unknown
 from linkcast.graph.clock import Clock, Time
 from linkcast.text.corpus import Corpus
+from linkcast.text.tfidf import node_vectors
 from linkcast.text.words import WordCounts
 
 Pairs: TypeAlias = Iterable[tuple[Hashable, Hashable]] | pd.DataFrame | np.ndarray
@@ -82,6 +83,11 @@ class Graph:
     def with_edges(self, kept: np.ndarray) -> "Graph":
         return replace(self, edges=self.edges[kept].reset_index(drop=True))
 
+    def without_text(self) -> "Graph":
+        return replace(
+            self, document_times=self.document_times[:0], authorship=self.authorship[:, :0]
+        )
+
     def documents_until(self, last: float) -> int:
         return int(np.searchsorted(self.document_times, last, side="right"))
 
@@ -110,6 +116,10 @@ class Graph:
         return source[is_new], target[is_new]
 
     @property
+    def undirected_pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        return sparse.triu(self.adjacency, format="csr").nonzero()
+
+    @property
     def has_text(self) -> bool:
         return self.authorship.nnz > 0
 
@@ -118,6 +128,11 @@ class Graph:
         if not self.has_text:
             raise NotApplicable("the nodes have no text")
         return self.corpus.word_counts.head(len(self.document_times))
+
+    @cached_property
+    def text_vectors(self) -> sparse.csr_array:
+        """The nodes' TF-IDF vectors, over the words of `word_counts`."""
+        return node_vectors(self.word_counts.counts, self.authorship)
 
     def locate(self, names: Any) -> np.ndarray:
         names = pd.Index(names, tupleize_cols=False)

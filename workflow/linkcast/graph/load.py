@@ -38,16 +38,26 @@ def load_dataset(
 ) -> Graph:
     """Load a built-in data set, downloading what LINKCAST_DATA does not hold yet."""
     source = dataset(name)
+    source.check_options(network, min_papers)
     fetch(source)
+    if "links" in source.parts:
+        documents = source.read("documents") if "documents" in source.parts else None
+        return link_graph(source.read("links"), documents, directed=False)
     min_papers = source.min_papers if min_papers is None else min_papers
     return paper_graph(source.read(), network, min_papers)
 
 
 def from_pandas(
-    links: pd.DataFrame, documents: pd.DataFrame | None = None, directed: bool = False
+    links: pd.DataFrame,
+    documents: pd.DataFrame | None = None,
+    directed: bool = False,
+    nodes: Iterable[object] = (),
 ) -> Graph:
-    """Take frames with the columns of the clean tables. Node ids stay as they are."""
-    return link_graph(_links(links), _documents(documents), directed)
+    """Take frames with the columns of the clean tables. Node ids stay as they are.
+
+    `nodes` adds those that have neither links nor documents.
+    """
+    return link_graph(_links(links), _documents(documents), directed, list(nodes))
 
 
 def from_networkx(graph: "nx.Graph") -> Graph:
@@ -62,7 +72,7 @@ def from_networkx(graph: "nx.Graph") -> Graph:
     texts = [(node, text) for node, text in graph.nodes(data="text") if text]
     documents = pd.DataFrame(texts, columns=["node", "text"], dtype=object) if texts else None
     isolated = [node for node, degree in graph.degree if not degree]
-    return link_graph(_links(links), _documents(documents), graph.is_directed(), isolated)
+    return from_pandas(links, documents, graph.is_directed(), isolated)
 
 
 def _links(frame: pd.DataFrame) -> records.Links:

@@ -30,13 +30,15 @@ class Method:
     # adds. A step is a method like `learn`, and sees the state that the earlier ones returned.
     early_steps: ClassVar[dict[str, tuple[str, ...]]] = {}
     cheap: ClassVar[bool] = True  # cheap methods share one job
+    described: ClassVar[bool] = False  # whether the report shows what `describe` returns
     needs_text: ClassVar[bool] = False
+    reads_text: ClassVar[bool] = False  # the words themselves, where there are any
     needs_times: ClassVar[bool] = False
     max_nodes: ClassVar[float] = np.inf
     default_nodes: ClassVar[float] = np.inf  # on larger graphs it runs only when asked for
 
     def learn(self, graph: Graph, state: State) -> State:
-        """Train, and return what `prepare` needs."""
+        """Train, and return what `prepare` needs. The report shows a "remark" among it."""
         return {}
 
     def prepare(self, graph: Graph, state: State) -> None:
@@ -56,6 +58,10 @@ class Method:
             rows = np.searchsorted(block, sources[chosen])
             scores[chosen] = self.score_rows(block)[rows, targets[chosen]]
         return scores
+
+    def describe(self) -> State:
+        """What the fitted model says about the graph, beyond scores."""
+        return {}
 
     def check(self, graph: Graph) -> None:
         """Raise NotApplicable, before any work is done, if this graph does not suit."""

@@ -16,6 +16,10 @@ METHODS = {
     "random": "baselines:Random",
     "walk_kernel": "one_class:WalkKernel",
     "topical_kernel": "one_class:TopicalKernel",
+    "hrg": "hrg:HierarchicalRandomGraph",
+    "supervised_walk": "supervised_walk:SupervisedWalk",
+    "logistic_regression": "classifiers:LogisticRegression",
+    "decision_tree": "classifiers:DecisionTree",
 }
 
 

@@ -5,7 +5,6 @@ import numpy as np
 from linkcast.graph.graph import Graph
 from linkcast.methods.base import Method, State
 from linkcast.methods.products import row_dots, rows_times
-from linkcast.text.tfidf import node_vectors
 
 DENSE_SHARE = 0.1  # words that this share of the nodes use are quicker in a dense product
 
@@ -13,10 +12,10 @@ DENSE_SHARE = 0.1  # words that this share of the nodes use are quicker in a den
 class TextSimilarity(Method):
     """The cosine of the two nodes' TF-IDF vectors; 0 for a node without text."""
 
-    needs_text = True
+    needs_text = reads_text = True
 
     def prepare(self, graph: Graph, state: State) -> None:
-        vectors = self.vectors_ = node_vectors(graph.word_counts.counts, graph.authorship)
+        vectors = graph.text_vectors
         users = np.bincount(vectors.indices, minlength=vectors.shape[1])
         is_common = users > DENSE_SHARE * len(graph.nodes)
         self.common_ = vectors[:, is_common].toarray()
@@ -28,4 +27,4 @@ class TextSimilarity(Method):
         return common + rows_times(self.rare_, sources, self.rare_by_word_)
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        return row_dots(self.vectors_, self.vectors_, sources, targets)
+        return row_dots(self.graph_.text_vectors, self.graph_.text_vectors, sources, targets)

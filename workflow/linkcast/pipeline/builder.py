@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from linkcast.errors import InputError
+from linkcast.errors import NotApplicable
 from linkcast.pipeline.cache import Cache, Stage, read_json
 from linkcast.pipeline.keys import code_digest, digest, file_digest
 from linkcast.reading.datasets import Dataset
@@ -19,6 +19,7 @@ class Builder:
         self.cache, self.wait = cache, wait
         self.stages: dict[str, dict[str, Any]] = {}
         self.inputs: dict[str, str] = {}
+        self.tried: set[str] = set()
 
     def add(
         self,
@@ -62,7 +63,7 @@ class Builder:
             self.wait(stage)
         record = read_json(self.cache.mark(stage.id))
         if record["skipped"]:
-            raise InputError(record["skipped"])
+            raise NotApplicable(record["skipped"])
         return {name: entry.get("value") for name, entry in record["values"].items()}
 
     def read_files(self, kind: str, paths: Sequence[Path]) -> Stage:
@@ -74,12 +75,19 @@ class Builder:
         is_small = sum(path.stat().st_size for path in paths) < 5e6
         return self.add("read", f"read:{kind}", kind, inline=is_small, content=content, paths=paths)
 
-    def read_dataset(self, source: Dataset) -> Stage:
+    def fetch(self, source: Dataset) -> None:
+        """Raises NotApplicable if the data set cannot be had."""
         if source.missing():
+            is_first_try = source.name not in self.tried
+            self.tried.add(source.name)
             fetch = self.add("fetch", "fetch:fetch", source.name, name=source.name)
-            self.cache.mark(fetch.id).unlink(missing_ok=True)  # of files that are gone since
-            self.stages[fetch.id]["cached"] = False
-            self.wait(fetch)
+            if is_first_try:  # an earlier run's outcome says nothing about this one's
+                self.cache.mark(fetch.id).unlink(missing_ok=True)
+                self.stages[fetch.id]["cached"] = False
+            self.result(fetch)
+
+    def read_dataset(self, source: Dataset, part: str) -> Stage:
+        self.fetch(source)
         if source.name not in self.inputs:
             files = {
                 str(path.relative_to(source.folder)): file_digest(path) for path in source.files()
@@ -87,7 +95,23 @@ class Builder:
             self.inputs[source.name] = digest(files)
         return self.add(
             "read", "read:dataset", source.name,
-            name=source.name, code=[source.module], content=self.inputs[source.name],
+            name=source.name, part=part, inline=part != "papers",
+            code=[source.module], content=self.inputs[source.name],
+        )  # fmt: skip
+
+    def dataset_network(
+        self, source: Dataset, network: str | None = None, min_papers: int | None = None
+    ) -> tuple[Stage, Stage | None]:
+        """The stages of a data set's graph and of its documents."""
+        read = {part: self.read_dataset(source, part) for part in source.parts}
+        if papers := read.get("papers"):
+            return self.paper_network(papers, network, min_papers or source.min_papers), papers
+        return self.link_network(read["links"], read.get("documents"), False), read.get("documents")
+
+    def link_network(self, links: Stage, documents: Stage | None, directed: bool) -> Stage:
+        return self.add(
+            "network", "network:of_links", inline=True,
+            links=links, documents=documents, directed=directed,
         )  # fmt: skip
 
     def paper_network(self, papers: Stage, network: str | None, min_papers: int) -> Stage:

@@ -20,7 +20,7 @@ from linkcast.errors import InputError, unknown
 from linkcast.methods.names import METHODS
 from linkcast.reading.datasets import Dataset, dataset
 
-EXPERIMENTS = ("tgk",)
+EXPERIMENTS = ("tgk", "hrg", "srw", "latent")
 INPUTS = ("dataset", "links", "papers")
 ABOUT_THE_INPUT = (*INPUTS, "documents", "directed", "network", "min_papers")
 WINDOW = ("train_from", "train_until", "test_until")
@@ -102,7 +102,7 @@ class Settings(BaseModel, frozen=True):
             if getattr(self, name) and self.links:
                 raise InputError(f"{name} goes with papers, not with links")
         if self.dataset:
-            dataset(self.dataset)
+            dataset(self.dataset).check_options(self.network, self.min_papers)
         return self
 
     @property

@@ -1,54 +1,150 @@
-"""The stages of `linkcast reproduce`."""
+"""The stages of `linkcast reproduce`. Each experiment's method returns its section of the page."""
 
 from dataclasses import asdict
+from typing import Any
 
 import yaml
 
+from linkcast.errors import NotApplicable
 from linkcast.experiments import tgk_settings
 from linkcast.locations import PROJECT
+from linkcast.methods.names import module_of
 from linkcast.pipeline.builder import Builder
 from linkcast.pipeline.cache import Stage
 from linkcast.pipeline.config import Settings
-from linkcast.reading.datasets import dataset
+from linkcast.reading.datasets import Dataset, dataset
+
+SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+VARIANCES = (0.0, 0.5, 1.0, 2.0, 3.0, 5.0)
+LATENT_NODES, LATENT_DIMENSIONS, LATENT_GRAPHS = (500, 2000, 8000, 32_000), (1, 2, 3), 3
 
 
 class ReproduceDag:
     def __init__(self, settings: Settings, builder: Builder) -> None:
-        self.settings, self.builder, self.add = settings, builder, builder.add
+        self.builder, self.add = builder, builder.add
+        self.names, self.draws, self.seed = settings.reproduce, settings.draws, settings.seed
         self.published = yaml.safe_load((PROJECT / "resources" / "published.yaml").read_bytes())
+        self.missing: dict[str, str] = {}
+        self.optional: dict[str, Stage] = {}
 
     def early(self) -> list[Stage]:
         return []
 
     def report(self) -> Stage:
-        names = self.settings.reproduce
-        sections = [getattr(self, name)() for name in names]
+        sections = {name: section for name in self.names if (section := getattr(self, name)())}
         return self.add(
-            "report", "reproduction:report", "page and tables", sections=sections, names=names
-        )
+            "report", "reproduction:report", "page and tables",
+            sections=list(sections.values()), names=list(sections), missing=self.missing,
+            parts=list(self.optional.values()), labels=list(self.optional),
+        )  # fmt: skip
 
-    def tgk(self) -> Stage:
-        source, seed = dataset("aan"), self.settings.seed
-        papers = self.builder.read_dataset(source)
-        network = self.builder.paper_network(papers, "citation", source.min_papers)
+    def tgk(self) -> Stage | None:
+        if not (sources := self._available("aan")):
+            return None
+        network, papers = self.builder.dataset_network(sources[0], "citation")
+        assert papers
         counts = self.add("plan", "tgk:counts", "tgk", network=network)
         documents = self.builder.result(counts)["documents"]
         draws = []
         for setting in tgk_settings.SETTINGS:
-            topics, label = None, f"{setting.method}, L = {setting.links}"
-            if setting.topics:
+            topics, label = None, f"tgk, {setting.method}, L = {setting.links}"
+            if size := setting.topics:
                 tokens = self.builder.tokens(papers, setting.text)
-                topics = self.builder.topics(
-                    tokens, documents, setting.topics, seed, f"K = {setting.topics}"
-                )
-                label += f", K = {setting.topics}"
+                topics = self.builder.topics(tokens, documents, size, self.seed, f"K = {size}")
+                label += f", K = {size}"
             draws.append(
-                self.add(
-                    "experiment", "tgk:draws", label, network=network, topics=topics,
-                    setting=asdict(setting), count=self.settings.draws, seed=seed,
+                self._part(
+                    "tgk:draws",
+                    label,
+                    network=network,
+                    topics=topics,
+                    setting=asdict(setting),
+                    count=self.draws,
                 )
-            )  # fmt: skip
+            )
+        return self._section("tgk", counts=counts, draws=draws, source=asdict(sources[0]))
+
+    def hrg(self) -> Stage | None:
+        if not (sources := self._available("grassland", "terrorist")):
+            return None
+        graphs, described, draws = [], [], []
+        for source in sources:
+            graph, _ = self.builder.dataset_network(source)
+            whole: dict[str, Any] = {
+                "graph": graph, "tokens": None, "method": "hrg", "parameters": {"seed": self.seed},
+                "code": [module_of("hrg")], "inline": True,
+            }  # fmt: skip
+            fit = self.add(
+                "fit", "train:train", f"hrg, {source.name}", step="learn", state=[], **whole
+            )
+            graphs.append(graph)
+            described.append(
+                self.add("describe", "describe:describe", source.name, state=[fit], **whole)
+            )
+            draws += [
+                self._part(
+                    "hrg:draws",
+                    f"hrg, {source.name}, {share:.0%}",
+                    network=graph,
+                    share=share,
+                    count=self.draws,
+                )
+                for share in SHARES
+            ]
+        return self._section(
+            "hrg",
+            sources=list(map(asdict, sources)),
+            graphs=graphs,
+            described=described,
+            draws=draws,
+        )
+
+    def srw(self) -> Stage:
+        sources, coauthors = self._available("hep-th", "vis", "aan"), []
+        for source in sources:
+            network, papers = self.builder.dataset_network(source, "coauthor", min_papers=1)
+            assert papers
+            label, titles = f"srw, {source.name}", self.builder.tokens(papers, "titles")
+            coauthors.append(self._part("srw:coauthors", label, network=network, titles=titles))
+            self.optional[label] = coauthors[-1]
+        synthetic = [
+            self._part(
+                "srw:synthetic", f"srw, {kind}, noise {variance}", kind=kind, variance=variance
+            )
+            for kind in ("deterministic", "probabilistic")
+            for variance in VARIANCES
+        ]
+        return self._section(
+            "srw", sources=list(map(asdict, sources)), synthetic=synthetic, coauthors=coauthors
+        )
+
+    def latent(self) -> Stage:
+        bounds = [
+            self._part(
+                "latent:measure", f"latent, N = {nodes}, D = {dimensions}",
+                part="bounds", nodes=nodes, dimensions=dimensions, graphs=LATENT_GRAPHS,
+            )
+            for dimensions in LATENT_DIMENSIONS
+            for nodes in LATENT_NODES
+        ]  # fmt: skip
+        weighting, mixed = (
+            self._part("latent:measure", f"latent, {part}", part=part, draws=self.draws)
+            for part in ("weighting", "mixed_radii")
+        )
+        return self._section("latent", bounds=bounds, weighting=weighting, mixed=mixed)
+
+    def _part(self, function: str, label: str, /, **arguments: Any) -> Stage:
+        return self.add("experiment", function, label, seed=self.seed, **arguments)
+
+    def _section(self, name: str, **arguments: Any) -> Stage:
         return self.add(
-            "experiment", "tgk_section:section", "tgk", inline=True, counts=counts, draws=draws,
-            published=self.published["tgk"], credit=f"{source.citation} {source.terms}",
-        )  # fmt: skip
+            "experiment", f"sections:{name}", name, published=self.published[name], **arguments
+        )
+
+    def _available(self, *names: str) -> list[Dataset]:
+        for name in names:
+            try:
+                self.builder.fetch(dataset(name))
+            except NotApplicable as reason:
+                self.missing[name] = str(reason)
+        return [dataset(name) for name in names if name not in self.missing]

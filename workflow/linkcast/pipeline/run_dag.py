@@ -15,23 +15,7 @@ class RunDag:
     def __init__(self, settings: Settings, builder: Builder) -> None:
         self.settings, self.builder, self.add = settings, builder, builder.add
         source = settings.source
-        self.documents: Stage | None = None
-        if settings.links:
-            if settings.documents:
-                self.documents = builder.read_files("documents", [settings.documents])
-            self.network = self.add(
-                "network", "network:of_links", inline=True,
-                links=builder.read_files("links", [settings.links]),
-                documents=self.documents, directed=settings.directed,
-            )  # fmt: skip
-        else:
-            self.documents = (
-                builder.read_dataset(source)
-                if source
-                else builder.read_files("papers", settings.papers)
-            )
-            min_papers = settings.min_papers or (source.min_papers if source else 1)
-            self.network = builder.paper_network(self.documents, settings.network, min_papers)
+        self.network, self.documents = self._input()
         self.plan_stage = self.add(
             "plan", "plan:plan", "windows and methods", code=map(module_of, METHODS),
             network=self.network, **settings.window,
@@ -41,6 +25,21 @@ class RunDag:
         self.plan = builder.result(self.plan_stage)
         # Starting a job costs more than any stage on a small graph.
         self.small: bool = self.plan["small"]
+
+    def _input(self) -> tuple[Stage, Stage | None]:
+        settings, builder = self.settings, self.builder
+        if settings.source:
+            return builder.dataset_network(settings.source, settings.network, settings.min_papers)
+        if settings.links:
+            links = builder.read_files("links", [settings.links])
+            texts = (
+                builder.read_files("documents", [settings.documents])
+                if settings.documents
+                else None
+            )
+            return builder.link_network(links, texts, settings.directed), texts
+        papers = builder.read_files("papers", settings.papers)
+        return builder.paper_network(papers, settings.network, settings.min_papers or 1), papers
 
     def early(self) -> list[Stage]:
         return [self.evaluation()]
@@ -67,6 +66,14 @@ class RunDag:
             "recommend", "recommend:recommend", name, inline=self.small,
             top=self.settings.top, **trained,
         )  # fmt: skip
+        described = {
+            method["name"]: self.add(
+                "describe", "describe:describe", method["name"], inline=self.small,
+                **self._trained(method, self.network, self.plan["whole"]),
+            )
+            for method in self.plan["methods"]
+            if method["described"]
+        }  # fmt: skip
         shown = [*self.plan["tests"], self.plan["whole"]][0]
         topics = (self._topics(each, shown) for each in self.plan["methods"] if each["uses_topics"])
         source, files = self.settings.source, ", ".join(path.name for path in self.settings.files)
@@ -74,6 +81,7 @@ class RunDag:
             "report", "report:report", "page and tables",
             network=self.network, plan=self.plan_stage, evaluation=self.evaluation(),
             choice=choice, predictions=predictions, topics=next(topics, None),
+            described=list(described.values()), described_names=list(described),
             top=self.settings.top, source=asdict(source) if source else {"title": files},
         )  # fmt: skip
 
@@ -117,6 +125,7 @@ class RunDag:
         ]  # fmt: skip
         return self.add(
             "measure", "measure:measure", label, inline=True, split=split, shards=scores,
+            fit=trained["state"][-1],
             top=self.settings.top, intervals=intervals, seed=self.settings.seed,
         )  # fmt: skip
 

@@ -1,14 +1,16 @@
 """The registry of built-in data sets."""
 
+import zlib
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from tarfile import TarError
 from typing import Any
 
 import yaml
 
-from linkcast.errors import unknown
+from linkcast.errors import InputError, unknown
 from linkcast.locations import PROJECT, data_folder
 
 
@@ -20,6 +22,7 @@ class Dataset:
     terms: str
     citation: str = ""
     generated: bool = False
+    parts: list[str] = field(default_factory=lambda: ["papers"])  # or links, and documents
     needs: list[str] = field(default_factory=list)
     downloads: list[dict[str, str]] = field(default_factory=list)
     min_papers: int = 1
@@ -40,8 +43,20 @@ class Dataset:
     def missing(self, folder: Path | None = None) -> list[str]:
         return [need for need in self.needs if not any((folder or self.folder).glob(need))]
 
-    def read(self) -> Any:
-        return import_module(self.module).read(self.folder)
+    def read(self, part: str = "papers") -> Any:
+        reader = getattr(import_module(self.module), "read" if part == "papers" else part)
+        try:
+            return reader(self.folder)
+        except InputError:
+            raise
+        except (OSError, EOFError, KeyError, ValueError, TarError, zlib.error) as error:
+            raise InputError(
+                f"{self.folder}: its files are damaged ({error}). Remove them to get them again"
+            ) from None
+
+    def check_options(self, network: str | None, min_papers: int | None) -> None:
+        if "papers" not in self.parts and (network or min_papers):
+            raise InputError(f"network and min_papers go with papers, and {self.name} has links")
 
 
 @cache

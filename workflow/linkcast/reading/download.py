@@ -7,7 +7,7 @@ import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from linkcast.errors import InputError
+from linkcast.errors import NotApplicable
 from linkcast.reading.datasets import Dataset
 
 STALL_SECONDS = 30
@@ -27,7 +27,7 @@ def fetch(dataset: Dataset) -> None:
                     _obtain(dataset, **download)
     except (OSError, ValueError, EOFError, tarfile.TarError, zlib.error) as error:
         addresses = "".join(f"\n  {download['url']}" for download in dataset.downloads)
-        raise InputError(
+        raise NotApplicable(
             f"could not get the data set {dataset.name}: {error}\nDownload it from{addresses}\n"
             f"and put the files, as they are, in {dataset.folder}\nTerms: {dataset.terms}"
         ) from None
@@ -40,10 +40,12 @@ def _obtain(dataset: Dataset, url: str, sha256: str | None = None, unpack: str =
     with TemporaryDirectory(dir=dataset.folder, prefix=".partial-") as scratch:
         file = dataset.folder / name
         if not file.exists():
-            # An archive is kept only as its unpacked content, once that has proved whole.
-            file = _download(url, sha256, Path(scratch) / name if unpack else file)
+            file = _download(url, sha256, Path(scratch) / name)
+            if not unpack:  # an archive to unpack is kept only as its content
+                file.replace(dataset.folder / name)
         if unpack:
-            _unpack(file, Path(scratch))
+            with tarfile.open(file, "r|gz") as archive:
+                archive.extractall(scratch, filter="data")
             content = Path(scratch) / unpack
             if missing := dataset.missing(content):
                 raise ValueError(f"{name} does not hold {unpack}/{missing[0]}")
@@ -55,13 +57,11 @@ def _download(url: str, sha256: str | None, file: Path) -> Path:
 
     pooch.get_logger().setLevel("WARNING")
     downloader = pooch.HTTPDownloader(progressbar=True, timeout=STALL_SECONDS)
-    return Path(pooch.retrieve(url, sha256, file.name, file.parent, downloader=downloader))
-
-
-def _unpack(archive: Path, folder: Path) -> None:
-    with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as members:
-        members.extractall(folder, filter="data")
-        stream.read()  # gzip compares its checksum only at the very end
+    pooch.retrieve(url, sha256, file.name, file.parent, downloader=downloader)
+    if not sha256:
+        with gzip.open(file) as stream:
+            stream.seek(0, os.SEEK_END)  # gzip compares its checksum at the very end
+    return file
 
 
 def _move_into(source: Path, target: Path) -> None:

@@ -77,8 +77,9 @@ def documents(table: Table) -> Documents:
     )
 
 
-def papers(tables: Sequence[Table]) -> Documents:
-    records = pd.concat([_paper_records(table) for table in tables], ignore_index=True)
+def papers(tables: Sequence[Table], dated: bool = False) -> Documents:
+    """With `dated`, the year column holds dates that are kept whole."""
+    records = pd.concat([_paper_records(table, dated) for table in tables], ignore_index=True)
     records["brevity"] = -records["text"].str.len()
     distinct = records.sort_values(["time", "id", "brevity", "title"]).drop_duplicates("id")
     rows = distinct[["id", "time", "title"]].reset_index(drop=True)
@@ -119,17 +120,17 @@ def split_names(cell: str) -> list[str]:
     return [tidy for name in names if (tidy := " ".join(name.replace(",", ", ").split()))]
 
 
-def _paper_records(table: Table) -> pd.DataFrame:
+def _paper_records(table: Table, dated: bool) -> pd.DataFrame:
     table.require("id")
     table.require("year")
     year = values.times(table, "year")
-    if pd.api.types.is_datetime64_any_dtype(year):
-        year = year.dt.year
-    table.reject("year", year % 1 != 0, "is not a whole year")
+    if not dated:
+        year = year.dt.year.astype(float) if pd.api.types.is_datetime64_any_dtype(year) else year
+        table.reject("year", year % 1 != 0, "is not a whole year")
     return pd.DataFrame(
         {
             "id": _paper_ids(table.text("id")),
-            "time": year.astype(float),
+            "time": year,
             "title": table.text("title"),
             "text": table.text("title") + "\n" + table.text("abstract"),
             "authors": _lists(table, "authors"),

@@ -51,11 +51,23 @@ def drawing(panels: int, height: float, sharey: bool = False) -> Iterator[Drawin
         result.svg = Markup(text.getvalue()[text.getvalue().index("<svg") :])
 
 
+def label(node: object) -> str:
+    name = "".join(character if character.isprintable() else " " for character in str(node))
+    return name if len(name) <= 30 else f"{name[:29]}…"
+
+
 def band(
-    axes: Axes, x: Sequence[float], means: Sequence[Any], label: str, colour: str | None = None
+    axes: Axes,
+    x: Sequence[float],
+    means: Sequence[Any],
+    label: str,
+    colour: str | None = None,
+    marker: str = "o",
 ) -> None:
     """A line through the means' `value`, shaded from their `low` to their `high`."""
-    (line,) = axes.plot(x, [mean.value for mean in means], "o-", ms=3, label=label, color=colour)
+    (line,) = axes.plot(
+        x, [mean.value for mean in means], marker=marker, ms=3, label=label, color=colour
+    )
     low, high = [mean.low for mean in means], [mean.high for mean in means]
     axes.fill_between(x, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
 
@@ -119,8 +131,7 @@ def neighbourhood(aig: nx.Graph) -> Markup:
                 "fc": "white",
                 "ec": SECOND if node in ends else MUTED,
             }
-            name = str(node) if len(str(node)) <= 30 else f"{str(node)[:29]}…"
-            axes.text(x, y, name, ha="center", va="center", bbox=box, size=9)
+            axes.text(x, y, label(node), ha="center", va="center", bbox=box, size=9)
         axes.set(xlim=(-1.35, 1.35), ylim=(-depth - 0.5, 0.5))
         axes.axis("off")
     return plot.svg

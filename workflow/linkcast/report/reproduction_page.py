@@ -1,7 +1,7 @@
 """The page of `linkcast reproduce`: each experiment's claims with verdicts, then its details."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import pandas as pd
@@ -17,6 +17,7 @@ class Section:
     claims: pd.DataFrame  # claim, measured, verdict
     html: str
     tables: dict[str, pd.DataFrame]
+    files: dict[str, str] = field(default_factory=dict)
 
     def values(self) -> dict[str, Any]:
         """Flat, as a stage stores them."""
@@ -25,7 +26,14 @@ class Section:
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
         tables = {name: values[name] for name in values["tables"]}
-        return cls(values["title"], values["source"], values["claims"], values["html"], tables)
+        return cls(
+            values["title"],
+            values["source"],
+            values["claims"],
+            values["html"],
+            tables,
+            values["files"],
+        )
 
 
 def reproduction_files(
@@ -41,11 +49,13 @@ def reproduction_files(
             section.title,
             *(f"  {row.verdict:<15}{row.claim}" for row in section.claims.itertuples()),
         ]
-    lines += [f"Not run: {name}, because {reason}" for name, reason in skipped.items()]
+    lines += [f"\nLeft out, {name}: {reason}" for name, reason in skipped.items()]
     files: dict[str, Any] = {
         "report.html": render("reproduction.html", sections=sections, skipped=skipped).encode(),
         "summary": "\n".join(lines),
     }
+    for section in sections.values():
+        files |= {name: text.encode() for name, text in section.files.items()}
     for name, table in tables.items():
         files |= table_files(name, table)
     return files

@@ -12,6 +12,7 @@ from linkcast.evaluation.comparison import RESAMPLES
 from linkcast.graph.aig import aig
 from linkcast.graph.graph import Graph
 from linkcast.report import plots
+from linkcast.report.descriptions import describe
 from linkcast.report.page import figure, render
 
 SHOWN_PREDICTIONS = 30
@@ -35,6 +36,8 @@ class Run:
     differences: pd.DataFrame
     curves: Mapping[str, pd.DataFrame]
     topics: Mapping[str, Any] | None
+    remarks: Mapping[str, list[str]]  # on each test window's training
+    described: Mapping[str, Mapping[str, Any]]  # by methods fitted on all the data
     predictions: pd.DataFrame
 
     @property
@@ -103,6 +106,9 @@ def run_page(run: Run) -> str:
         difference=_by_method_and_metric(run.differences),
         resamples=RESAMPLES,
         figures=figures,
+        descriptions={
+            name: describe(name, each, graph.nodes) for name, each in run.described.items()
+        },
         aig=whole_aig,
         topics=run.topics
         and run.topics["overview"].sort_values("share", ascending=False, kind="stable"),

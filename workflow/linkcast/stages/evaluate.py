@@ -20,6 +20,9 @@ def evaluate(measures: list[Stored], names: list[str], batches: list[Stored]) ->
         "metrics": metrics_table(replicates),
         "methods": list(finished),
         "skipped": skipped,
+        "remarks": {
+            name: [each["remark"] for each in finished[name] if each["remark"]] for name in finished
+        },
         **{f"replicates_{name}": draws for name, draws in replicates.items()},
         **{f"curve_{name}": windows[0]["curve"] for name, windows in finished.items()},
     }

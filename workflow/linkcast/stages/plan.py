@@ -6,8 +6,9 @@ import numpy as np
 
 from linkcast.errors import InputError, NotApplicable
 from linkcast.evaluation.comparison import too_few, with_baselines
-from linkcast.evaluation.windows import FOLDS, Cut, make_window, plan_cuts
+from linkcast.evaluation.windows import make_window
 from linkcast.graph.graph import Graph
+from linkcast.graph.splits import FOLDS, Cut, plan_cuts
 from linkcast.methods.base import Method
 from linkcast.methods.names import METHODS
 from linkcast.methods.registry import method_with
@@ -105,6 +106,7 @@ def _method(name: str, model: Method) -> dict[str, Any]:
         "parameters": parameters,
         "steps": [*steps, ("learn", parameters)],
         "cheap": model.cheap,
+        "described": model.described,
         "uses_topics": "topics" in parameters,
-        "uses_words": model.needs_text and "topics" not in parameters,
+        "uses_words": model.reads_text,
     }

@@ -15,5 +15,5 @@ def papers(paths: list[str]) -> dict[str, Any]:
     return vars(records.read_paper_files(paths))
 
 
-def dataset(name: str) -> dict[str, Any]:
-    return vars(datasets.dataset(name).read())
+def dataset(name: str, part: str) -> dict[str, Any]:
+    return vars(datasets.dataset(name).read(part))

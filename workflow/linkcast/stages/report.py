@@ -14,6 +14,8 @@ def report(
     choice: Stored,
     predictions: Stored,
     topics: Stored | None,
+    described: list[Stored],
+    described_names: list[str],
     top: int,
     source: dict[str, Any],
 ) -> dict[str, Any]:
@@ -35,6 +37,12 @@ def report(
         differences=differences_table(replicates, choice["method"]),
         curves={name: evaluation[f"curve_{name}"] for name in replicates},
         topics=None if topics is None or topics.skipped else topics,
+        remarks=evaluation["remarks"],
+        described={
+            name: each
+            for name, each in zip(described_names, described, strict=True)
+            if not each.skipped
+        },
         predictions=predictions["links"],
     )
     return {
@@ -42,5 +50,10 @@ def report(
         **table_files("metrics", run.metrics),
         **table_files("differences", run.differences),
         **table_files("predictions", run.predictions),
+        **(
+            {"consensus.nwk": run.described["hrg"]["newick"].encode()}
+            if "hrg" in run.described
+            else {}
+        ),
         "summary": summary(run),
     }

@@ -1,10 +1,11 @@
 from typing import Any
 
-from linkcast.evaluation.windows import Cut, Window, make_window
+from linkcast.evaluation.windows import Window, make_window
+from linkcast.graph.splits import Cut
 from linkcast.pipeline.storage import Stored
 from linkcast.stages.stored_graph import graph_values, load_graph
 
-WINDOW_FIELDS = ("known", "future", "sources", "left_out")
+WINDOW_FIELDS = ("known", "future", "left_out", "sources")
 
 
 def split(network: Stored, cut: Cut, seed: int) -> dict[str, Any]:

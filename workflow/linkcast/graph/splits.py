@@ -1,0 +1,111 @@
+"""Which of a graph's links a model may see, and which it must predict."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from linkcast.errors import InputError
+from linkcast.graph.clock import Time
+from linkcast.graph.graph import Graph, entries
+
+TEST_SHARE = 0.15  # of the links lie after a cut-off that the user leaves open
+FOLDS, TEST_FOLDS, VALIDATION_FOLDS = 10, 5, 3
+MIN_LABELS = 20
+
+Cut = dict[str, Any]  # a split's definition: `first`, `cutoff` and `last` ticks, or a `fold`
+
+
+@dataclass(frozen=True)
+class Split:
+    train: Graph
+    known: sparse.csr_array  # linked by the cut-off, even if before the training links begin
+    future: sparse.csr_array  # first-time links between known nodes
+    left_out: dict[str, int]  # counts of the other later links
+
+    def is_candidate(self, sources: np.ndarray) -> np.ndarray:
+        """A row for each source, marking the other nodes that it has no link to."""
+        mask = np.ones((len(sources), len(self.train.nodes)), bool)
+        mask[self.known[sources].nonzero()] = False
+        mask[np.arange(len(sources)), sources] = False
+        return mask
+
+
+def plan_cuts(
+    graph: Graph, train_from: Time | None, train_until: Time | None, test_until: Time | None
+) -> tuple[list[Cut], list[Cut]]:
+    """The test windows, and the validation windows on which to choose a method."""
+    if not graph.clock or graph.edges["time"].nunique() < 2:
+        if (train_from, train_until, test_until) != (None, None, None):
+            raise InputError("the links have no times, or all the same, so no time can split them")
+        folds = [{"fold": fold} for fold in range(TEST_FOLDS + VALIDATION_FOLDS)]
+        return folds[:TEST_FOLDS], folds[TEST_FOLDS:]
+
+    clock, times = graph.clock, graph.edges["time"].to_numpy()
+    first = -np.inf if train_from is None else clock.first(train_from)
+    last = np.inf if test_until is None else clock.last(test_until)
+    cutoff = _late_cutoff(graph, first, last) if train_until is None else clock.last(train_until)
+    span = f"the links run from {clock.span(times)}"
+    if cutoff is None:
+        raise InputError(f"train_from and test_until leave no two times to split between; {span}")
+    if first > cutoff:
+        raise InputError(f"train_from, {train_from}, is after train_until, {train_until}")
+    if last <= cutoff:
+        raise InputError(f"test_until, {test_until}, is not after train_until, {train_until}")
+    if not ((first <= times) & (times <= cutoff)).any():
+        raise InputError(f"no link lies in the training window; {span}")
+
+    earlier = _late_cutoff(graph, first, cutoff)
+    validation = [] if earlier is None else [_cut(first, earlier, cutoff)]
+    return [_cut(first, cutoff, last)], validation
+
+
+def split(graph: Graph, cut: Cut, seed: int) -> Split:
+    if "fold" in cut:
+        held_out = _fold_of_edges(graph, seed) == cut["fold"]
+        train = past = graph.with_edges(~held_out)
+    else:
+        held_out = (
+            graph.edges["time"].between(cut["cutoff"], cut.get("last", np.inf), "right").to_numpy()
+        )
+        past = graph.between(-np.inf, cut["cutoff"])
+        train = past.between(cut["first"], np.inf) if "first" in cut else past
+
+    position = train.nodes.get_indexer(graph.nodes)
+    source, target = (position[end] for end in graph.with_edges(held_out).pairs)
+    is_known = (source >= 0) & (target >= 0)
+    source, target = source[is_known], target[is_known]
+    is_new = entries(past.arcs, source, target) == 0
+    size = len(train.nodes)
+    future = sparse.csr_array(
+        (np.ones(is_new.sum()), (source[is_new], target[is_new])), (size, size)
+    )
+
+    left_out = {"repeated_links": int((~is_new).sum()), "newcomer_links": int((~is_known).sum())}
+    return Split(train, past.arcs, future if graph.directed else future + future.T, left_out)
+
+
+def own_labels(graph: Graph, seed: int) -> Split:
+    """What a supervised method learns from: its latest links or, if too few, held-out ones."""
+    late = split(graph, plan_cuts(graph, None, None, None)[0][0], seed)
+    return late if late.future.nnz >= MIN_LABELS else split(graph, {"fold": 0}, seed)
+
+
+def _cut(first: float, cutoff: float, last: float) -> Cut:
+    bounds = {"first": first, "cutoff": cutoff, "last": last}
+    return {name: tick for name, tick in bounds.items() if np.isfinite(tick)}
+
+
+def _late_cutoff(graph: Graph, first: float, last: float) -> float | None:
+    """The time that leaves the nearest to TEST_SHARE of the links after it."""
+    times, links = np.unique(graph.between(first, last).edges["time"], return_counts=True)
+    later = 1 - np.cumsum(links)[:-1] / links.sum()
+    return float(times[np.abs(later - TEST_SHARE).argmin()]) if len(later) else None
+
+
+def _fold_of_edges(graph: Graph, seed: int) -> np.ndarray:
+    """Both directions of a pair share a fold, or one would give the other away."""
+    ends = np.sort(graph.edges[["source", "target"]].to_numpy(np.int64), axis=1)
+    pairs, pair_of_edge = np.unique(ends[:, 0] * len(graph.nodes) + ends[:, 1], return_inverse=True)
+    return (np.random.default_rng([seed, 2]).permutation(len(pairs)) % FOLDS)[pair_of_edge]

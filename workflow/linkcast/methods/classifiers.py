@@ -1,0 +1,130 @@
+"""Backstrom and Leskovec's baselines: classifiers of pairs, trained on the latest links."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from annotated_types import MinLen
+
+from linkcast.errors import NotApplicable
+from linkcast.graph.graph import Graph
+from linkcast.graph.splits import own_labels
+from linkcast.methods.arc_features import arc_features
+from linkcast.methods.base import Count, Method, Positive, Seed, State, blocks
+from linkcast.methods.pair_features import Group, PairFeatures
+from linkcast.progress import progress
+
+TRAINING_PAIRS = 4_000_000  # whose features are computed
+OTHERS = 100_000  # of them, the pairs without a link that are kept
+BLOCK_FEATURES = 10  # blocks are this much shorter than usual, as each cell has dozens of features
+
+
+@dataclass(eq=False, kw_only=True)
+class Classifier(Method):
+    features: Annotated[tuple[Group, ...], MinLen(1)] = ("node", "network", "path")
+    seed: Seed = 0
+
+    cheap = False
+    reads_text = True
+    default_nodes = 10_000
+
+    def train(self, examples: np.ndarray, is_link: np.ndarray) -> State:
+        raise NotImplementedError
+
+    def predict(self, model: State, examples: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def check(self, graph: Graph) -> None:
+        super().check(graph)
+        if set(self.features) == {"node"} and not (graph.has_text or graph.clock):
+            raise NotApplicable("node features need text or times")
+
+    def learn(self, graph: Graph, state: State) -> State:
+        labels, rng = own_labels(graph, self.seed), np.random.default_rng(self.seed)
+        size = len(labels.train.nodes)
+        sources = np.flatnonzero(np.diff(labels.future.indptr))
+        sources = np.sort(rng.permutation(sources)[: max(100, TRAINING_PAIRS // size)])
+        self._describe_pairs(labels.train)
+        examples, answers = [], [np.zeros(0, bool)]
+        for block in progress(list(blocks(sources, BLOCK_FEATURES * size)), "gathering examples"):
+            is_link = labels.future[block].toarray() > 0
+            is_drawn = rng.random(is_link.shape) < OTHERS / (len(sources) * size)
+            chosen = np.flatnonzero(is_link | (is_drawn & labels.is_candidate(block)))
+            examples.append(self._examples(block)[chosen])
+            answers.append(is_link.ravel()[chosen])
+        if len(np.unique(np.concatenate(answers))) < 2:
+            raise NotApplicable("there are too few links to learn from")
+        return {
+            **self.train(np.concatenate(examples), np.concatenate(answers)),
+            "text": labels.train.has_text,
+        }
+
+    def prepare(self, graph: Graph, state: State) -> None:
+        # Texts that all came after the training window were not learned from.
+        self._describe_pairs(graph if state["text"] else graph.without_text())
+        self.model_ = {name: state[name] for name in state}
+
+    def score_rows(self, sources: np.ndarray) -> np.ndarray:
+        size = len(self.graph_.nodes)
+        parts = blocks(sources, BLOCK_FEATURES * size)
+        return np.concatenate(
+            [self.predict(self.model_, self._examples(part)) for part in parts]
+        ).reshape(-1, size)
+
+    def _describe_pairs(self, graph: Graph) -> None:
+        self.pairs_ = PairFeatures(graph, arc_features(graph), symmetric=not graph.directed)
+
+    def _examples(self, sources: np.ndarray) -> np.ndarray:
+        rows = [row for group in self.features for row in self.pairs_.rows(sources, group)]
+        return np.stack(rows).reshape(len(rows), -1).T
+
+
+@dataclass(eq=False, kw_only=True)
+class LogisticRegression(Classifier):
+    """The log-odds of a link against a sampled non-link, with a ridge `penalty`."""
+
+    penalty: Positive = 1
+
+    def train(self, examples: np.ndarray, is_link: np.ndarray) -> State:
+        from sklearn import linear_model, preprocessing
+
+        scaler = preprocessing.StandardScaler().fit(examples)
+        model = linear_model.LogisticRegression(C=1 / self.penalty, solver="newton-cholesky")
+        model.fit(scaler.transform(examples), is_link)
+        weights = model.coef_[0] / scaler.scale_
+        return {"weights": weights, "offset": float(model.intercept_[0] - weights @ scaler.mean_)}
+
+    def predict(self, model: State, examples: np.ndarray) -> np.ndarray:
+        return examples @ model["weights"] + model["offset"]
+
+
+@dataclass(eq=False, kw_only=True)
+class DecisionTree(Classifier):
+    """The share of links among the training pairs in the same leaf of a tree."""
+
+    depth: Count = 8
+
+    def train(self, examples: np.ndarray, is_link: np.ndarray) -> State:
+        from sklearn.tree import DecisionTreeClassifier
+
+        tree = DecisionTreeClassifier(
+            criterion="entropy", max_depth=self.depth, random_state=self.seed % 2**32,
+            min_samples_leaf=max(5, int(np.sqrt(len(examples)))),
+        ).fit(examples, is_link).tree_  # fmt: skip
+        children = np.stack([tree.children_left, tree.children_right], axis=1)
+        return {
+            "children": np.where(
+                children < 0, np.arange(len(children))[:, None], children
+            ),  # leaves loop
+            "feature": np.maximum(tree.feature, 0),
+            "threshold": np.array(tree.threshold),
+            "share": np.array(tree.value[:, 0, 1]),
+        }
+
+    def predict(self, model: State, examples: np.ndarray) -> np.ndarray:
+        rows, place = np.arange(len(examples)), np.zeros(len(examples), int)
+        for _ in range(self.depth):
+            # scikit-learn chose the thresholds between single-precision values.
+            values = examples[rows, model["feature"][place]].astype(np.float32)
+            place = model["children"][place, (values > model["threshold"][place]).view(np.int8)]
+        return model["share"][place]

@@ -1,0 +1,9 @@
+from typing import Any
+
+from linkcast.experiments.hrg import hidden_links
+from linkcast.pipeline.storage import Stored
+from linkcast.stages.stored_graph import load_graph
+
+
+def draws(network: Stored, share: float, count: int, seed: int) -> dict[str, Any]:
+    return {"draws": hidden_links(load_graph(network), share, count, seed)}

@@ -1,0 +1,63 @@
+"""Each experiment's results as a section of the page. `sources` are data sets' registry entries."""
+
+from typing import Any
+
+import pandas as pd
+
+from linkcast.experiments.tgk_claims import Results
+from linkcast.experiments.tgk_settings import SETTINGS
+from linkcast.pipeline.storage import Stored
+from linkcast.report import hrg_section, latent_section, srw_section, tgk_section
+
+Entry = dict[str, Any]
+
+
+def tgk(counts: Stored, draws: list[Stored], published: Entry, source: Entry) -> Entry:
+    results = Results(
+        {setting: each["draws"] for setting, each in zip(SETTINGS, draws, strict=True)}
+    )
+    return tgk_section.tgk_section(results, counts, published, _credit(source)).values()
+
+
+def hrg(
+    sources: list[Entry],
+    graphs: list[Stored],
+    described: list[Stored],
+    draws: list[Stored],
+    published: Entry,
+) -> Entry:
+    """`draws` has as many stages for each of the sources, one source after another."""
+    each = len(draws) // len(sources)
+    networks = [
+        hrg_section.Network(
+            source["name"], source["title"], _credit(source), pd.Index(graph["nodes"]),
+            _rows(draws[number * each :][:each], "draws"), whole, whole["remark"],
+        )
+        for number, (source, graph, whole) in enumerate(zip(sources, graphs, described, strict=True))
+    ]  # fmt: skip
+    return hrg_section.hrg_section(networks, published).values()
+
+
+def srw(
+    sources: list[Entry], synthetic: list[Stored], coauthors: list[Stored], published: Entry
+) -> Entry:
+    networks = [
+        srw_section.Network(source["name"], _credit(source), **each)
+        for source, each in zip(sources, coauthors, strict=True)
+        if not each.skipped
+    ]
+    return srw_section.srw_section(_rows(synthetic), networks, published).values()
+
+
+def latent(bounds: list[Stored], weighting: Stored, mixed: Stored, published: Entry) -> Entry:
+    return latent_section.latent_section(
+        _rows(bounds), weighting["rows"], mixed["rows"], published["source"]
+    ).values()
+
+
+def _rows(stages: list[Stored], name: str = "rows") -> pd.DataFrame:
+    return pd.concat([stage[name] for stage in stages], ignore_index=True)
+
+
+def _credit(source: Entry) -> str:
+    return f"{source['citation']} {source['terms']}"

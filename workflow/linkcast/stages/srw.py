@@ -1,0 +1,30 @@
+from typing import Any
+
+import numpy as np
+
+from linkcast.experiments import srw, srw_synthetic
+from linkcast.pipeline.storage import Stored
+from linkcast.stages.stored_graph import load_graph
+
+
+def synthetic(kind: str, variance: float, seed: int) -> dict[str, Any]:
+    (w1, w2), auc = srw_synthetic.recover(kind == "probabilistic", variance, seed)
+    return {"rows": auc.assign(kind=kind, variance=variance, w1=w1, w2=w2)}
+
+
+def coauthors(network: Stored, titles: Stored, seed: int) -> dict[str, Any]:
+    graph = load_graph(network, titles)
+    cases = srw.cases(graph)
+    sources, curve = srw.compare(cases, seed)
+    size = {
+        "nodes": len(graph.nodes),
+        "links": len(graph.pairs[0]),
+        "sources": len(cases),
+        "destinations": np.mean([len(case.origin.destinations) for case in cases]),
+        "candidates": np.mean([len(case.origin.candidates) for case in cases]),
+    }
+    return {
+        "sources": sources.assign(source=graph.nodes[sources["source"]]),
+        "curve": curve,
+        "size": size,
+    }
