@@ -57,7 +57,6 @@ cora:
   needs: [cora.tgz]
   downloads:
     - url: https://linqs-data.soe.ucsc.edu/public/lbc/cora.tgz
-  terms: Cite the source.
   citation: Sen et al. (2008).
 
 grassland:
@@ -68,7 +67,6 @@ grassland:
   downloads:
     - url: https://raw.githubusercontent.com/carlosmata/LabelPropagation/2f169cc4ece49a0d0f868fee15e5eefe02bbc6df/datasets/true-data/grass_web/grass_web.pairs
       sha256: 19ea222c9e5b5b9884800eb8caea95a73f19a1e4d6cd9bb532139d0446208208
-  terms: Cite the source.
   citation: Dawah, Hawkins and Claridge (1995), as used by Clauset, Moore and Newman (2008).
 
 terrorist:
@@ -79,5 +77,4 @@ terrorist:
   downloads:
     - url: https://raw.githubusercontent.com/carlosmata/LabelPropagation/2f169cc4ece49a0d0f868fee15e5eefe02bbc6df/datasets/true-data/terrorists/terrorist.pairs
       sha256: dbcdad75b092b84f3661503ab41eb495f66cc68186edfb43e29b2718aff247aa
-  terms: Cite the source.
   citation: Krebs (2002), as used by Clauset, Moore and Newman (2008).

@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import settings
 
@@ -30,6 +32,16 @@ def papers_file(papers, tmp_path_factory):
 @pytest.fixture(scope="session", params=["citation", "coauthor"])
 def graph(request, papers_file):
     return linkcast.read_papers(papers_file, network=request.param, min_papers=2)
+
+
+@pytest.fixture(scope="session")
+def collaborations(papers):
+    """Dense enough that many authors close triangles."""
+    rng = np.random.default_rng(0)
+    ends = rng.integers(80, size=(2, 900))
+    links = pd.DataFrame({"source": ends[0], "target": ends[1], "time": rng.integers(20, size=900)})
+    documents = pd.DataFrame({"node": range(80), "text": papers["title"][:80]})
+    return linkcast.from_pandas(links, documents)
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
+import networkx as nx
 import pytest
 
 import linkcast
@@ -31,7 +32,7 @@ def served(tmp_path, monkeypatch):
 
 def toy(name, **download):
     downloads = [{"url": f"https://example.org/{name}", **download}]
-    return Dataset("toy", "Toy", "", "Free.", needs=["a.txt"], downloads=downloads)
+    return Dataset("toy", "Toy", "", needs=["a.txt"], downloads=downloads)
 
 
 def archive(files):
@@ -111,3 +112,16 @@ def test_the_pipeline_downloads_a_release_and_reproduces_the_paper(
     assert "always,3:1,f,0.857142" in table
     assert "always,1:1,auc,0.5," in table
     assert "What the paper leaves open" in (tmp_path / "out" / "report.html").read_text()
+
+
+def test_a_data_set_that_cannot_be_had_is_named_and_the_rest_runs(served, command, tmp_path):
+    (tmp_path / "data" / "terrorist").mkdir(parents=True)
+    nx.write_edgelist(
+        nx.ring_of_cliques(3, 5), tmp_path / "data/terrorist/terrorist.pairs", data=False
+    )
+    done = command("reproduce", "hrg", "tgk", "--draws", 2, "--out", tmp_path / "out")
+    for text in (done.stdout, (tmp_path / "out" / "report.html").read_text()):
+        assert "grass_web.pairs" in text
+        assert "aanrelease2014.tar.gz" in text
+        assert "simple rules (terrorist)" in text
+    assert (tmp_path / "out" / "terrorist.nwk").exists()

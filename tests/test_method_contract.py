@@ -32,6 +32,7 @@ def test_scores_do_not_depend_on_how_they_are_asked_for(name, graph, monkeypatch
     same(model.score(pair for pair in pairs))
     same(model.score(pd.DataFrame(pairs)))
     same(model.score(np.array(pairs)))
+    same(model.score(zip(*pairs, strict=True)))
     same(model.score(pairs[::-1])[::-1])
     same(clone(model).fit(graph).score(pairs))
     same(pickle.loads(pickle.dumps(model)).score(pairs))

@@ -17,7 +17,7 @@ from linkcast.evaluation.windows import Candidates, make_window
 def window_of(past, future, nodes, directed, **options):
     rows = [(*link, time) for time, links in enumerate([past, future]) for link in links]
     links = pd.DataFrame(rows, columns=["source", "target", "time"])
-    documents = pd.DataFrame({"node": range(nodes), "text": ""})
+    documents = pd.DataFrame({"node": range(nodes), "text": "word"})
     return make_window(
         linkcast.from_pandas(links, documents, directed), {"cutoff": 0}, 0, **options
     )

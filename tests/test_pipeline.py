@@ -67,14 +67,24 @@ def test_reasons_are_true(finished, papers_file, papers):
 
 def test_report_is_one_page_with_every_part(finished):
     page = BeautifulSoup((finished / "report.html").read_text(), "html.parser")
-    assert [h["id"] for h in page("h2")] == ["data", "split", "methods", "topics", "predictions"]
-    assert len(page("svg")) == 3
+    assert [h["id"] for h in page("h2")] == [
+        "data",
+        "split",
+        "methods",
+        "topics",
+        "hrg",
+        "supervised_walk",
+        "predictions",
+    ]
+    assert len(page("svg")) == 5
+    assert "4 chains" in page.text
+    assert (finished / "consensus.nwk").read_text().endswith(";\n")
     assert not page.select("script, link, img, [src]")
 
 
 def test_the_cache_holds_only_parquet_json_and_the_results(finished):
     stored = {path.suffix for path in finished.glob("cache/[a-z]*/*/*")}
-    assert stored == {".parquet", ".json", ".csv", ".html"}
+    assert stored == {".parquet", ".json", ".csv", ".html", ".nwk"}
 
 
 def test_reruns_compute_only_what_changed(command, out, papers_file, tmp_path):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import linkcast
-from linkcast.reading import aan
+from linkcast.reading import aan, hep_th
 
 CLEAN = "source,target,time,weight\nPeña,b,2020-01-13,1.5\nb,c,2020-02-01,2\n"
 PAPERS = "id,year,authors,title,abstract,references\n"
@@ -32,7 +32,14 @@ def rows(graph):
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace("\n", "\n\n,,,\n"),
         CLEAN.replace("ñ", "n\u0303"),
-        CLEAN + CLEAN.splitlines()[0],
+        CLEAN + "\ufeff" + CLEAN.splitlines()[0].upper(),
+        CLEAN + "# removed, see notes\n#end\n",
+        "from,to,source,date,time,weight\nPeña,b,mail,2020-01-13,0930,1.5\n"
+        "b,c,chat,2020-02-01,1000,2\n",
+        "source,target,time,weight\nPeña,b,13/01/2020,1.5\nb,c,2020-02-01 12:00 AM,2\n",
+        "source,target,time,weight\nPeña,b,20200113000000,1.5\nb,c,20200201000000,2\n",
+        "source,target,time,weight\nPeña,b,Mon Jan 13 2020 02:00:00 GMT+0200 (EET),1.5\n"
+        "b,c,2020-02-01,2\n",
         "My links, 2020\n\n" + CLEAN,
         "FROM;To;Date;Weight\nPeña;b;13.01.2020;1,5\nb;c;01.02.2020;2\n",
         "weight,target,source,time\n2,c,b,2/1/2020\n1.5,b,Peña,1/13/2020\n",
@@ -75,6 +82,13 @@ def test_compressed_and_parquet_files(write, tmp_path):
         ("source,target,time\na,b,2020-02-30\n", "line 2: time '2020-02-30'"),
         ("source,target,time\na,b,03/04/2020\n", "day or the month first"),
         ("source,target,time\na,b,13/04/2020\na,c,04/13/2020\n", "line 3: .* month first"),
+        ("source,target,time\na,b,1/13/20\n", "two-digit year"),
+        (
+            "source,target,time\na,b,20200131\na,c,20200231\na,d,20210101\n",
+            "line 3: time '20200231'",
+        ),
+        ("source,target,time\na,b,2019\na,c,1600000000\n", "line 2: time '2019'"),
+        ('source,target,note\na,b,"Why not\nc,d,x\ne,f,a 12" disk\n', "line 2: a quote opens"),
         ("source,target,weight\na,b,-10\n", "line 2: weight '-10' is negative"),
         ("source,target,weight\na,b,heavy\n", "not a number"),
         ("source;target;weight\na;b;1,250\n", "decimal or a thousands comma"),
@@ -136,6 +150,34 @@ def test_a_year_covers_all_its_dates_and_since_limits_links_alone(write):
     assert len(graph.snapshot(until="2019-12-31").links()) == 2
 
 
+@pytest.mark.parametrize("until", [1650000000, 1650000000000, 20220415, "2022-04-15T07:20+02:00"])
+def test_bounds_are_read_like_the_times(until, write):
+    graph = linkcast.read_links(write("source,target,time\na,b,1650000000000\nb,c,1700000000000\n"))
+    assert len(graph.snapshot(until=until).links()) == 1
+
+
+def test_vague_document_times_do_not_leak(write):
+    by_month = write("node,text,time\nb,reef,2020-01\n", "documents.csv")
+    graph = linkcast.read_links(write(CLEAN), by_month)
+    assert [graph.snapshot(until=f"2020-01-{day}").has_text for day in (30, 31)] == [False, True]
+    with pytest.raises(linkcast.InputError, match=r"the links have the time 2020\.1"):
+        linkcast.read_links(write("source,target,time\na,b,2020.1\n"), by_month)
+
+
+def test_ids_that_pandas_stored_as_floats(tmp_path):
+    papers = {
+        "id": [1, 2],
+        "year": 2000,
+        "authors": [["a"], ["b"]],
+        "title": "x",
+        "references": [None, 1],
+    }
+    pd.DataFrame(papers).to_parquet(tmp_path / "papers.parquet")
+    assert rows(linkcast.read_papers(tmp_path / "papers.parquet")) == [("b", "a", 2000, 1)]
+    large = pd.DataFrame({"source": pd.array([2**60], "uint64"), "target": [2**60 + 1]})
+    assert list(linkcast.from_pandas(large).nodes) == [2**60, 2**60 + 1]
+
+
 def test_documents_of_other_nodes_are_refused(write):
     with pytest.raises(linkcast.InputError, match="same ids"):
         linkcast.read_links(write(CLEAN), write("node,text\n1,reef\n", "documents.csv"))
@@ -189,6 +231,8 @@ def test_a_consortium_does_not_swamp_the_network(write):
     ("content", "options", "message"),
     [
         ("1,2000,a,Reefs\n1,2001,b,Ice\n", {}, "id '1' is given to two papers"),
+        ("1,2000,A Voss and B Li,x\n", {}, "separate them with semicolons"),
+        ("1,2000,a,x\n2,2001,a,y\n3,20,a,z\n", {}, "line 4: year '20'"),
         ("1,,a,x\n", {}, "line 2: year is empty"),
         ("1,2000,a,x\n", {"network": "citation"}, "no citation network"),
         ("1,2000,a,x\n", {"min_papers": 2}, "no author has 2"),
@@ -209,3 +253,26 @@ def test_names_split_after_an_accent_are_joined():
     split = "Pe&ntilde;a, Ren&eacute;; de; Andr&eacute;; Jr, Bo; Voss, Zo&euml;; Kim, Al"
     mended = "Pe&ntilde;a, Ren&eacute; de; Andr&eacute; Jr, Bo; Voss, Zo&euml;; Kim, Al"
     assert aan.mend_names(split) == mended
+
+
+@pytest.mark.parametrize(
+    ("written", "names"),
+    [
+        ("Ana B. Voss (Reef Univ., Atoll and Bay), A.Kim and Bo Li, Jr.", "A. Voss; A. Kim; B. Li"),
+        ("Ana Voss (1), Bo Li (2) ((1) Reef Institute, (2) Bay)", "A. Voss; B. Li"),
+        (
+            r"Z. Pe\~na, J. M{\"u}ller and Jo Mar\'\i n & O. Ko\v{c}",
+            "Z. Pena; J. Muller; J. Marin; O. Koc",
+        ),
+        ("Ana Voss 11 pages in Latex", "A. Voss"),
+    ],
+)
+def test_hep_th_names(written, names):
+    assert "; ".join(hep_th.author_names(written)) == names
+
+
+@pytest.mark.parametrize(
+    "date", ["Thu, 27 Nov 97 23:53 GMT", "Thu Nov 27 10:00 1997", "27-NOV-1997"]
+)
+def test_hep_th_dates(date):
+    assert hep_th.submitted("9711999", date) == pd.Timestamp("1997-11-27")

@@ -31,3 +31,20 @@ def test_adamic_adar_on_vis(network, precision):
     table = linkcast.evaluate(graph, ["adamic_adar"], train_until=2019, test_until=2021)
     found = table.query("method == 'adamic_adar' and metric == 'ap'")["value"].item()
     assert found == pytest.approx(precision, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("name", "nodes", "links"),
+    [("grassland", 75, 113), ("terrorist", 62, 152), ("cora", 2708, 5278)],
+)
+def test_networks_without_times(name, nodes, links):
+    graph = linkcast.load_dataset(name)
+    assert (len(graph.nodes), len(graph.links())) == (nodes, links)
+    assert graph.has_text == (name == "cora")
+
+
+def test_hep_th():
+    graph = linkcast.load_dataset("hep-th", network="coauthor")
+    assert (graph.notes["Papers"], graph.notes["References"]) == (29_555, 352_807)
+    assert graph.notes["References to papers outside the data, dropped"] == 0
+    assert graph.links()["time"].dt.year.agg(["min", "max"]).tolist() == [1992, 2003]

@@ -14,8 +14,8 @@ class NotApplicable(InputError):
 
 def unknown(kind: str, name: object, known: Iterable[object], *, few: bool = True) -> InputError:
     """Name what was not found, with the nearest known name or, if they are `few`, all of them."""
-    names = [str(option) for option in known]
+    names = {str(option): option for option in known}
     message = f"unknown {kind} {name!r}."
     if nearest := get_close_matches(str(name), names, n=1):
-        return InputError(f"{message} Did you mean {nearest[0]!r}?")
+        return InputError(f"{message} Did you mean {names[nearest[0]]!r}?")
     return InputError(f"{message} Known: {', '.join(names)}." if few and names else message)

@@ -13,7 +13,7 @@ from linkcast.evaluation import comparison
 from linkcast.evaluation.metrics import measure, source_weights
 from linkcast.evaluation.windows import Window, make_window
 from linkcast.graph.clock import Time
-from linkcast.graph.graph import Graph
+from linkcast.graph.graph import Graph, require_graph
 from linkcast.graph.splits import plan_cuts
 from linkcast.methods.base import Method, State
 from linkcast.methods.ranking import snap
@@ -36,7 +36,10 @@ def evaluate(
     """
     if top < 1:
         raise InputError(f"top must be at least 1, not {top}")
-    labelled = _labelled([methods] if isinstance(methods, str) else methods)
+    require_graph(graph)
+    labelled = _labelled(
+        [methods] if isinstance(methods, str) or hasattr(methods, "fit") else methods
+    )
     models = {
         label: _as_method(labelled.get(label, label), seed)
         for label in comparison.with_baselines(labelled, graph.clock is not None)

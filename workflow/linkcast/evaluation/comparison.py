@@ -20,6 +20,12 @@ def with_baselines(names: Iterable[str], timed: bool) -> list[str]:
 def too_few(counts: Sequence[Mapping[str, int]]) -> str | None:
     """Why these windows cannot support a figure, if they cannot."""
     links = sum(window["tested_links"] for window in counts)
+    if not any(
+        window[kind]
+        for window in counts
+        for kind in ("new_links", "repeated_links", "newcomer_links")
+    ):
+        return "too little data to evaluate: too few test links (no link is in the test window)"
     if links < MIN_LINKS:
         return (
             f"too little data to evaluate: too few test links ({links} new between known nodes, "

@@ -13,7 +13,9 @@ from linkcast.progress import progress
 NODES, GRAPHS, DESTINATIONS = 10_000, 50, 10
 TRUE_WEIGHTS = np.array([[1.0, -1.0, 0.0]])
 FREE = np.array([[True, True, False]])  # common friends play no part
-WALK = BiasedWalk(restart=0.2, strength="exponential")
+# Most of 10,000 candidates score far below their mean, and a wider loss shrinks the weights.
+WALK = BiasedWalk(restart=0.2, strength="exponential", width=0.02)
+ITERATIONS, REPEATS = 50, 10
 
 
 def scale_free(nodes: int, rng: np.random.Generator) -> sparse.csr_array:
@@ -47,6 +49,15 @@ def planted(nodes: int, probabilistic: bool, variance: float, rng: np.random.Gen
     )
 
 
+def noiseless_weights(probabilistic: bool, seed: int) -> pd.DataFrame:
+    """The weights learned from each of several independent sets of graphs."""
+    learned = []
+    for rng in progress(np.random.default_rng(seed).spawn(REPEATS), "recovering weights"):
+        origins = [planted(NODES, probabilistic, 0, rng) for _ in range(GRAPHS)]
+        learned.append(WALK.train(origins, FREE, ITERATIONS)[-1][FREE])
+    return pd.DataFrame(learned, columns=["w1", "w2"])
+
+
 def recover(
     probabilistic: bool, variance: float, seed: int, nodes: int = NODES, graphs: int = GRAPHS
 ) -> tuple[np.ndarray, pd.DataFrame]:
@@ -55,7 +66,7 @@ def recover(
         planted(nodes, probabilistic, variance, np.random.default_rng([seed, number]))
         for number in progress(range(2 * graphs), "growing graphs")
     ]
-    learned = WALK.train(origins[:graphs], FREE, 50)[-1]
+    learned = WALK.train(origins[:graphs], FREE, ITERATIONS)[-1]
     rivals = {"learned": learned, "true": TRUE_WEIGHTS, "none": 0 * learned}
     rows = [
         (name, number, auc(WALK.visits(weights, origin)[origin.candidates], origin.is_destination))

@@ -34,14 +34,13 @@ def link_graph(
         rows["source"],
         rows["target"],
         authorship["node"],
-        pd.Series(isolated, dtype=object).infer_objects()
-        if rows["source"].dtype != object
-        else pd.Series(isolated, dtype=object),
+        pd.Series(isolated),
     )
     edges = rows.assign(source=source, target=target)
     clock = Clock.of(rows["time"]) if "time" in rows else None
     if clock:
         edges["time"] = clock.ticks(rows["time"])
+        _check_comparable(rows["time"], documents.rows["time"].dropna())
         document_times = clock.ticks(documents.rows["time"])
     else:
         document_times = np.full(len(documents.rows), ALWAYS)
@@ -124,13 +123,29 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int) -> 
     )  # fmt: skip
 
 
+def _check_comparable(link_times: pd.Series, document_times: pd.Series) -> None:
+    """Dates and numbers can be set against each other only if the numbers are years."""
+    if len(document_times) and Clock.of(link_times) != Clock.of(document_times):
+        are_links = Clock.of(link_times) is Clock.NUMBERS
+        numbers = link_times if are_links else document_times
+        if len(odd := numbers[(numbers % 1 != 0) | ~numbers.between(1000, 9999)]):
+            own, other = ("links", "documents") if are_links else ("documents", "links")
+            raise InputError(
+                f"the {other} have dates, but the {own} have the time {odd.iloc[0]:.15g}, "
+                "which is no year. Write both tables' times in the same way"
+            )
+
+
 def _index(*columns: pd.Series) -> tuple[pd.Index, list[np.ndarray]]:
     """The sorted distinct ids, and each column as positions among them."""
-    ids = pd.concat([column for column in columns if len(column)] or columns[:1])
-    codes, distinct = ids.astype(object).factorize() if ids.dtype == "category" else ids.factorize()
-    # Ids from networkx may be of types that do not compare with each other.
-    is_mixed = distinct.dtype == object and distinct.inferred_type not in ("integer", "string")
-    order = (pd.Index([repr(node) for node in distinct]) if is_mixed else distinct).argsort()
+    filled = [column for column in columns if len(column)] or list(columns[:1])
+    if len({column.dtype for column in filled}) > 1 or filled[0].dtype == "category":
+        filled = [column.astype(object) for column in filled]  # or large integers become floats
+    codes, distinct = pd.concat(filled).factorize()
+    try:
+        order = distinct.argsort()
+    except TypeError:  # ids from networkx may be of types that do not compare
+        order = np.argsort([repr(node) for node in distinct])
     positions = np.argsort(order).astype(np.int32)[codes]
     return distinct[order], np.split(positions, np.cumsum([len(c) for c in columns])[:-1])
 

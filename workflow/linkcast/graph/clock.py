@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from linkcast.errors import InputError
-from linkcast.reading.values import FIRST_UNIX_SECOND
+from linkcast.reading.values import numbers_as_times
 
 Time = int | float | str | date | np.datetime64
 ALWAYS = -np.inf  # the time of whatever has none
@@ -60,10 +60,11 @@ class Clock(StrEnum):
             if not is_number:
                 raise InputError(f"time {text!r} is not a number, as the data's times are")
             return float(text), float(text)
-        if is_number and float(text) >= FIRST_UNIX_SECOND:
-            return float(text) * 1e6, (float(text) + 1) * 1e6 - 1
+        if is_number and Clock.of(moment := numbers_as_times(pd.Series([float(text)]))) is self:
+            text = str(moment[0]).removesuffix(" 00:00:00" if len(text) == 8 else "")
+            is_number = None
         try:
-            if not re.match(r"\d{4}(\D|$|\d{4}$)", text):
+            if not re.match(r"\d{4}(\D|$)", text):
                 raise ValueError
             period = pd.Period(text.removesuffix(".0"))
             offset = pd.Timestamp(period.start_time if is_number else text).utcoffset()

@@ -54,10 +54,11 @@ class Graph:
             return self
         if not self.clock:
             raise InputError("the links have no times, so they cannot be cut at a time")
-        return self.between(
-            -np.inf if since is None else self.clock.first(since),
-            np.inf if until is None else self.clock.last(until),
-        )
+        first = -np.inf if since is None else self.clock.first(since)
+        last = np.inf if until is None else self.clock.last(until)
+        if first > last:
+            raise InputError(f"since, {since}, is after until, {until}")
+        return self.between(first, last)
 
     def between(self, first: float, last: float) -> "Graph":
         """`snapshot`, with its bounds in the clock's ticks."""
@@ -145,12 +146,22 @@ class Graph:
     def locate_pairs(self, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
         if not isinstance(pairs, pd.DataFrame):
             rows = pairs if isinstance(pairs, np.ndarray) else list(pairs)
+            if len(rows) == 2 and (isinstance(rows[0], pd.Series | pd.Index) or len(rows[0]) != 2):
+                rows = list(zip(*rows, strict=True))  # two columns
             pairs = pd.DataFrame(rows) if len(rows) else pd.DataFrame(columns=[0, 1])
         elif {"source", "target"} <= set(pairs.columns):
             pairs = pairs[["source", "target"]]
         if pairs.shape[1] != 2:
             raise InputError("pairs must be (source, target) tuples, or two columns")
         return self.locate(pairs.iloc[:, 0]), self.locate(pairs.iloc[:, 1])
+
+
+def require_graph(graph: object) -> None:
+    if not isinstance(graph, Graph):
+        raise InputError(
+            f"expected a linkcast graph, not a {type(graph).__name__}: "
+            "see linkcast.from_networkx and linkcast.from_pandas"
+        )
 
 
 def entries(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from linkcast.errors import InputError
 from linkcast.graph.build import Network, link_graph, paper_graph
 from linkcast.graph.graph import Graph
 from linkcast.reading import records
@@ -30,6 +31,8 @@ def read_papers(
 ) -> Graph:
     """Read tables of papers as a network of authors: of citations, if there are any."""
     files = [paths] if isinstance(paths, str | Path) else list(paths)
+    if not files:
+        raise InputError("no file of papers is given")
     return paper_graph(records.read_paper_files(files), network, min_papers)
 
 
@@ -62,12 +65,9 @@ def from_pandas(
 
 def from_networkx(graph: "nx.Graph") -> Graph:
     """Take a graph with the link attributes `time` and `weight`, and the node attribute `text`."""
-    links = pd.DataFrame(
-        [(u, v, at.get("time"), at.get("weight")) for u, v, at in graph.edges(data=True)],
-        columns=["source", "target", "time", "weight"],
-        dtype=object,
-    )
-    if links["weight"].notna().any():
+    rows = [at | {"source": u, "target": v} for u, v, at in graph.edges(data=True)]
+    links = pd.DataFrame(rows, columns=None if rows else ["source", "target"], dtype=object)
+    if "weight" in links:
         links["weight"] = links["weight"].fillna(1)  # as networkx itself assumes
     texts = [(node, text) for node, text in graph.nodes(data="text") if text]
     documents = pd.DataFrame(texts, columns=["node", "text"], dtype=object) if texts else None

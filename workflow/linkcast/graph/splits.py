@@ -1,5 +1,6 @@
 """Which of a graph's links a model may see, and which it must predict."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,9 +44,19 @@ def plan_cuts(
         return folds[:TEST_FOLDS], folds[TEST_FOLDS:]
 
     clock, times = graph.clock, graph.edges["time"].to_numpy()
-    first = -np.inf if train_from is None else clock.first(train_from)
-    last = np.inf if test_until is None else clock.last(test_until)
-    cutoff = _late_cutoff(graph, first, last) if train_until is None else clock.last(train_until)
+
+    def tick(name: str, bound: Time, end: Callable[[Time], float]) -> float:
+        try:
+            return end(bound)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+
+    first = -np.inf if train_from is None else tick("train_from", train_from, clock.first)
+    last = np.inf if test_until is None else tick("test_until", test_until, clock.last)
+    if train_until is None:
+        cutoff = _late_cutoff(graph, first, last)
+    else:
+        cutoff = tick("train_until", train_until, clock.last)
     span = f"the links run from {clock.span(times)}"
     if cutoff is None:
         raise InputError(f"train_from and test_until leave no two times to split between; {span}")

@@ -7,9 +7,10 @@ from typing import Annotated, Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from annotated_types import Ge, Gt, Lt
+from pydantic import TypeAdapter, ValidationError
 
 from linkcast.errors import InputError, NotApplicable, unknown
-from linkcast.graph.graph import Graph, Pairs
+from linkcast.graph.graph import Graph, Pairs, require_graph
 from linkcast.methods.ranking import best_targets, snap
 from linkcast.progress import progress
 
@@ -75,6 +76,7 @@ class Method:
             )
 
     def fit(self, graph: Graph) -> Self:
+        require_graph(graph)
         self.check(graph)
         state = dict(self.given(graph))
         for step in (*self.early_steps, "learn"):
@@ -124,7 +126,12 @@ class Method:
         for name in parameters:
             if name not in self.get_params():
                 raise unknown("parameter", name, self.get_params())
-        vars(self).update(parameters)
+        try:
+            checked = TypeAdapter(type(self)).validate_python(self.get_params() | parameters)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise InputError(f"{fault['loc'][0]} is {fault['input']!r}. {fault['msg']}") from None
+        vars(self).update({name: getattr(checked, name) for name in parameters})
         return self
 
     def _fitted_graph(self) -> Graph:

@@ -20,7 +20,7 @@ import pandas as pd
 from scipy import sparse
 
 from linkcast.errors import InputError, unknown
-from linkcast.graph.graph import Graph, Pairs, entries
+from linkcast.graph.graph import Graph, Pairs, entries, require_graph
 from linkcast.methods.base import State, blocks
 from linkcast.methods.products import times_dense
 
@@ -48,8 +48,11 @@ def link_kernel(
         raise InputError(f"hops must be 1 or 2, not {hops!r}")
     if normalisation not in ("paper", "cosine"):
         raise unknown("normalisation", normalisation, ["paper", "cosine"])
+    require_graph(graph)
     vectors = None
     if interests is not None:
+        if not isinstance(interests, pd.DataFrame):
+            raise InputError("interests must be a DataFrame that is indexed by node")
         if (lacking := graph.nodes[~graph.nodes.isin(interests.index)]).size:
             raise InputError(f"interests has no row for node {lacking.tolist()[0]!r}")
         vectors = interests.reindex(graph.nodes).to_numpy(dtype=float)

@@ -51,6 +51,14 @@ class PathSum:
         return current.T
 
 
+def largest_eigenvalue(graph: Graph) -> float:
+    """At least 1, as it is with any link at all."""
+    if not graph.adjacency.nnz:
+        return 1.0
+    start = np.sqrt(graph.degree) + 1
+    return float(eigsh(graph.adjacency, 1, which="LA", v0=start, tol=1e-11, rng=0)[0][0])
+
+
 @dataclass(eq=False, kw_only=True)
 class Katz(Method):
     """The sum of beta^length over all walks between the two ends (Katz 1953).
@@ -61,15 +69,15 @@ class Katz(Method):
     beta: Positive | None = None
     default_nodes = 50_000
 
+    def check(self, graph: Graph) -> None:
+        super().check(graph)
+        if self.beta and self.beta >= (limit := 0.999 / largest_eigenvalue(graph)):
+            raise NotApplicable(f"on this graph beta must be below {limit:.4g}")
+
     def learn(self, graph: Graph, state: State) -> State:
-        largest = 0.0
-        if graph.adjacency.nnz:
-            start = np.sqrt(graph.degree) + 1
-            largest = eigsh(graph.adjacency, 1, which="LA", v0=start, tol=1e-11, rng=0)[0][0]
-        beta = self.beta or 0.5 / max(largest, 1)
-        if beta * largest >= 0.999:
-            raise NotApplicable(f"on this graph beta must be below {0.999 / largest:.4g}")
-        return {"beta": float(beta), "radius": float(beta * largest)}
+        largest = largest_eigenvalue(graph)
+        beta = self.beta or 0.5 / largest
+        return {"beta": beta, "radius": beta * largest}
 
     def prepare(self, graph: Graph, state: State) -> None:
         self.beta_ = state["beta"]

@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
 from linkcast.errors import InputError, unknown
 from linkcast.methods.base import Method
 from linkcast.methods.names import METHODS, module_of
@@ -16,12 +14,7 @@ def method(name: str, /, **parameters: Any) -> Method:
         raise unknown("method", name, METHODS)
     kind = getattr(import_module(module_of(name)), METHODS[name].partition(":")[2])
     try:
-        return TypeAdapter(kind).validate_python(kind().set_params(**parameters).get_params())
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise InputError(
-            f"{name}: {fault['loc'][0]} is {fault['input']!r}. {fault['msg']}"
-        ) from None
+        return kind().set_params(**parameters) if parameters else kind()
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 

@@ -34,13 +34,15 @@ def _paths(value: Any) -> Any:
     return [value] if isinstance(value, str | Path) else value or []
 
 
-def _time(value: Any) -> Any:
+def _text(value: Any) -> Any:
     return str(value) if isinstance(value, int | float | date) else value
 
 
-File = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+File = Annotated[
+    Path, BeforeValidator(_text), AfterValidator(lambda path: path.expanduser().absolute())
+]
 Names = Annotated[list[str], BeforeValidator(_names)]
-Time = Annotated[str, BeforeValidator(_time)]
+Time = Annotated[str, BeforeValidator(_text)]
 Count = Annotated[int, Field(ge=1)]
 
 

@@ -49,6 +49,8 @@ def _compute(cache: Cache, stage: Stage) -> None:
             folder, getattr(import_module(module), function)(**arguments, **stage.parameters)
         )
     except NotApplicable as reason:
+        if stage.name == "report":  # nothing comes after it to go on with
+            raise
         skipped = str(reason)
     seconds = round(time.perf_counter() - started, 3)
     write_json(

@@ -14,8 +14,6 @@ MANIFEST = "manifest.json"
 def publish(cache: Cache) -> Path:
     run = read_json(cache.folder / RUN)
     report = read_json(cache.mark(run["report"]))
-    if report["skipped"]:
-        sys.exit(f"linkcast: {report['skipped']}")
     files = {
         name: (cache.folder / run["report"] / name).read_bytes()
         for name, entry in report["values"].items()

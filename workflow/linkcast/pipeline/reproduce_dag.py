@@ -15,6 +15,7 @@ from linkcast.pipeline.config import Settings
 from linkcast.reading.datasets import Dataset, dataset
 
 SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+DESTINATIONS = ("deterministic", "probabilistic")
 VARIANCES = (0.0, 0.5, 1.0, 2.0, 3.0, 5.0)
 LATENT_NODES, LATENT_DIMENSIONS, LATENT_GRAPHS = (500, 2000, 8000, 32_000), (1, 2, 3), 3
 
@@ -47,7 +48,7 @@ class ReproduceDag:
         documents = self.builder.result(counts)["documents"]
         draws = []
         for setting in tgk_settings.SETTINGS:
-            topics, label = None, f"tgk, {setting.method}, L = {setting.links}"
+            topics, label = None, f"{setting.method} on AAN, L = {setting.links}"
             if size := setting.topics:
                 tokens = self.builder.tokens(papers, setting.text)
                 topics = self.builder.topics(tokens, documents, size, self.seed, f"K = {size}")
@@ -111,11 +112,18 @@ class ReproduceDag:
             self._part(
                 "srw:synthetic", f"srw, {kind}, noise {variance}", kind=kind, variance=variance
             )
-            for kind in ("deterministic", "probabilistic")
+            for kind in DESTINATIONS
             for variance in VARIANCES
         ]
+        noiseless = [
+            self._part("srw:noiseless", f"srw, {kind}, weights", kind=kind) for kind in DESTINATIONS
+        ]
         return self._section(
-            "srw", sources=list(map(asdict, sources)), synthetic=synthetic, coauthors=coauthors
+            "srw",
+            noiseless=noiseless,
+            sources=list(map(asdict, sources)),
+            synthetic=synthetic,
+            coauthors=coauthors,
         )
 
     def latent(self) -> Stage:

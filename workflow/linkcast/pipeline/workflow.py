@@ -22,6 +22,8 @@ class Pipeline:
             self.settings = validate(config)
         # Relative, so that `linkcast run`, which works inside it, keeps users' paths out of rules.
         self.cache = Cache(Path(os.path.relpath((self.settings.results / "cache").resolve())))
+        if {"{", "}"} & set(str(self.cache.folder)):
+            sys.exit("linkcast: Snakemake takes braces in `out` for wildcards. Use `linkcast run`")
         self.builder = Builder(
             self.cache, lambda stage: getattr(checkpoints, stage.name).get(key=stage.key)
         )

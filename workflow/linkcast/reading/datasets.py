@@ -19,7 +19,7 @@ class Dataset:
     name: str
     title: str
     reader: str
-    terms: str
+    terms: str = ""
     citation: str = ""
     generated: bool = False
     parts: list[str] = field(default_factory=lambda: ["papers"])  # or links, and documents

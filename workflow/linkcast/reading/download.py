@@ -29,7 +29,7 @@ def fetch(dataset: Dataset) -> None:
         addresses = "".join(f"\n  {download['url']}" for download in dataset.downloads)
         raise NotApplicable(
             f"could not get the data set {dataset.name}: {error}\nDownload it from{addresses}\n"
-            f"and put the files, as they are, in {dataset.folder}\nTerms: {dataset.terms}"
+            f"and put the files, as they are, in {dataset.folder}\n{dataset.terms}".strip()
         ) from None
 
 

@@ -64,7 +64,9 @@ def links(table: Table) -> Links:
 
 
 def documents(table: Table) -> Documents:
-    time = values.times(table, "time") if table.has("time") else np.nan
+    time = _document_times(table) if table.has("time") else np.nan
+    if not table.has("text"):
+        raise InputError(f"{table.name}: the text column is empty")
     rows = pd.DataFrame({"node": table.require("node"), "time": time, "text": table.text("text")})
     rows = rows.sort_values(["time", "text"], na_position="first")
     # The same text at the same time is one document, which several nodes may share.
@@ -120,20 +122,34 @@ def split_names(cell: str) -> list[str]:
     return [tidy for name in names if (tidy := " ".join(name.replace(",", ", ").split()))]
 
 
+def _document_times(table: Table) -> pd.Series:
+    """A text dated by its month alone is known only at that month's end."""
+    time = values.times(table, "time")
+    is_month = table.text("time").str.fullmatch(r"\d{4}[-/]\d\d?|[A-Za-z]+[ -]\d{4}")
+    return time.mask(is_month, time + pd.offsets.MonthEnd(0)) if is_month.any() else time
+
+
 def _paper_records(table: Table, dated: bool) -> pd.DataFrame:
     table.require("id")
     table.require("year")
+    if not table.has("authors"):
+        raise InputError(f"{table.name}: the authors column is empty")
+    authors = _lists(table, "authors")
+    if not authors.str.contains(";", regex=False).any():
+        is_list = authors.str.contains(r" and | & |\||^\[|,.*,")
+        table.reject("authors", is_list, "looks like several people: separate them with semicolons")
     year = values.times(table, "year")
     if not dated:
         year = year.dt.year.astype(float) if pd.api.types.is_datetime64_any_dtype(year) else year
         table.reject("year", year % 1 != 0, "is not a whole year")
+        table.reject("year", (year - year.median()).abs() > 900, "is far from the other years")
     return pd.DataFrame(
         {
             "id": _paper_ids(table.text("id")),
             "time": year,
             "title": table.text("title"),
             "text": table.text("title") + "\n" + table.text("abstract"),
-            "authors": _lists(table, "authors"),
+            "authors": authors,
             "references": _lists(table, "references"),
             "file": table.name,
         }
@@ -173,7 +189,8 @@ def _reject_shared_ids(records: pd.DataFrame, titles: pd.Series) -> None:
 
 def _with_string_ids(table: Table, *columns: str) -> Table:
     for column in columns:
-        ids = table.cells[column] = table.cells[column].astype("str").str.normalize("NFC")
+        ids = table.cells[column].astype("str").str.normalize("NFC")
+        table.cells[column] = ids.str.replace("\xa0", " ", regex=False)
         table.reject(column, ids.str.contains("\n", regex=False), "spans lines: check its quotes")
     return table
 

@@ -14,15 +14,19 @@ from bs4 import UnicodeDammit
 
 from linkcast.errors import InputError
 
+csv.field_size_limit(2**31 - 1)  # a cell may hold a whole document
+
 DELIMITERS = ",\t;|"
 LINES_ABOVE_HEADER = 50
 MAX_BYTES = 4 << 30
-SYNONYMS = {
-    "source": ("from",),
-    "target": ("to",),
-    "time": ("timestamp", "datetime", "date", "year"),
-    "year": ("time", "date"),
-    "authors": ("author",),
+# The names that a role goes by, the surest first. Beside a date, "time" is the time of day; beside
+# from and to, "source" is where the row came from.
+NAMES = {
+    "source": ("from", "source"),
+    "target": ("to", "target"),
+    "time": ("timestamp", "datetime", "date", "time", "year"),
+    "year": ("year", "date", "time"),
+    "authors": ("authors", "author"),
 }
 
 
@@ -32,11 +36,13 @@ class Columns:
     optional: tuple[str, ...]
 
     def find(self, header: Sequence[object]) -> dict[str, list[int]]:
-        """The positions that bear each role's own name, or else its first synonym."""
+        """The positions that bear the surest name of each role."""
         names = [str(name).strip(' \t\xa0"#').lower() for name in header]
+        if {"source", "target"} <= set(names):  # then from and to are more likely dates
+            names = [name if name not in ("from", "to") else "" for name in names]
         found = {}
         for role in self.required + self.optional:
-            if name := next((n for n in (role, *SYNONYMS.get(role, ())) if n in names), None):
+            if name := next((n for n in NAMES.get(role, (role,)) if n in names), None):
                 found[role] = [position for position, other in enumerate(names) if other == name]
         return found
 
@@ -102,7 +108,7 @@ def read_table(path: str | Path, columns: Columns) -> Table:
         raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")
     try:
         if path.suffix.lower() == ".parquet":
-            table = from_frame(pd.read_parquet(path), columns, str(path))
+            table = from_frame(pd.read_parquet(path).apply(_as_typed), columns, str(path))
         else:
             table = _parse(read_text(path), columns, str(path))
     except (OSError, pa.ArrowException) as error:
@@ -120,7 +126,16 @@ def read_text(path: Path) -> str:
             if len(content) > MAX_BYTES:
                 raise InputError(f"{path}: holds more than the limit of {MAX_BYTES >> 30} GiB")
     decoded = UnicodeDammit(bytes(content), user_encodings=["utf-8", "windows-1252"])
-    return decoded.unicode_markup or ""
+    return (decoded.unicode_markup or "").replace("\ufeff", "")  # joined files have marks inside
+
+
+def _as_typed(column: pd.Series) -> pd.Series:
+    """A Parquet column as it would be read from text. One gap makes pandas store 7 as 7.0."""
+    if column.dtype.kind == "f" and (column.dropna().abs() < 2**53).all():
+        return column.convert_dtypes()
+    if pd.api.types.is_string_dtype(column.dropna()):
+        return column.astype("str").str.strip().replace("", None)
+    return column
 
 
 def _parse(text: str, columns: Columns, name: str) -> Table:
@@ -147,11 +162,17 @@ def _parse(text: str, columns: Columns, name: str) -> Table:
         ).iloc[1:]  # fmt: skip
     except pd.errors.ParserError:
         raise _malformed(records(), width, name) from None
+    if '"' in body and any(cells[column].str.contains("[\r\n]").any() for column in cells):
+        _reject_stray_quotes(body, delimiter, above, name)
     cells = cells.apply(lambda column: column.str.strip())
-    if (cells.pop(width) != "").any():
+    is_comment = cells[0].str.startswith("# ") | (cells[0].str.startswith("#") & (cells[1] == ""))
+    if (cells.pop(width) != "")[~is_comment].any():
         raise _malformed(records(), width, name)
-    repeats_header = (cells == [title.strip() for title in header]).all(axis=1)
-    cells = cells.mask(cells == "").mask(repeats_header, axis=0)
+    titles = [title.strip().lower() for title in header]
+    suspects = cells[cells[0].str.lower() == titles[0]].apply(lambda column: column.str.lower())
+    repeated_headers = suspects.index[(suspects == titles).all(axis=1)]
+    cells = cells.mask(cells == "")
+    cells.loc[cells.index[is_comment].union(repeated_headers)] = None
     return from_frame(cells.set_axis(header, axis=1), columns, name, place)
 
 
@@ -168,12 +189,27 @@ def _find_header(start: str, columns: Columns) -> tuple[int, str, list[str]]:
 
 def _numbered_records(body: str, delimiter: str, above: int) -> Iterator[tuple[int, list[str]]]:
     """Each record with the line that it starts on. Slow, so only for error messages."""
-    csv.field_size_limit(2**31 - 1)
     reader = csv.reader(io.StringIO(body, newline=""), delimiter=delimiter, skipinitialspace=True)
     line = 1
     for fields in reader:
         yield above + line, fields
         line = reader.line_num + 1
+
+
+def _reject_stray_quotes(body: str, delimiter: str, above: int, name: str) -> None:
+    """A quote that was meant as text swallows all the rows up to the next one."""
+    reader = csv.reader(io.StringIO(body, newline=""), delimiter=delimiter, strict=True)
+    while True:
+        line = reader.line_num + 1
+        try:
+            if next(reader, None) is None:
+                return
+        except csv.Error:
+            if reader.line_num > line:
+                raise InputError(
+                    f"{name}, line {above + line}: a quote opens here and runs into line "
+                    f"{above + reader.line_num}. Quote the value, and double the quotes in it"
+                ) from None
 
 
 def _malformed(records: Iterator[tuple[int, list[str]]], width: int, name: str) -> InputError:

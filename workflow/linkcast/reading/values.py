@@ -36,7 +36,7 @@ def times(table: Table, column: str) -> pd.Series:
         parsed = _naive(pd.to_datetime(cells, utc=True))
     elif (numbers := _numbers(cells)).notna().mean() > 0.5:
         table.reject(column, ~np.isfinite(numbers), "is not a number, as the other times are")
-        parsed = _numbers_as_times(numbers)
+        parsed = numbers_as_times(numbers)
     else:
         table.reject(column, numbers.notna(), "is a number, while the other times are dates")
         parsed = _dates(table, column, cells.astype("str"))
@@ -50,19 +50,24 @@ def _numbers(cells: pd.Series) -> pd.Series:
     return pd.Series(np.asarray(numbers, dtype=float)[codes], cells.index)
 
 
-def _numbers_as_times(numbers: pd.Series) -> pd.Series:
-    typical = numbers.median()
-    if typical >= FIRST_UNIX_SECOND:
-        per_second = 1000 ** int(np.log10(typical / FIRST_UNIX_SECOND) // 3)
-        microseconds = (numbers * (1e6 / per_second)).round()
-        in_range = microseconds.where(microseconds.abs() < 2e17)
-        return _naive(pd.to_datetime(in_range, unit="us", utc=True))
-    if numbers.between(1000_01_01, 2999_12_31).all():
-        digits = numbers.astype("int64").astype("str")
-        dates = pd.to_datetime(digits, format="%Y%m%d", errors="coerce", utc=True)
-        if dates.notna().all():
+def numbers_as_times(numbers: pd.Series) -> pd.Series:
+    """Dates written as digits alone, or else Unix time in the unit that their size suggests."""
+    typical = numbers.quantile(0.5, interpolation="higher")
+    digits = f"{typical:.0f}"
+    if len(digits) in (8, 10, 12, 14) and digits[:2] in ("18", "19", "20"):
+        written = numbers.map("{:.0f}".format)
+        form = "%Y%m%d%H%M%S"[: len(digits) - 2]
+        dates = pd.to_datetime(
+            written.where(written.str.len() == len(digits)), format=form, errors="coerce", utc=True
+        )
+        if dates.notna().mean() > 0.5 and (len(digits) != 10 or dates.notna().all()):
             return _naive(dates)
-    return numbers
+    if typical < FIRST_UNIX_SECOND:
+        return numbers
+    per_second = 1000 ** int(np.log10(typical / FIRST_UNIX_SECOND) // 3)
+    microseconds = (numbers * (1e6 / per_second)).round()
+    is_plausible = (numbers.abs() > 9999) & (microseconds.abs() < 2e17)  # and not a year
+    return _naive(pd.to_datetime(microseconds.where(is_plausible), unit="us", utc=True))
 
 
 def _dates(table: Table, column: str, cells: pd.Series) -> pd.Series:
@@ -70,6 +75,8 @@ def _dates(table: Table, column: str, cells: pd.Series) -> pd.Series:
     dates = pd.to_datetime(complete, format="ISO8601", errors="coerce", utc=True)
     if dates.notna().all():
         return _naive(dates)
+    short_year = cells.str.match(r"\d\d?[/.-]\d\d?[/.-]\d\d\b")
+    table.reject(column, short_year, "has a two-digit year. Write dates as 2020-01-31")
     parts = cells.str.extract(DAY_AND_MONTH)
     first, second = parts[0].astype(float), parts[2].astype(float)
     day_first = bool((first > 12).any() or (parts[1] == ".").any())
@@ -78,9 +85,13 @@ def _dates(table: Table, column: str, cells: pd.Series) -> pd.Series:
     elif not (second > 12).any():
         cause = "may have the day or the month first: which is it? Write dates as 2020-01-31"
         table.reject(column, first.notna() & (first != second), cause)
-    rest = complete.where(dates.isna())
-    written = pd.to_datetime(rest, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
-    return _naive(dates).fillna(_naive(written))
+    # The parser would reverse the sign of GMT+0200, and apply `dayfirst` to year-first dates too.
+    rest = complete[dates.isna()].str.replace(r"(?:GMT|UTC)([+-]\d)| \(.*\)$", r"\1", regex=True)
+    dates = _naive(dates)
+    for swapped, some in rest.groupby(day_first & first[rest.index].notna()):
+        written = pd.to_datetime(some, format="mixed", dayfirst=swapped, errors="coerce", utc=True)
+        dates = dates.fillna(_naive(written))
+    return dates
 
 
 def _naive(dates: pd.Series) -> pd.Series:

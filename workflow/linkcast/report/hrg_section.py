@@ -62,7 +62,7 @@ def hrg_section(networks: Sequence[Network], published: Mapping[str, Any]) -> Se
                 plots.band(axes, list(table), [row[name] for row in table.values()], name)
             axes.set(title=network.title, xlabel="share of links observed")
         plot.axes[0].set(ylabel="AUC")
-        plot.axes[-1].legend(loc="lower right")
+        plot.axes[0].legend(loc="upper left", fontsize=9)
     agreed = draws.loc[draws["method"] == "hrg", "agreed"]
     html = render(
         "hrg.html", networks=networks, figure=plot.svg, draws=draws["draw"].nunique(),
@@ -103,7 +103,7 @@ def _predicts(network: Network) -> Claim:
     rival, lead = leads[0.5]
     return Claim(
         f"The hierarchy finds missing links better than the simple rules ({network.name}).",
-        f"Ahead of the best rule at {len(ahead)} of {len(leads)} shares, and behind at {len(behind)}. "
-        f"With half the links, its AUC less that of {rival} is {lead:+.3f}.",
+        f"Ahead of the best rule at {len(ahead)} of {len(leads)} shares, and behind at "
+        f"{len(behind)}. With half the links, its AUC less {rival}'s is {lead:+.3f}.",
         verdict(*(share in ahead for share in leads)),
     )

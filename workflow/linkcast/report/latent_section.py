@@ -41,12 +41,17 @@ def latent_section(
             axes.set(xscale="log", xlabel="nodes, N", ylabel=f"{title}, in radii", ylim=(0, None))
             axes.set_xticks(list(plane.groups), map("{:,}".format, plane.groups))
             axes.legend()
+    titled = means[list(COLUMNS)].rename(columns=COLUMNS)
+    by_world = {
+        world: {rule: Estimate.of(rows[rule]) for rule in latent.RULES}
+        for world, rows in hits.groupby("world")
+    }
     html = render(
         "latent.html",
         figure=plot.svg, volume=latent.VOLUME, delta=latent.DELTA, sources=latent.SOURCES,
         nodes=latent.NODES, graphs=len(bounds) // len(means), draws=weighting["draw"].nunique(),
-        bounds={f"D = {d}, N = {n:,}": dict(row) for (d, n), row in means.rename(columns=COLUMNS)[list(COLUMNS.values())].iterrows()},
-        weighting={world: {rule: Estimate.of(rows[rule]) for rule in latent.RULES} for world, rows in hits.groupby("world")},
+        bounds={f"D = {d}, N = {n:,}": dict(row) for (d, n), row in titled.iterrows()},
+        weighting=by_world,
     )  # fmt: skip
     claims = pd.DataFrame([*_theorems(means), *_weights(hits, mixed)])
     tables = {"latent_bounds": bounds, "latent_weighting": weighting, "latent_mixed_radii": mixed}
@@ -75,10 +80,12 @@ def _theorems(means: pd.DataFrame) -> Iterator[Claim]:
         ),
     )
     yield Claim(
-        "The node with most common neighbours is nearly the nearest: d_MAX ≤ d_OPT + 2 (ε / V(1))^(1/D).",
-        f"It held for {means['theorem_holds'].min():.1%} of the sources, or more, at every size. {growth}, "
-        f"d_MAX − d_OPT goes from {first['d_max'] - first['d_opt']:.3f} to {last['d_max'] - last['d_opt']:.3f} "
-        f"radii, where the theorem allows {last['limit'] - last['d_opt']:.2f}.",
+        "The node with most common neighbours is nearly the nearest: "
+        "d_MAX ≤ d_OPT + 2 (ε / V(1))^(1/D).",
+        f"It held for {means['theorem_holds'].min():.1%} of the sources, or more, at every size. "
+        f"{growth}, d_MAX − d_OPT goes from {first['d_max'] - first['d_opt']:.3f} to "
+        f"{last['d_max'] - last['d_opt']:.3f} radii, where the theorem allows "
+        f"{last['limit'] - last['d_opt']:.2f}.",
         verdict((means["theorem_holds"] >= 1 - 4 * latent.DELTA).all()),
     )
 

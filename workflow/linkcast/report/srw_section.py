@@ -43,7 +43,10 @@ class Network:
 
 
 def srw_section(
-    synthetic: pd.DataFrame, networks: Sequence[Network], published: Mapping[str, Any]
+    synthetic: pd.DataFrame,
+    noiseless: pd.DataFrame,
+    networks: Sequence[Network],
+    published: Mapping[str, Any],
 ) -> Section:
     """`synthetic` has a row for each kind of destination, variance, set of weights and graph."""
     learned = (
@@ -52,8 +55,8 @@ def srw_section(
         .unstack()
         .sort_index(axis=1, level=1)
     )
-    claims = [*_synthetic_claims(synthetic), *_coauthor_claims(networks, published)]
-    tables = {"srw_synthetic": synthetic}
+    claims = [*_synthetic_claims(synthetic, noiseless), *_coauthor_claims(networks, published)]
+    tables = {"srw_synthetic": synthetic, "srw_noiseless_weights": noiseless}
     if networks:
         tables["srw_sources"] = pd.concat(
             each.sources.assign(network=each.name) for each in networks
@@ -64,10 +67,10 @@ def srw_section(
     }
     html = render(
         "srw.html",
-        graphs=srw_synthetic.GRAPHS, nodes=srw_synthetic.NODES, destinations=srw_synthetic.DESTINATIONS,
+        protocol=srw_synthetic,
         noise_figure=_noise_figure(synthetic),
         weights=learned.set_axis([f"{w}, {kind}" for w, kind in learned], axis=1).to_dict("index"),
-        sizes={name: {key.capitalize(): f"{round(n, 1):,}" for key, n in size.items()} for name, size in sizes.items()},
+        sizes={name: _size_row(size) for name, size in sizes.items()},
         table=_table(networks, published), curve_figure=networks and _curve_figure(networks),
         credits=[each.credit for each in networks],
     )  # fmt: skip
@@ -76,20 +79,22 @@ def srw_section(
     )
 
 
-def _synthetic_claims(synthetic: pd.DataFrame) -> Iterator[Claim]:
-    for kind, rows in synthetic.groupby("kind"):
-        w1, w2 = rows.loc[rows["variance"] == 0, ["w1", "w2"]].iloc[0]
+def _synthetic_claims(synthetic: pd.DataFrame, noiseless: pd.DataFrame) -> Iterator[Claim]:
+    for kind, rows in noiseless.groupby("kind"):
+        w1, w2 = Estimate.of(rows["w1"]), Estimate.of(rows["w2"])
         yield Claim(
             f"Without noise, training recovers w = [1, −1] from {kind} destinations.",
-            f"w = [{w1:.3f}, {w2:.3f}]. Within {RECOVERED} counts as recovered.",
-            verdict(max(abs(w1 - 1), abs(w2 + 1)) < RECOVERED),
+            f"{w1:.3f} and {w2:.3f}, over {len(rows)} training sets. "
+            f"A mean within {RECOVERED} counts as recovered.",
+            verdict(max(abs(w1.value - 1), abs(w2.value + 1)) < RECOVERED),
         )
     auc = synthetic.pivot(index=["kind", "variance", "graph"], columns="weights", values="auc")
     gains = (auc["learned"] - auc["none"]).groupby(["kind", "variance"]).apply(Estimate.of)
     least = min(gains, key=lambda gain: gain.value)
     yield Claim(
         "At every level of noise, the learned walk beats the unweighted one.",
-        f"Ahead in {sum(gain.low > 0 for gain in gains)} of {len(gains)} settings. The least gain in AUC is {least:+.3f}.",
+        f"Ahead in {sum(gain.low > 0 for gain in gains)} of {len(gains)} settings. "
+        f"The least gain in AUC is {least:+.3f}.",
         verdict(*(gain.low > 0 for gain in gains)),
     )
 
@@ -100,15 +105,17 @@ def _coauthor_claims(networks: Sequence[Network], published: Mapping[str, Any]) 
             figures = published[network.name][method]
             found = {measure: Estimate.of(network.values(method, measure)) for measure in MEASURES}
             yield Claim(
-                f"On {network.name}, “{method}” has AUC {figures['auc']:.3f} and Prec@20 {figures['hits']}.",
+                f"On {network.name}, “{method}” has AUC {figures['auc']:.3f} "
+                f"and Prec@20 {figures['hits']}.",
                 f"{found['auc']:.3f} and {found['hits']:.2f}.",
                 verdict(*(found[m].low <= figures[m] <= found[m].high for m in MEASURES)),
             )
     for title, rival in RIVALS.items() if networks else ():
         gains = {each.name: Estimate.of(each.values(SRW) - each.values(rival)) for each in networks}
+        listed = "; ".join(f"{name} {gain:+.3f}" for name, gain in gains.items())
         yield Claim(
             f"SRW beats {title}.",
-            f"The difference in AUC: {'; '.join(f'{name} {gain:+.3f}' for name, gain in gains.items())}.",
+            f"The difference in AUC: {listed}.",
             verdict(*(gain.low > 0 for gain in gains.values())),
         )
     for name, (walk, regression) in published["unavailable"].items():
@@ -117,6 +124,10 @@ def _coauthor_claims(networks: Sequence[Network], published: Mapping[str, Any]) 
             "The network is not available with dates and texts.",
             "not reproduced",
         )
+
+
+def _size_row(size: Mapping[str, float]) -> dict[str, str]:
+    return {name.capitalize(): f"{round(count, 1):,}" for name, count in size.items()}
 
 
 def _table(networks: Sequence[Network], published: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

@@ -27,26 +27,30 @@ def hrg(
     published: Entry,
 ) -> Entry:
     """`draws` has as many stages for each of the sources, one source after another."""
-    each = len(draws) // len(sources)
+    each, wholes = len(draws) // len(sources), zip(sources, graphs, described, strict=True)
     networks = [
         hrg_section.Network(
             source["name"], source["title"], _credit(source), pd.Index(graph["nodes"]),
             _rows(draws[number * each :][:each], "draws"), whole, whole["remark"],
         )
-        for number, (source, graph, whole) in enumerate(zip(sources, graphs, described, strict=True))
+        for number, (source, graph, whole) in enumerate(wholes)
     ]  # fmt: skip
     return hrg_section.hrg_section(networks, published).values()
 
 
 def srw(
-    sources: list[Entry], synthetic: list[Stored], coauthors: list[Stored], published: Entry
+    sources: list[Entry],
+    synthetic: list[Stored],
+    noiseless: list[Stored],
+    coauthors: list[Stored],
+    published: Entry,
 ) -> Entry:
     networks = [
         srw_section.Network(source["name"], _credit(source), **each)
         for source, each in zip(sources, coauthors, strict=True)
         if not each.skipped
     ]
-    return srw_section.srw_section(_rows(synthetic), networks, published).values()
+    return srw_section.srw_section(_rows(synthetic), _rows(noiseless), networks, published).values()
 
 
 def latent(bounds: list[Stored], weighting: Stored, mixed: Stored, published: Entry) -> Entry:

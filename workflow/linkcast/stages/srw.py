@@ -12,6 +12,12 @@ def synthetic(kind: str, variance: float, seed: int) -> dict[str, Any]:
     return {"rows": auc.assign(kind=kind, variance=variance, w1=w1, w2=w2)}
 
 
+def noiseless(kind: str, seed: int) -> dict[str, Any]:
+    return {
+        "rows": srw_synthetic.noiseless_weights(kind == "probabilistic", seed).assign(kind=kind)
+    }
+
+
 def coauthors(network: Stored, titles: Stored, seed: int) -> dict[str, Any]:
     graph = load_graph(network, titles)
     cases = srw.cases(graph)
