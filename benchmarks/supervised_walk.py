@@ -1,4 +1,8 @@
-"""Training against the slides' algorithm on SciPy sparse products, with the same optimiser."""
+"""Training against the slides' algorithm on SciPy sparse products.
+
+Both compute the loss and its gradient at the weights that one run of L-BFGS asks for, to the same
+tolerance. Two separate runs could take different numbers of steps by chance.
+"""
 
 import sys
 from dataclasses import replace
@@ -17,31 +21,30 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from slides_walk import SlidesWalk
 
 
-def slides_training(walk, peers, free):
-    def total(weights):
-        losses, gradients = zip(*(peer.loss(weights) for peer in peers), strict=True)
-        return sum(losses), sum(gradients)
-
-    return descend(total, free, walk.loss_weight, 30)
+def total(losses, weights):
+    values, gradients = zip(*(loss(weights) for loss in losses), strict=True)
+    return sum(values), sum(gradients)
 
 
 def compare(name, walk, origins, free):
-    walk.train([replace(origins[0])], free, 1)  # loads the compiled loops
-    ours, seconds = timed(partial(walk.train, [replace(each) for each in origins], free, 30))
-    peers = [SlidesWalk(walk, origin, free, walk.tolerance) for origin in origins]
-    theirs, their_seconds = timed(partial(slides_training, walk, peers, free))
-    losses = [sum(walk.loss(path[-1], origin)[0] for origin in origins) for path in (ours, theirs)]
-    row(
-        name,
-        free.sum(),
-        their_seconds,
-        seconds,
-        their_seconds / seconds,
-        f"{abs(losses[0] / losses[1] - 1):.0e}",
+    def fresh_losses():
+        copies = [replace(origin, terrain=replace(origin.terrain)) for origin in origins]
+        return [partial(walk.loss, origin=origin) for origin in copies]
+
+    def replay(losses):
+        return np.array([total(losses, weights)[1] for weights in asked])
+
+    asked, losses = [], fresh_losses()
+    descend(lambda weights: asked.append(weights) or total(losses, weights), free, 1, 30)
+    ours, seconds = timed(lambda: replay(fresh_losses()))
+    theirs, their_seconds = timed(
+        lambda: replay([SlidesWalk(walk, origin, free, walk.tolerance).loss for origin in origins])
     )
+    difference = np.abs(ours * free - theirs).max() / np.abs(theirs).max()
+    row(name, free.sum(), their_seconds, seconds, their_seconds / seconds, f"{difference:.0e}")
 
 
-header("Task", "Weights", "Slides' algorithm, s", "linkcast, s", "Ratio", "Difference in loss")
+header("Task", "Weights", "Slides' algorithm, s", "linkcast, s", "Ratio", "Gradients differ by")
 planted = [
     srw_synthetic.planted(10_000, False, 1.0, np.random.default_rng(seed)) for seed in range(50)
 ]

@@ -28,6 +28,7 @@ def test_srw_verdicts_follow_the_figures(collaborations):
             "SRW: multiple edge types": impossible,
             "LR: All features": impossible,
         },
+        "source": "",
         "unavailable": {"Facebook": [0.8, 0.7]},
     }
     network = Network("hep-th", "", size, sources, curve)

@@ -16,15 +16,12 @@ from typing import Literal
 import numpy as np
 from scipy import optimize, sparse
 
-from linkcast.compiled import inlined, vectorised
+from linkcast.methods import walk_loops as loops
 from linkcast.methods.arc_features import standardised
 from linkcast.threads import thread_pool
 
-# The type of an arc, by the hops from the source to its two ends. Beyond two they count as two.
-EDGE_TYPES = np.array([[0, 0, 0], [1, 2, 3], [4, 4, 5]], np.uint8)
+SCORE_TOLERANCE = 1e-6
 EDGE_TYPE_NAMES = ("0 to 1", "1 to 0", "1 to 1", "1 to 2", "2 to 1", "2 to 2")
-MAX_LOGIT = 100.0
-CORRECTED_SWEEPS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,17 +32,8 @@ class Terrain:
     features: np.ndarray
 
     @cached_property
-    def arrays(self) -> tuple[np.ndarray, ...]:
-        """Row starts, heads, each arc's opposite, and the nodes from the most linked down.
-
-        In that order rows of one length follow each other, which the processor predicts.
-        """
-        starts, heads = self.adjacency.indptr, self.adjacency.indices
-        order = np.argsort(-np.diff(starts), kind="stable")
-        return tuple(
-            part.astype(np.uint32)
-            for part in (starts, heads, np.argsort(heads, kind="stable"), order)
-        )
+    def rows(self) -> loops.Rows:
+        return loops.Rows.of(self.adjacency, self.features)
 
 
 @dataclass(eq=False)
@@ -82,26 +70,24 @@ class BiasedWalk:
     strength: Literal["logistic", "exponential"] = "logistic"
     width: float = 1  # of the loss, as a share of a candidate's mean score
     loss_weight: float = 1
-    tolerance: float = 1e-6
+    tolerance: float = 1e-9  # in training, where a narrow loss magnifies any error
 
     def visits(self, weights: np.ndarray, origin: Origin) -> np.ndarray:
-        self._settle(weights, origin)
+        """Each node's own share settles, so that far nodes get a score too."""
+        self._settle(weights, origin, each=True)
         return origin.visits
 
     def loss(self, weights: np.ndarray, origin: Origin) -> tuple[float, np.ndarray]:
         """One source's sum of h, and its gradient."""
-        starts, heads, _, order = origin.terrain.arrays
-        step, slope = self._settle(weights, origin)
-        loss, pull = ranking_loss(
+        rows, gradient = origin.terrain.rows, np.zeros(weights.shape)
+        step, slope = self._settle(weights, origin, each=False)
+        loss, pull = loops.ranking_loss(
             origin.visits, origin.destinations, origin.others, float(self.width)
         )
-        _solve(
-            starts, heads, order, step, pull, origin.adjoint, origin.source, True, self.tolerance
-        )
-        gradient = np.zeros(weights.shape)
-        _backpropagate(
-            starts, heads, origin.terrain.features, origin.hops, origin.friends, step, slope,
-            origin.visits, origin.adjoint, 1 - self.restart, gradient,
+        loops.solve(rows, step, pull, origin.adjoint, int(origin.source), self.tolerance, False)
+        loops.backpropagate(
+            rows, origin.hops, origin.friends, step, slope, origin.visits, origin.adjoint,
+            1 - self.restart, gradient,
         )  # fmt: skip
         return loss, gradient
 
@@ -121,24 +107,27 @@ class BiasedWalk:
 
             return descend(total, free, self.loss_weight, iterations)
 
-    def _settle(self, weights: np.ndarray, origin: Origin) -> tuple[np.ndarray, np.ndarray]:
-        starts, heads, opposite, order = origin.terrain.arrays
-        step, slope = _steps(
-            starts, heads, origin.terrain.features, origin.hops, origin.friends, weights,
-            self.strength == "logistic", 1 - self.restart,
-        )  # fmt: skip
-        restart = np.zeros(len(order))
+    def _settle(
+        self, weights: np.ndarray, origin: Origin, each: bool
+    ) -> tuple[np.ndarray, np.ndarray]:
+        rows = origin.terrain.rows
+        step = loops.logits(rows, origin.hops, origin.friends, weights)
+        np.exp(step, out=step)
+        slope = np.broadcast_to(1.0, step.shape)
+        if self.strength == "logistic":
+            slope = 1 / (1 + step)
+            step *= slope
+        arriving = loops.normalise(rows, step, 1 - self.restart)
+        restart = np.zeros(len(rows.nodes))
         restart[origin.source] = self.restart
-        _solve(
-            starts,
-            heads,
-            order,
-            step.take(opposite),
+        loops.solve(
+            rows,
+            arriving,
             restart,
             origin.visits,
-            origin.source,
-            False,
-            self.tolerance,
+            -1,
+            SCORE_TOLERANCE if each else self.tolerance,
+            each,
         )
         return step, slope
 
@@ -165,132 +154,3 @@ def descend(
         options={"maxiter": iterations, "ftol": 1e-5},
     )  # fmt: skip
     return path
-
-
-@vectorised
-def ranking_loss(
-    visits: np.ndarray, destinations: np.ndarray, others: np.ndarray, width: float
-) -> tuple[float, np.ndarray]:
-    """The sum of 1 / (1 + exp(-(q_l - q_d) / b)), and its gradient in the visits."""
-    total = 0.0
-    for nodes in (destinations, others):
-        for node in nodes:
-            total += visits[node]
-    loss, pull = 0.0, np.zeros(len(visits))
-    if total <= 0:
-        return loss, pull
-    scale, through_total = (len(destinations) + len(others)) / width / total, 0.0
-    for destination in destinations:
-        for other in others:
-            margin = scale * (visits[other] - visits[destination])
-            if margin > -30:
-                h = 1 / (1 + np.exp(-margin))
-                loss += h
-                pull[other] += h * (1 - h) * scale
-                pull[destination] -= h * (1 - h) * scale
-                through_total += h * (1 - h) * margin / total
-    for nodes in (destinations, others):
-        for node in nodes:
-            pull[node] -= through_total
-    return loss, pull
-
-
-@inlined
-def _edge_type(weights: np.ndarray, here: int, there: int) -> int:
-    return EDGE_TYPES[here, there] if len(weights) > 1 else 0
-
-
-@vectorised
-def _steps(
-    starts: np.ndarray,
-    heads: np.ndarray,
-    features: np.ndarray,
-    hops: np.ndarray,
-    friends: np.ndarray,
-    weights: np.ndarray,
-    logistic: bool,
-    onward: float,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each arc's chance to be the next step, and the slope of its log strength."""
-    step, slope = np.empty(len(heads)), np.empty(len(heads))
-    last = features.shape[1]
-    for node in range(len(starts) - 1):
-        total = 0.0
-        for arc in range(starts[node], starts[node + 1]):
-            kind = _edge_type(weights, hops[node], hops[heads[arc]])
-            logit = weights[kind, last] * friends[heads[arc]]
-            for k in range(last):
-                logit += weights[kind, k] * features[arc, k]
-            odds = np.exp(min(max(logit, -MAX_LOGIT), MAX_LOGIT))
-            slope[arc] = 1 / (1 + odds) if logistic else 1
-            step[arc] = odds * slope[arc]
-            total += step[arc]
-        for arc in range(starts[node], starts[node + 1]):
-            step[arc] *= onward / total
-    return step, slope
-
-
-@vectorised
-def _solve(
-    starts: np.ndarray,
-    heads: np.ndarray,
-    order: np.ndarray,
-    step: np.ndarray,
-    constant: np.ndarray,
-    x: np.ndarray,
-    source: int,
-    is_adjoint: bool,
-    tolerance: float,
-) -> None:
-    """x = constant + step x, by Gauss-Seidel sweeps from the x given.
-
-    The slowest error is cut off by what is known of the solution: visits add up to 1, and as the
-    loss ignores their scale, the adjoint is 0 at the source. Visits settle to a relative tolerance,
-    so that far nodes get a score too.
-    """
-    floor, sweeps, settled = 0.0, 0, False
-    while not settled:
-        settled, total, largest = True, 0.0, 0.0
-        for node in order:
-            value = constant[node]
-            arc, end = np.uint64(starts[node]), np.uint64(starts[node + 1])
-            while arc < end:
-                value += step[arc] * x[heads[arc]]
-                arc += np.uint64(1)
-            settled &= not abs(value - x[node]) > tolerance * max(abs(value), floor, 1e-300)
-            x[node] = value
-            total += value
-            largest = max(largest, abs(value))
-        sweeps += 1
-        floor = largest if is_adjoint else 0.0
-        if sweeps <= CORRECTED_SWEEPS:
-            shift, scale = (x[source], 1.0) if is_adjoint else (0.0, 1 / total)
-            for node in range(len(x)):
-                x[node] = (x[node] - shift) * scale
-
-
-@vectorised
-def _backpropagate(
-    starts: np.ndarray,
-    heads: np.ndarray,
-    features: np.ndarray,
-    hops: np.ndarray,
-    friends: np.ndarray,
-    step: np.ndarray,
-    slope: np.ndarray,
-    visits: np.ndarray,
-    adjoint: np.ndarray,
-    onward: float,
-    gradient: np.ndarray,
-) -> None:
-    last = features.shape[1]
-    for node in range(len(starts) - 1):
-        mean = 0.0
-        for arc in range(starts[node], starts[node + 1]):
-            mean += step[arc] * adjoint[heads[arc]]
-        for arc in range(starts[node], starts[node + 1]):
-            kind = _edge_type(gradient, hops[node], hops[heads[arc]])
-            push = visits[node] * step[arc] * slope[arc] * (adjoint[heads[arc]] - mean / onward)
-            gradient[kind, last] += push * friends[heads[arc]]
-            for k in range(last):
-                gradient[kind, k] += push * features[arc, k]
