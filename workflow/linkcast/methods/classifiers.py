@@ -1,11 +1,12 @@
 """Backstrom and Leskovec's baselines: classifiers of pairs, trained on the latest links."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from annotated_types import MinLen
 
+from linkcast.compiled import compiled
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
 from linkcast.graph.splits import own_labels
@@ -15,8 +16,8 @@ from linkcast.methods.pair_features import Group, PairFeatures
 from linkcast.progress import progress
 
 TRAINING_PAIRS = 4_000_000  # whose features are computed
-OTHERS = 100_000  # of them, the pairs without a link that are kept
-BLOCK_FEATURES = 10  # blocks are this much shorter than usual, as each cell has dozens of features
+OTHERS = 50_000  # of them, the pairs without a link that are kept
+BLOCK_FEATURES = 16  # blocks are this much shorter than usual, as each cell has dozens of features
 
 
 @dataclass(eq=False, kw_only=True)
@@ -50,7 +51,7 @@ class Classifier(Method):
             is_link = labels.future[block].toarray() > 0
             is_drawn = rng.random(is_link.shape) < OTHERS / (len(sources) * size)
             chosen = np.flatnonzero(is_link | (is_drawn & labels.is_candidate(block)))
-            examples.append(self._examples(block)[chosen])
+            examples.append(self._examples(block, np.unravel_index(chosen, is_link.shape)))
             answers.append(is_link.ravel()[chosen])
         if len(np.unique(np.concatenate(answers))) < 2:
             raise NotApplicable("there are too few links to learn from")
@@ -74,9 +75,11 @@ class Classifier(Method):
     def _describe_pairs(self, graph: Graph) -> None:
         self.pairs_ = PairFeatures(graph, arc_features(graph), symmetric=not graph.directed)
 
-    def _examples(self, sources: np.ndarray) -> np.ndarray:
-        rows = [row for group in self.features for row in self.pairs_.rows(sources, group)]
-        return np.stack(rows).reshape(len(rows), -1).T
+    def _examples(self, sources: np.ndarray, cells: Any = ...) -> np.ndarray:
+        """A row for each of the block's `cells`. Single precision halves the memory moved."""
+        rows = (row for group in self.features for row in self.pairs_.rows(sources, group))
+        columns = np.stack([row[cells].astype(np.float32) for row in rows])
+        return columns.reshape(len(columns), -1).T
 
 
 @dataclass(eq=False, kw_only=True)
@@ -86,16 +89,16 @@ class LogisticRegression(Classifier):
     penalty: Positive = 1
 
     def train(self, examples: np.ndarray, is_link: np.ndarray) -> State:
-        from sklearn import linear_model, preprocessing
+        from sklearn import linear_model
 
-        scaler = preprocessing.StandardScaler().fit(examples)
+        mean, spread = examples.mean(axis=0, dtype=float), examples.std(axis=0, dtype=float)
+        scale = np.divide(1, spread, out=np.zeros(len(spread)), where=spread > 1e-6)
         model = linear_model.LogisticRegression(C=1 / self.penalty, solver="newton-cholesky")
-        model.fit(scaler.transform(examples), is_link)
-        weights = model.coef_[0] / scaler.scale_
-        return {"weights": weights, "offset": float(model.intercept_[0] - weights @ scaler.mean_)}
+        weights = model.fit((examples - mean) * scale, is_link).coef_[0] * scale
+        return {"weights": weights, "offset": float(model.intercept_[0] - weights @ mean)}
 
     def predict(self, model: State, examples: np.ndarray) -> np.ndarray:
-        return examples @ model["weights"] + model["offset"]
+        return np.einsum("ij,j->i", examples, model["weights"]) + model["offset"]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -111,20 +114,28 @@ class DecisionTree(Classifier):
             criterion="entropy", max_depth=self.depth, random_state=self.seed % 2**32,
             min_samples_leaf=max(5, int(np.sqrt(len(examples)))),
         ).fit(examples, is_link).tree_  # fmt: skip
-        children = np.stack([tree.children_left, tree.children_right], axis=1)
         return {
-            "children": np.where(
-                children < 0, np.arange(len(children))[:, None], children
-            ),  # leaves loop
-            "feature": np.maximum(tree.feature, 0),
+            "children": np.stack([tree.children_left, tree.children_right], axis=1),
+            "feature": np.array(tree.feature),
             "threshold": np.array(tree.threshold),
             "share": np.array(tree.value[:, 0, 1]),
         }
 
     def predict(self, model: State, examples: np.ndarray) -> np.ndarray:
-        rows, place = np.arange(len(examples)), np.zeros(len(examples), int)
-        for _ in range(self.depth):
-            # scikit-learn chose the thresholds between single-precision values.
-            values = examples[rows, model["feature"][place]].astype(np.float32)
-            place = model["children"][place, (values > model["threshold"][place]).view(np.int8)]
-        return model["share"][place]
+        values = examples.astype(np.float32, copy=False)  # as scikit-learn split them
+        return model["share"][
+            _leaves(values, model["children"], model["feature"], model["threshold"])
+        ]
+
+
+@compiled
+def _leaves(
+    examples: np.ndarray, children: np.ndarray, feature: np.ndarray, threshold: np.ndarray
+) -> np.ndarray:
+    leaves = np.empty(len(examples), np.int64)
+    for row in range(len(examples)):
+        place = 0
+        while children[place, 0] >= 0:
+            place = children[place, int(examples[row, feature[place]] > threshold[place])]
+        leaves[row] = place
+    return leaves
