@@ -11,7 +11,7 @@ import psutil
 
 from timing import header, row, timed
 
-COMMANDS = ("run", "run --dataset vis", "run --dataset aan", "reproduce tgk", "reproduce")
+COMMANDS = ("run", "run --dataset vis", "run --dataset aan", "reproduce")
 
 
 def peak_memory(arguments):

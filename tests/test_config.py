@@ -60,6 +60,15 @@ def test_a_missing_file_makes_no_folder(tmp_path, monkeypatch, capsys):
     assert not list(tmp_path.iterdir())
 
 
+def test_the_users_own_files_are_never_overwritten(write, tmp_path, capsys):
+    write("my own figures", "metrics.csv")
+    assert main(["run", "--out", str(tmp_path)]) == 1
+    assert "metrics.csv would be overwritten" in capsys.readouterr().err
+    write('{"versions": {"linkcast": "0"}}', "manifest.json")
+    assert main(["run", "--links", str(tmp_path / "metrics.csv"), "--out", str(tmp_path)]) == 1
+    assert (tmp_path / "metrics.csv").read_text() == "my own figures"
+
+
 def test_keys_follow_imported_code_but_not_comments(tmp_path, monkeypatch):
     monkeypatch.setattr(keys, "PACKAGE", tmp_path)
     (tmp_path / "stage.py").write_text("def run():\n    from linkcast import helper\n")

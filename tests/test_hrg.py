@@ -102,6 +102,7 @@ def test_counts_stay_right_past_one_word_of_bits_and_the_table_of_logarithms():
 def test_the_remark_says_whether_the_chains_agreed():
     graph = linkcast.from_networkx(nx.les_miserables_graph())
     assert "4 chains agreed" in linkcast.method("hrg").fit(graph).remark_
+    assert not linkcast.method("hrg", steps=2, chains=1).fit(graph).agreed_
     assert (
         "did not agree after 3,000 steps" in linkcast.method("hrg", budget=3000).fit(graph).remark_
     )

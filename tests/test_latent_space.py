@@ -92,3 +92,12 @@ def test_likeliest_distance_maximises_the_product_of_binomials(few, many):
 
     best = linkcast.likeliest_distance([few, many], nodes, radii)
     assert likelihood(best) >= likelihood(np.linspace(0, 0.4, 5001)).max() - 1e-4
+
+
+@pytest.mark.parametrize(
+    "arguments", [(5, 100, 0.4), (5, 100, -0.1), (101, 100, 0.1), (np.nan, 100, 0.1)]
+)
+@pytest.mark.parametrize("estimate", [linkcast.distance_bounds, linkcast.likeliest_distance])
+def test_estimates_refuse_what_the_model_does_not_cover(estimate, arguments):
+    with pytest.raises(linkcast.InputError):
+        estimate(*arguments)

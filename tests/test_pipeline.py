@@ -146,6 +146,20 @@ def test_hostile_names_stay_text_and_collapsed_topics_stop_nothing_else(command,
     assert "@<i>" in page.text
 
 
+def test_a_method_that_does_not_fit_says_so_first_and_the_others_stand(command, tmp_path):
+    nx.to_pandas_edgelist(nx.path_graph(10_001)).to_csv(tmp_path / "long.csv", index=False)
+    done = command(
+        "run", "--links", "long.csv", "--methods", "simrank", cwd=tmp_path, succeeds=False
+    )
+    assert "it handles up to 10,000 nodes" in done.stderr
+
+    nx.to_pandas_edgelist(nx.karate_club_graph()).to_csv(tmp_path / "club.csv", index=False)
+    (tmp_path / "my.yaml").write_text("methods: [katz, jaccard]\nparameters: {katz: {beta: 0.5}}")
+    done = command("run", "--links", "club.csv", "--config", "my.yaml", cwd=tmp_path)
+    assert done.stderr.startswith("katz will not run")
+    assert set(pd.read_csv(tmp_path / "results/club/predictions.csv")["method"]) == {"jaccard"}
+
+
 def test_too_little_data_says_so_and_still_predicts(command, write, tmp_path):
     links = write("source,target,time\na,b,1\nb,c,1\nd,e,1\nd,e,2\n")
     done = command("run", "--links", links, "--out", tmp_path / "out")

@@ -37,7 +37,7 @@ def too_few(counts: Sequence[Mapping[str, int]]) -> str | None:
 
 
 def over_windows(replicates: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """The mean over repeated holdouts, each resampling with its own."""
+    """The mean over repeated holdouts, row by row."""
     return pd.concat(replicates).groupby(level=0).mean()
 
 

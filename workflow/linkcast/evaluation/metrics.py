@@ -91,8 +91,10 @@ def _whole_list(
 
 def _curve(pairs: np.ndarray, links: np.ndarray, all_pairs: int, all_links: int) -> pd.DataFrame:
     listed, found = np.cumsum(pairs), np.repeat(np.append(0, np.cumsum(links)), 2)[1:]
-    steps = np.geomspace(1, max(all_pairs, 1), CURVE_POINTS // 2)
-    length = np.union1d(steps.round(), np.linspace(1, all_pairs, CURVE_POINTS // 2).round())
+    spaced = [
+        space(1, max(all_pairs, 1), CURVE_POINTS // 2) for space in (np.geomspace, np.linspace)
+    ]
+    length = np.sort(np.concatenate(spaced))
     true = np.interp(length, np.append(0, listed), np.append(0, found))
     return pd.DataFrame(
         {

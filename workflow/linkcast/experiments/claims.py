@@ -1,5 +1,6 @@
 """Published claims set against measurements."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -35,3 +36,11 @@ class Claim:
 
 def verdict(*parts: Any) -> str:
     return "holds" if all(parts) else "holds in part" if any(parts) else "does not hold"
+
+
+def all_above_zero(gains: Iterable[Estimate]) -> str:
+    """The verdict on a claim that each of these differences is positive."""
+    gains = list(gains)
+    if all(gain.low <= 0 <= gain.high for gain in gains):
+        return "not shown"
+    return verdict(*(gain.low > 0 for gain in gains))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from linkcast.experiments.claims import Claim, Estimate, verdict
+from linkcast.experiments.claims import Claim, Estimate, all_above_zero, verdict
 from linkcast.experiments.tgk_settings import (
     BY_LINKS,
     BY_TOPICS,
@@ -117,7 +117,7 @@ def _figure(results: Results) -> list[Claim]:
             "Both kernels gain from more training links.",
             f"F-measure from L = {LINKS[0]} to {LINKS[-1]}: "
             f"the baseline {growth[0]:+.3f}, TGK {growth[1]:+.3f}.",
-            verdict(*(gain.low > 0 for gain in growth)),
+            all_above_zero(growth),
         ),
         Claim(
             "TGK beats the baseline at every L.",
@@ -128,7 +128,7 @@ def _figure(results: Results) -> list[Claim]:
         Claim(
             "TGK's F-measure rises with the number of topics.",
             f"From K = {TOPICS[0]} to {TOPICS[-1]}: F-measure {richer:+.3f}, AUC {ranking:+.3f}.",
-            verdict(richer.low > 0),
+            all_above_zero([richer]),
         ),
     ]
 
@@ -144,7 +144,7 @@ def _controls(results: Results) -> list[Claim]:
         return Claim(
             f"Control: {claim}",
             f"TGK's {name} less that of {measured}.",
-            verdict(*(gain.low > 0 for gain in gains.values())),
+            all_above_zero(gains.values()),
         )
 
     return [

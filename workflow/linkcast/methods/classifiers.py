@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 from annotated_types import MinLen
+from pydantic import BeforeValidator
 
 from linkcast.compiled import compiled
 from linkcast.errors import NotApplicable
@@ -20,9 +21,17 @@ OTHERS = 50_000  # of them, the pairs without a link that are kept
 BLOCK_FEATURES = 16  # blocks are this much shorter than usual, as each cell has dozens of features
 
 
+def _several(groups: Any) -> Any:
+    return groups.split(",") if isinstance(groups, str) else groups
+
+
 @dataclass(eq=False, kw_only=True)
 class Classifier(Method):
-    features: Annotated[tuple[Group, ...], MinLen(1)] = ("node", "network", "path")
+    features: Annotated[tuple[Group, ...], MinLen(1), BeforeValidator(_several)] = (
+        "node",
+        "network",
+        "path",
+    )
     seed: Seed = 0
 
     cheap = False

@@ -14,6 +14,7 @@ from linkcast.progress import progress
 from linkcast.threads import thread_pool
 
 AGREEMENT = 1.05  # the largest R-hat at which the chains count as agreeing
+MIN_SWEEPS = 100
 FIRST_SWEEPS = 1000  # steps for each node before the first comparison
 
 
@@ -60,15 +61,18 @@ class HierarchicalRandomGraph(Method):
                 children, links, likelihood = map(np.stack, zip(*runs, strict=True))
                 if (r_hat := split_r_hat(likelihood)) < AGREEMENT:
                     break
-        outcome = "agreed" if r_hat < AGREEMENT else "did not agree"
-        remark = (
-            f"{self.chains} chains {outcome} after {length:,} steps each: R-hat of the "
-            f"log-likelihood is {r_hat:.3f}, and under {AGREEMENT} counts as agreement"
+        is_long_enough = length >= MIN_SWEEPS * size  # or a chain that hardly moved would pass
+        agreed = is_long_enough and r_hat < AGREEMENT
+        remark = f"{self.chains} chains {'agreed' if agreed else 'did not agree'} after {length:,} steps each: "
+        remark += (
+            f"R-hat of the log-likelihood is {r_hat:.3f}, and under {AGREEMENT} counts as agreement"
+            if is_long_enough
+            else f"under {MIN_SWEEPS} steps a node are too few to tell"
         )
         return {
             "children": np.concatenate(children),
             "links": np.concatenate(links),
-            "agreed": bool(r_hat < AGREEMENT),
+            "agreed": agreed,
             "remark": remark,
         }
 
@@ -90,7 +94,8 @@ class HierarchicalRandomGraph(Method):
 
     def newick(self) -> str:
         """The consensus dendrogram."""
-        return newick(*consensus(self.trees_), self.graph_.nodes)
+        names = self._fitted_graph().nodes
+        return newick(*consensus(self.trees_), names)
 
     def describe(self) -> State:
         """The consensus dendrogram, and how graphs drawn from the trees compare with this one."""

@@ -4,6 +4,7 @@ Nodes are uniform points on a torus of unit volume, which has no border to spoil
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -44,7 +45,7 @@ def latent_space(
     if nodes < 2 or dimensions < 1 or np.shape(radius) not in ((), (nodes,)):
         raise InputError("give at least two nodes and one dimension, and one radius or one a node")
     radii = np.broadcast_to(np.asarray(radius, float), nodes)
-    if not (radii > 0).all() or (steepness is not None and steepness <= 0):
+    if not (radii > 0).all() or not (steepness is None or steepness > 0):
         raise InputError("radii and steepness must be positive")
     rng = np.random.default_rng(seed)
     points = rng.random((nodes, dimensions))
@@ -85,8 +86,6 @@ def shared_volume(
     (i -> k <- j) has A(r_k, r_k, d).
     """
     one, other, distance = np.asarray(one), np.asarray(other), np.maximum(distance, 1e-300)
-    if max(one.max(), other.max()) > MAX_RADIUS:
-        raise InputError(f"on the torus, this holds only for radii up to {MAX_RADIUS}")
 
     def cap(own: np.ndarray, far: np.ndarray) -> np.ndarray:
         base = np.clip((distance + (own**2 - far**2) / distance) / (2 * own), -1, 1)
@@ -120,6 +119,9 @@ def distance_bounds(
     puts a ball inside the shared volume and one around it; `exact` inverts the volume itself. The
     upper bound is infinite where the count does not show that the two balls meet.
     """
+    _check(common, nodes, radius, dimensions)
+    if not 0 < delta < 0.5:
+        raise InputError(f"delta must lie between 0 and 0.5, not {delta}")
     share, margin = np.asarray(common) / nodes, bernstein_margin(common, nodes, delta)
     volume = ball_volume(radius, dimensions)
     most, least = (np.clip((share + side * margin) / volume, 0, 1) for side in (1, -1))
@@ -140,7 +142,11 @@ def likeliest_distance(
     Of the `nodes[k]` nodes with radius `radii[k]`, a pair shares `common[..., k]`: a product of
     binomials. It may have several peaks, so a grid is searched and then refined.
     """
-    common, nodes, radii = np.asarray(common)[..., None, :], np.asarray(nodes), np.asarray(radii)
+    common, nodes, radii = np.atleast_1d(common, nodes, radii)
+    if not common.shape[-1:] == nodes.shape == radii.shape:
+        raise InputError("give one count of common neighbours, and one of nodes, for each radius")
+    _check(common, nodes, radii, dimensions)
+    common = common[..., None, :]
     best, reach = np.full(common.shape[:-2], radii.max()), radii.max()
     for points in (401, 41, 41):
         grid = np.clip(best[..., None] + np.linspace(-reach, reach, points), 0, 2 * radii.max())
@@ -149,6 +155,17 @@ def likeliest_distance(
         best = np.take_along_axis(grid, fit.sum(axis=-1).argmax(axis=-1)[..., None], -1)[..., 0]
         reach *= 2 / (points - 1)
     return best
+
+
+def _check(common: Any, nodes: Any, radii: Any, dimensions: int) -> None:
+    if dimensions < 1 or not np.all(np.greater(radii, 0) & np.less_equal(radii, MAX_RADIUS)):
+        raise InputError(
+            f"this needs a dimension or more, and radii above 0 and up to {MAX_RADIUS}"
+        )
+    if not np.all(
+        np.greater_equal(common, 0) & np.less_equal(common, nodes) & np.greater(nodes, 1)
+    ):
+        raise InputError("common neighbours must number from 0 to `nodes`, which must be 2 or more")
 
 
 def _distance(one: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 import pandas as pd
+from annotated_types import Ge
 from pydantic import BeforeValidator
 
 from linkcast.graph.graph import Graph
@@ -30,7 +31,7 @@ class SupervisedWalk(Method):
 
     edge_types: Annotated[Literal[1, 6], BeforeValidator(int)] = 6
     strength: Literal["logistic", "exponential"] = "logistic"
-    restart: Fraction = 0.3
+    restart: Annotated[Fraction, Ge(0.01)] = 0.3  # the time grows with 1 / restart
     width: Positive = 1
     loss_weight: Positive = 1
     iterations: Count = 30

@@ -18,11 +18,20 @@ from pydantic import (
 
 from linkcast.errors import InputError, unknown
 from linkcast.methods.names import METHODS
+from linkcast.pipeline.cache import RUN
 from linkcast.reading.datasets import Dataset, dataset
 
 EXPERIMENTS = ("tgk", "hrg", "srw", "latent")
 INPUTS = ("dataset", "links", "papers")
 ABOUT_THE_INPUT = (*INPUTS, "documents", "directed", "network", "min_papers")
+RESULT_FILES = (
+    "manifest.json",
+    "report.html",
+    "metrics.*",
+    "predictions.*",
+    "differences.*",
+    "claims.*",
+)
 WINDOW = ("train_from", "train_until", "test_until")
 
 
@@ -140,6 +149,14 @@ class Settings(BaseModel, frozen=True):
         for path in self.files:
             if not path.is_file():
                 raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")
+        out = self.results
+        manifest = out / "manifest.json"
+        is_ours = (out / "cache" / RUN).exists() or (
+            manifest.is_file() and b'"linkcast"' in manifest.read_bytes()
+        )
+        for path in (path for pattern in RESULT_FILES for path in out.glob(pattern)):
+            if not is_ours or any(map(path.samefile, self.files)):
+                raise InputError(f"{path} would be overwritten. Choose another folder for out")
 
 
 def validate(config: Mapping[str, Any]) -> Settings:

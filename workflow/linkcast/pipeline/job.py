@@ -69,9 +69,7 @@ def main(mark: str) -> int:
         with redirect_stderr(sys.stdout):
             run(cache, stage_id)
         stage, skipped = cache.stage(stage_id), Stored(folder).skipped
-        outcome = (
-            f"skipped, since {skipped}" if skipped else f"{time.perf_counter() - started:.1f} s"
-        )
+        outcome = "skipped" if skipped else f"{time.perf_counter() - started:.1f} s"
         print(f"{stage.name:<15}{stage.label}: {outcome}")
         return 0
     except InputError as error:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from linkcast.experiments.claims import Claim, Estimate, verdict
+from linkcast.experiments.claims import Claim, Estimate, all_above_zero, verdict
 from linkcast.experiments.hrg import METHODS, example_likelihoods
 from linkcast.report import plots
 from linkcast.report.descriptions import SUMMARIES, describe
@@ -105,5 +105,5 @@ def _predicts(network: Network) -> Claim:
         f"The hierarchy finds missing links better than the simple rules ({network.name}).",
         f"Ahead of the best rule at {len(ahead)} of {len(leads)} shares, and behind at "
         f"{len(behind)}. With half the links, its AUC less {rival}'s is {lead:+.3f}.",
-        verdict(*(share in ahead for share in leads)),
+        all_above_zero(lead for _, lead in leads.values()),
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from linkcast.experiments import latent
-from linkcast.experiments.claims import Claim, Estimate, verdict
+from linkcast.experiments.claims import Claim, Estimate, all_above_zero, verdict
 from linkcast.report import plots
 from linkcast.report.page import render
 from linkcast.report.reproduction_page import Section
@@ -97,14 +97,14 @@ def _weights(hits: pd.DataFrame, mixed: pd.DataFrame) -> Iterator[Claim]:
         return Claim(
             claim,
             f"{what}, in hits out of ten: {listed}.",
-            verdict(*(gain.low > 0 for gain in gains)),
+            all_above_zero(gains),
         )
 
     yield Claim(
         "With mixed radii, the maximum-likelihood distance beats the plain count.",
         f"Its error is {Estimate.of(mixed['likelihood']):.3f} small radii, against "
         f"{Estimate.of(mixed['count']):.3f} from inverting the count.",
-        verdict(Estimate.of(mixed["count"] - mixed["likelihood"]).low > 0),
+        all_above_zero([Estimate.of(mixed["count"] - mixed["likelihood"])]),
     )
     count = hits["common_neighbors"]
     yield compared(

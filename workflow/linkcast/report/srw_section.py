@@ -9,7 +9,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from linkcast.experiments import srw_synthetic
-from linkcast.experiments.claims import Claim, Estimate, verdict
+from linkcast.experiments.claims import Claim, Estimate, all_above_zero, verdict
 from linkcast.report import plots
 from linkcast.report.page import render
 from linkcast.report.reproduction_page import Section
@@ -95,7 +95,7 @@ def _synthetic_claims(synthetic: pd.DataFrame, noiseless: pd.DataFrame) -> Itera
         "At every level of noise, the learned walk beats the unweighted one.",
         f"Ahead in {sum(gain.low > 0 for gain in gains)} of {len(gains)} settings. "
         f"The least gain in AUC is {least:+.3f}.",
-        verdict(*(gain.low > 0 for gain in gains)),
+        all_above_zero(gains),
     )
 
 
@@ -116,7 +116,7 @@ def _coauthor_claims(networks: Sequence[Network], published: Mapping[str, Any]) 
         yield Claim(
             f"SRW beats {title}.",
             f"The difference in AUC: {listed}.",
-            verdict(*(gain.low > 0 for gain in gains.values())),
+            all_above_zero(gains.values()),
         )
     for name, (walk, regression) in published["unavailable"].items():
         yield Claim(

@@ -24,7 +24,10 @@ def evaluate(measures: list[Stored], names: list[str], batches: list[Stored]) ->
             name: [each["remark"] for each in finished[name] if each["remark"]] for name in finished
         },
         **{f"replicates_{name}": draws for name, draws in replicates.items()},
-        **{f"curve_{name}": windows[0]["curve"] for name, windows in finished.items()},
+        **{
+            f"curve_{name}": over_windows([each["curve"] for each in windows])
+            for name, windows in finished.items()
+        },
     }
 
 

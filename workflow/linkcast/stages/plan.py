@@ -54,6 +54,8 @@ def plan(
             planned.append(description)
         except NotApplicable as reason:
             left_out[name] = str(reason)
+    for name in left_out.keys() & (methods or ()):
+        print(f"{name} will not run: {left_out[name]}", flush=True)
     eligible = [method for method in planned if method["eligible"]]
     if not eligible:
         raise InputError("; ".join(f"{name} cannot run: {why}" for name, why in left_out.items()))
