@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-NAMES = ("gram", "topics", "heuristics", "hrg", "supervised_walk", "pipeline")
+NAMES = ("gram", "topics", "topics_memory", "heuristics", "hrg", "supervised_walk", "pipeline")
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 for name in sys.argv[1:] or NAMES:

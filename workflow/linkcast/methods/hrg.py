@@ -63,7 +63,8 @@ class HierarchicalRandomGraph(Method):
                     break
         is_long_enough = length >= MIN_SWEEPS * size  # or a chain that hardly moved would pass
         agreed = is_long_enough and r_hat < AGREEMENT
-        remark = f"{self.chains} chains {'agreed' if agreed else 'did not agree'} after {length:,} steps each: "
+        outcome = "agreed" if agreed else "did not agree"
+        remark = f"{self.chains} chains {outcome} after {length:,} steps each: "
         remark += (
             f"R-hat of the log-likelihood is {r_hat:.3f}, and under {AGREEMENT} counts as agreement"
             if is_long_enough
