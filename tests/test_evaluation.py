@@ -95,6 +95,15 @@ def test_table_has_baselines_and_intervals(graph):
     assert value(table, "adamic_adar", "auc") > 0.6
 
 
+def test_a_method_that_does_not_suit_leaves_the_others_standing():
+    graph = linkcast.from_networkx(nx.karate_club_graph())
+    with pytest.warns(UserWarning, match="topical_kernel cannot run: it needs text"):
+        table = linkcast.evaluate(graph, ["topical_kernel", "katz"])
+    assert set(table["method"]) == {"katz", "random", "degree_product"}
+    with pytest.raises(linkcast.NotApplicable, match="it needs text"):
+        linkcast.evaluate(graph, ["topical_kernel"])
+
+
 def test_own_methods_are_evaluated_like_the_built_in_ones(graph):
     class Mine:
         def fit(self, graph):

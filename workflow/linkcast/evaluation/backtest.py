@@ -1,5 +1,6 @@
 """The whole evaluation in memory. The pipeline runs the same steps as cached stages."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
@@ -32,7 +33,8 @@ def evaluate(
     """Back-test methods, and return `method`, `metric`, `value`, `low` and `high`.
 
     A method is a name, or any object with `fit(graph)` and `score(pairs)`; a dict labels them.
-    Too few test links raise NotApplicable.
+    One that does not suit the data is left out with a warning. If none is left, or there are too
+    few test links, NotApplicable is raised.
     """
     if top < 1:
         raise InputError(f"top must be at least 1, not {top}")
@@ -49,20 +51,28 @@ def evaluate(
     if reason := comparison.too_few([window.counts for window in windows]):
         raise NotApplicable(reason)
 
-    replicates: dict[str, list[pd.DataFrame]] = {label: [] for label in models}
-    for window in windows:
-        weights = source_weights(window, comparison.RESAMPLES, seed)
-        candidates = [window.candidates(sources) for sources in window.source_blocks()]
-        for label, model in models.items():
-            try:
-                fitted = deepcopy(model).fit(window.train)
-            except NotApplicable as error:
-                raise NotApplicable(f"{label}: {error}") from None
-            scored = [(block, score_block(fitted, window, block.sources)) for block in candidates]
-            replicates[label].append(measure(window, scored.copy, top, weights).replicates)
-    return comparison.metrics_table(
-        {label: comparison.over_windows(draws) for label, draws in replicates.items()}
-    )
+    replicates, skipped = {}, {}
+    for label, model in models.items():
+        try:
+            draws = [_replicates(model, window, top, seed) for window in windows]
+            replicates[label] = comparison.over_windows(draws)
+        except NotApplicable as reason:
+            skipped[label] = f"{label} cannot run: {reason}"
+    if skipped and skipped.keys() >= labelled.keys():
+        raise NotApplicable("; ".join(skipped.values()))
+    for message in skipped.values():
+        warnings.warn(message, stacklevel=2)
+    return comparison.metrics_table(replicates)
+
+
+def _replicates(model: Method, window: Window, top: int, seed: int) -> pd.DataFrame:
+    fitted = deepcopy(model).fit(window.train)
+    scored = [
+        (window.candidates(sources), score_block(fitted, window, sources))
+        for sources in window.source_blocks()
+    ]
+    weights = source_weights(window, comparison.RESAMPLES, seed)
+    return measure(window, scored.copy, top, weights).replicates
 
 
 def score_block(model: Method, window: Window, sources: np.ndarray) -> np.ndarray:

@@ -102,7 +102,9 @@ class LogisticRegression(Classifier):
 
         mean, spread = examples.mean(axis=0, dtype=float), examples.std(axis=0, dtype=float)
         scale = np.divide(1, spread, out=np.zeros(len(spread)), where=spread > 1e-6)
-        model = linear_model.LogisticRegression(C=1 / self.penalty, solver="newton-cholesky")
+        # Smaller features are a larger penalty, whose own parameter differs between versions.
+        scale /= np.sqrt(self.penalty)
+        model = linear_model.LogisticRegression(solver="newton-cholesky")
         weights = model.fit((examples - mean) * scale, is_link).coef_[0] * scale
         return {"weights": weights, "offset": float(model.intercept_[0] - weights @ mean)}
 

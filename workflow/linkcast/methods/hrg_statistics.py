@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -23,12 +24,10 @@ def resampled_statistics(graph: Graph, trees: Sequence[Dendrogram], seed: int) -
     """
     rng = np.random.default_rng([seed, 1])
     sources = rng.permutation(len(graph.nodes))[:SOURCES]
-    graphs = [graph]
-    for number in rng.permutation(len(trees))[:GRAPHS]:
-        ends = np.sort(trees[number].resample(rng), axis=0)
-        edges = pd.DataFrame(ends.T, columns=["source", "target"]).sort_values(["source", "target"])
-        graphs.append(replace(graph, edges=edges, directed=False, clock=None))
-    values = pd.DataFrame(_statistics(graphs.pop(0), sources) for _ in range(len(graphs)))
+    resampled = (
+        _drawn(graph, trees[number], rng) for number in rng.permutation(len(trees))[:GRAPHS]
+    )
+    values = pd.DataFrame(_statistics(each, sources) for each in chain([graph], resampled))
     values = values.fillna(0).T.sort_index()
     drawn = values.iloc[:, 1:]
     return pd.DataFrame(
@@ -41,6 +40,11 @@ def resampled_statistics(graph: Graph, trees: Sequence[Dendrogram], seed: int) -
             "high": drawn.quantile(0.975, axis=1),
         }
     ).reset_index(drop=True)
+
+
+def _drawn(graph: Graph, tree: Dendrogram, rng: np.random.Generator) -> Graph:
+    edges = pd.DataFrame(np.sort(tree.resample(rng), axis=0).T, columns=["source", "target"])
+    return replace(graph, edges=edges.sort_values(["source", "target"]), directed=False, clock=None)
 
 
 def _statistics(graph: Graph, sources: np.ndarray) -> dict[tuple[str, int], float]:
