@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class InputError(ValueError):
@@ -19,3 +20,8 @@ def unknown(kind: str, name: object, known: Iterable[object], *, few: bool = Tru
     if nearest := get_close_matches(str(name), names, n=1):
         return InputError(f"{message} Did you mean {names[nearest[0]]!r}?")
     return InputError(f"{message} Known: {', '.join(names)}." if few and names else message)
+
+
+def require_file(path: Path) -> None:
+    if not path.is_file():
+        raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")

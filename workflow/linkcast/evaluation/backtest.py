@@ -14,7 +14,7 @@ from linkcast.evaluation import comparison
 from linkcast.evaluation.metrics import measure, source_weights
 from linkcast.evaluation.windows import Window, make_window
 from linkcast.graph.clock import Time
-from linkcast.graph.graph import Graph, require_graph
+from linkcast.graph.graph import Graph, require_graph, unlinked
 from linkcast.graph.splits import plan_cuts
 from linkcast.methods.base import Method, State
 from linkcast.methods.ranking import snap
@@ -96,8 +96,7 @@ class Foreign(Method):
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
         graph = self.graph_
-        mask = graph.arcs[sources].toarray() == 0
-        mask[np.arange(len(sources)), sources] = False
+        mask = unlinked(graph.arcs, sources)
         row, target = mask.nonzero()
         names = graph.nodes.to_numpy(dtype=object)
         pairs = list(zip(names[sources[row]], names[target], strict=True))

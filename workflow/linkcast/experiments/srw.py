@@ -9,7 +9,7 @@ from scipy import sparse
 
 from linkcast.errors import NotApplicable
 from linkcast.experiments.measures import auc, hits
-from linkcast.graph.graph import Graph
+from linkcast.graph.graph import Graph, with_values
 from linkcast.methods.arc_features import arc_features
 from linkcast.methods.biased_walk import BiasedWalk, Origin, Terrain
 from linkcast.methods.classifiers import DecisionTree, LogisticRegression
@@ -87,9 +87,9 @@ def _cases_at(graph: Graph, time: float, authors: np.ndarray) -> Iterator[Case]:
             for group in GROUPS["All features"]
         }
         heuristics = {
-            "Random Walk with Restart": WALK.visits(np.zeros((1, len(FEATURES) + 2)), origin)[
-                origin.candidates
-            ],
+            "Random Walk with Restart": WALK.candidate_scores(
+                np.zeros((1, len(FEATURES) + 2)), origin
+            ),
             "Adamic-Adar": AdamicAdar().fit(past).score_rows(source)[0, targets],
             "Common Friends": CommonNeighbors().fit(past).score_rows(source)[0, targets],
             "Degree": past.degree[targets],
@@ -98,10 +98,7 @@ def _cases_at(graph: Graph, time: float, authors: np.ndarray) -> Iterator[Case]:
 
 
 def _terrain(adjacency: sparse.csr_array, arcs: pd.DataFrame, ball: np.ndarray) -> Terrain:
-    numbers = np.arange(1, adjacency.nnz + 1)
-    inside = sparse.csr_array((numbers, adjacency.indices, adjacency.indptr), adjacency.shape)[
-        ball
-    ][:, ball]
+    inside = with_values(adjacency, np.arange(1, adjacency.nnz + 1))[ball][:, ball]
     features = arcs.iloc[inside.data - 1].assign(constant=1.0)
     return Terrain(inside.sign().astype(float), np.array(features, order="C"))
 
@@ -125,7 +122,10 @@ def compare(found: Sequence[Case], seed: int) -> tuple[pd.DataFrame, pd.DataFram
         }
         scores = {name: [case.heuristics[name] for case in test] for name in test[0].heuristics}
         scores |= _classified(train, test, seed)
-        scores |= {name: [_walked(path[-1], case) for case in test] for name, path in paths.items()}
+        scores |= {
+            name: [WALK.candidate_scores(path[-1], case.origin) for case in test]
+            for name, path in paths.items()
+        }
         for name, lists in scores.items():
             for case, values in zip(test, lists, strict=True):
                 truth = case.origin.is_destination
@@ -135,7 +135,10 @@ def compare(found: Sequence[Case], seed: int) -> tuple[pd.DataFrame, pd.DataFram
             weights = path[min(step, len(path) - 1)]
             for role, part in (("training", train), ("test", test)):
                 mean = np.mean(
-                    [auc(_walked(weights, case), case.origin.is_destination) for case in part]
+                    [
+                        auc(WALK.candidate_scores(weights, case.origin), case.origin.is_destination)
+                        for case in part
+                    ]
                 )
                 curve.append((role, step, mean))
     table = pd.DataFrame(rows, columns=["method", "source", "auc", "hits"])
@@ -145,10 +148,6 @@ def compare(found: Sequence[Case], seed: int) -> tuple[pd.DataFrame, pd.DataFram
         .groupby(["sources", "step"], as_index=False)
         .mean(),
     )
-
-
-def _walked(weights: np.ndarray, case: Case) -> np.ndarray:
-    return WALK.visits(weights, case.origin)[case.origin.candidates]
 
 
 def _classified(

@@ -69,7 +69,7 @@ def recover(
     learned = WALK.train(origins[:graphs], FREE, ITERATIONS)[-1]
     rivals = {"learned": learned, "true": TRUE_WEIGHTS, "none": 0 * learned}
     rows = [
-        (name, number, auc(WALK.visits(weights, origin)[origin.candidates], origin.is_destination))
+        (name, number, auc(WALK.candidate_scores(weights, origin), origin.is_destination))
         for number, origin in enumerate(origins[graphs:])
         for name, weights in rivals.items()
     ]

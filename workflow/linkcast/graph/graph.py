@@ -167,3 +167,16 @@ def require_graph(graph: object) -> None:
 def entries(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """`matrix[rows, columns]` as an ndarray, which SciPy's own is not for no rows."""
     return matrix[rows, columns] if len(rows) else np.zeros(0, matrix.dtype)
+
+
+def unlinked(links: sparse.csr_array, sources: np.ndarray) -> np.ndarray:
+    """A row for each source, marking the other nodes that it has no link to."""
+    mask = np.ones((len(sources), links.shape[1]), bool)
+    mask[links[sources].nonzero()] = False
+    mask[np.arange(len(sources)), sources] = False
+    return mask
+
+
+def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    """The same entries, holding other values."""
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)

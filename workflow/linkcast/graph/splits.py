@@ -9,7 +9,7 @@ from scipy import sparse
 
 from linkcast.errors import InputError
 from linkcast.graph.clock import Time
-from linkcast.graph.graph import Graph, entries
+from linkcast.graph.graph import Graph, entries, unlinked
 
 TEST_SHARE = 0.15  # of the links lie after a cut-off that the user leaves open
 FOLDS, TEST_FOLDS, VALIDATION_FOLDS = 10, 5, 3
@@ -26,11 +26,7 @@ class Split:
     left_out: dict[str, int]  # counts of the other later links
 
     def is_candidate(self, sources: np.ndarray) -> np.ndarray:
-        """A row for each source, marking the other nodes that it has no link to."""
-        mask = np.ones((len(sources), len(self.train.nodes)), bool)
-        mask[self.known[sources].nonzero()] = False
-        mask[np.arange(len(sources)), sources] = False
-        return mask
+        return unlinked(self.known, sources)
 
 
 def plan_cuts(

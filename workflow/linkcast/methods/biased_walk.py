@@ -77,6 +77,9 @@ class BiasedWalk:
         self._settle(weights, origin, each=True)
         return origin.visits
 
+    def candidate_scores(self, weights: np.ndarray, origin: Origin) -> np.ndarray:
+        return self.visits(weights, origin)[origin.candidates]
+
     def loss(self, weights: np.ndarray, origin: Origin) -> tuple[float, np.ndarray]:
         """One source's sum of h, and its gradient."""
         rows, gradient = origin.terrain.rows, np.zeros(weights.shape)

@@ -26,7 +26,8 @@ class LatentSpace:
     graph: Graph
 
     def distance(self, sources: ArrayLike, targets: ArrayLike) -> np.ndarray:
-        return _distance(self.points[np.asarray(sources)], self.points[np.asarray(targets)])
+        apart = np.abs(self.points[np.asarray(sources)] - self.points[np.asarray(targets)])
+        return np.linalg.norm(np.minimum(apart, 1 - apart), axis=-1)
 
 
 def latent_space(
@@ -166,8 +167,3 @@ def _check(common: Any, nodes: Any, radii: Any, dimensions: int) -> None:
         np.greater_equal(common, 0) & np.less_equal(common, nodes) & np.greater(nodes, 1)
     ):
         raise InputError("common neighbours must number from 0 to `nodes`, which must be 2 or more")
-
-
-def _distance(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    apart = np.abs(one - other)
-    return np.linalg.norm(np.minimum(apart, 1 - apart), axis=-1)

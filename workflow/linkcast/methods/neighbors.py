@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import sparse
 
-from linkcast.graph.graph import Graph
+from linkcast.graph.graph import Graph, with_values
 from linkcast.methods.base import Method, Positive, State
 from linkcast.methods.products import row_dots, rows_times
 
@@ -34,10 +33,7 @@ class CommonNeighbors(Method):
                 (out, into) if self.direction == "out" else (into, out)
             )
         weight = self.weight(np.maximum(np.diff(self.neighbor_of_.indptr), 2.0))
-        steps = self.neighbors_
-        self.weighted_ = sparse.csr_array(
-            (weight[steps.indices], steps.indices, steps.indptr), shape=steps.shape
-        )
+        self.weighted_ = with_values(self.neighbors_, weight[self.neighbors_.indices])
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
         return rows_times(self.weighted_, sources, self.neighbor_of_)

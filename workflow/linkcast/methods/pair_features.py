@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from linkcast.graph.graph import Graph
+from linkcast.graph.graph import Graph, with_values
 from linkcast.methods.arc_features import idle_times
 from linkcast.methods.base import Method
 from linkcast.methods.neighbors import AdamicAdar
@@ -79,12 +79,7 @@ class PairFeatures:
     @cached_property
     def _valued_arcs(self) -> list[tuple[sparse.csr_array, sparse.csr_array]]:
         adjacency = self.graph.adjacency
-        matrices = (
-            sparse.csr_array(
-                (np.array(values), adjacency.indices, adjacency.indptr), adjacency.shape
-            )
-            for _, values in self.arcs.items()
-        )
+        matrices = (with_values(adjacency, np.array(values)) for _, values in self.arcs.items())
         return [(matrix, matrix.T.tocsr()) for matrix in matrices]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.compiled import compiled, inlined
+from linkcast.graph.graph import with_values
 
 # The type of an arc, by the hops from the source to its two ends. Beyond two they count as two.
 EDGE_TYPES = np.array([[0, 0, 0], [1, 2, 3], [4, 4, 5]], np.uint8)
@@ -26,9 +27,7 @@ class Rows(NamedTuple):
     @classmethod
     def of(cls, adjacency: sparse.csr_array, features: np.ndarray) -> "Rows":
         nodes = np.argsort(-np.diff(adjacency.indptr), kind="stable")
-        numbers = sparse.csr_array(
-            (np.arange(adjacency.nnz), adjacency.indices, adjacency.indptr), adjacency.shape
-        )
+        numbers = with_values(adjacency, np.arange(adjacency.nnz))
         rows = numbers[nodes]
         place = np.empty(adjacency.nnz, int)
         place[rows.data] = np.arange(adjacency.nnz)

@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from linkcast.errors import InputError, unknown
+from linkcast.errors import InputError, require_file, unknown
 from linkcast.methods.names import METHODS
 from linkcast.pipeline.cache import RUN
 from linkcast.reading.datasets import Dataset, dataset
@@ -147,8 +147,7 @@ class Settings(BaseModel, frozen=True):
 
     def check_files(self) -> None:
         for path in self.files:
-            if not path.is_file():
-                raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")
+            require_file(path)
         out = self.results
         manifest = out / "manifest.json"
         is_ours = (out / "cache" / RUN).exists() or (

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 from bs4 import UnicodeDammit
 
-from linkcast.errors import InputError
+from linkcast.errors import InputError, require_file
 
 csv.field_size_limit(2**31 - 1)  # a cell may hold a whole document
 
@@ -104,8 +104,7 @@ def from_frame(
 def read_table(path: str | Path, columns: Columns) -> Table:
     """Read a delimited text file, compressed or not, or a Parquet file."""
     path = Path(path)
-    if not path.is_file():
-        raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")
+    require_file(path)
     try:
         if path.suffix.lower() == ".parquet":
             table = from_frame(pd.read_parquet(path).apply(_as_typed), columns, str(path))

@@ -23,7 +23,6 @@ class Network:
     nodes: pd.Index
     draws: pd.DataFrame
     described: Mapping[str, Any]
-    remark: str
 
     @property
     def auc(self) -> pd.DataFrame:

@@ -31,7 +31,7 @@ def hrg(
     networks = [
         hrg_section.Network(
             source["name"], source["title"], _credit(source), pd.Index(graph["nodes"]),
-            _rows(draws[number * each :][:each], "draws"), whole, whole["remark"],
+            _rows(draws[number * each :][:each], "draws"), whole,
         )
         for number, (source, graph, whole) in enumerate(wholes)
     ]  # fmt: skip
