@@ -4,7 +4,7 @@ PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do \
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: run test benchmark
+.PHONY: run test test-browser benchmark
 
 run: $(READY)
 	$(BIN)/linkcast run
@@ -14,6 +14,10 @@ test: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+test-browser: $(READY)
+	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt --editable '.[browser]'
+	$(BIN)/pytest tests/browser
 
 benchmark: $(READY)
 	$(BIN)/python benchmarks/run.py

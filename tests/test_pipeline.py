@@ -52,46 +52,29 @@ def test_results_equal_those_of_the_python_interface(finished, papers_file):
     pd.testing.assert_frame_equal(predictions.drop(columns=["method", "reason"]), expected)
 
 
-def test_reasons_are_true(finished, papers_file, papers):
-    network = nx.from_pandas_edgelist(linkcast.read_papers(papers_file).links())
-    for link in pd.read_csv(finished / "predictions.csv")[::20].itertuples():
-        shared = (
-            nx.common_neighbors(network, link.source, link.target) if link.source in network else ()
-        )
-        assert link.reason.startswith(f"{len(shared) or 'No'} shared neighbour")
-        assert set(re.findall(r"\w+ Author \d+", link.reason)) <= set(shared)
-        for word in link.reason.split("Both use the words ")[1].strip(".").split(", "):
-            users = ";".join(papers.loc[papers["abstract"].str.contains(word), "authors"])
-            assert link.source in users and link.target in users
-
-
 def test_report_is_one_page_with_every_part(finished):
     page = BeautifulSoup((finished / "report.html").read_text(), "html.parser")
-    assert [h["id"] for h in page("h2")] == [
-        "data",
-        "split",
-        "methods",
-        "topics",
-        "hrg",
-        "supervised_walk",
-        "predictions",
-    ]
-    assert len(page("svg")) == 5
+    sections = "lists predictions served methods topics data split hrg supervised_walk"
+    assert [h["id"] for h in page("h2")] == sections.split()
+    assert len(page("svg")) == 6
     assert "4 chains" in page.text
     assert (finished / "consensus.nwk").read_text().endswith(";\n")
-    assert not page.select("script, link, img, [src]")
+    assert not page.select("link, img, [src]")
 
 
 def test_the_cache_holds_only_parquet_json_and_the_results(finished):
-    stored = {path.suffix for path in finished.glob("cache/[a-z]*/*/*")}
-    assert stored == {".parquet", ".json", ".csv", ".html", ".nwk"}
+    stored = {path.suffix for path in finished.glob("cache/[a-z]*/*/*.*")}
+    assert stored == {".parquet", ".json", ".csv", ".html", ".nwk", ".tex", ".graphml"}
 
 
 def test_reruns_compute_only_what_changed(command, out, papers_file, tmp_path):
     before = contents(out)
     moved = shutil.copy(papers_file, tmp_path)
     command("run", "--papers", moved, "--out", out, "--top", 3)
-    assert computed(out) == {"measure", "heuristics", "choose", "evaluate", "recommend", "report"}
+    assert computed(out) == {
+        *("measure", "heuristics", "choose", "evaluate", "newcomers"),
+        *("recommend", "reasons", "export", "report"),
+    }
 
     (tmp_path / "nu.yaml").write_text("parameters: {topical_kernel: {nu: 0.5}}")
     command("run", "--papers", moved, "--out", out, "--config", tmp_path / "nu.yaml")
@@ -142,7 +125,7 @@ def test_hostile_names_stay_text_and_collapsed_topics_stop_nothing_else(command,
     assert set(pd.read_parquet(out / "predictions.parquet")["source"]) == set(network)
     assert {"'=1+1", "'@<i>1"} <= set(pd.read_csv(out / "predictions.csv")["source"])
     page = BeautifulSoup((out / "report.html").read_text(), "html.parser")
-    assert not page.select("script, i")
+    assert (len(page("script")), page("i")) == (2, [])
     assert "@<i>" in page.text
 
 

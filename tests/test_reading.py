@@ -69,8 +69,7 @@ def test_compressed_and_parquet_files(write, tmp_path):
     [
         ("", "the file is empty"),
         ("source,target\n", "a header, but no rows"),
-        ("source\na\n", "no column named target"),
-        ("a,b\nc,d\n", "no column named source or target"),
+        ("source\na\n", "there is one column"),
         ("source,target,source\na,b,c\n", "2 columns are named source"),
         ("source,target\na,b\n\nc,\n", "line 4: target is empty"),
         ("source,target\na,b\nc,d,e\n", "line 3: 3 fields, but the header has 2"),

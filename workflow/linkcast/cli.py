@@ -1,10 +1,50 @@
-"""The command line. It only gathers settings; pipeline.launch does the rest."""
+"""The command line. It only gathers options, and imports what a command needs when it runs."""
 
 import argparse
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
 
 from linkcast import __version__
+from linkcast.errors import InputError
+
+
+class Once(argparse.Action):
+    """By default a second file would silently take the place of the first."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, option: Any = None) -> None:
+        if hasattr(namespace, self.dest):
+            parser.error(f"{option} takes one file")
+        setattr(namespace, self.dest, value)
+
+
+def _input_options(command: argparse.ArgumentParser) -> None:
+    either = argparse.BooleanOptionalAction
+    data = command.add_argument_group("input (default: the generated demo)").add_argument
+    data("--dataset", metavar="NAME", help="demo, aan, vis, hep-th, cora, grassland or terrorist")
+    data(
+        "--links",
+        metavar="FILE",
+        action=Once,
+        help="source, target, time?, weight?; or a graph file",
+    )
+    data("--documents", metavar="FILE", action=Once, help="node, text, time?; or a folder of texts")
+    data("--directed", action=either, help="whether a link points from source to target")
+    data("--bipartite", action=either, help="whether sources and targets are two kinds of node")
+    data(
+        "--papers", metavar="FILE", nargs="+", action="extend",
+        help="exports of Web of Science, Scopus or OpenAlex; or id, year, authors, title, "
+        "abstract?, references?",
+    )  # fmt: skip
+    data("--network", metavar="KIND", help="of the papers' authors: citation or coauthor")
+    data("--min-papers", metavar="N", help="leave out authors with fewer papers")
+    data("--columns", metavar="ROLES", help="as source,target,-,time or source=Who,target=Whom")
+    data("--aliases", metavar="FILE", action=Once, help="alias, name: spellings to merge")
+    when = command.add_argument_group("test (bounds are inclusive)").add_argument
+    when("--train-from", metavar="T", help="ignore earlier links when training for the test")
+    when("--train-until", metavar="T", help="the cut-off (default: 15%% of the links come later)")
+    when("--test-until", metavar="T", help="the end of the test window")
 
 
 def parser() -> argparse.ArgumentParser:
@@ -15,41 +55,50 @@ def parser() -> argparse.ArgumentParser:
     top.add_argument("--version", action="version", version=f"linkcast {__version__}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, summary: str) -> argparse.ArgumentParser:
+    def command(name: str, summary: str, runs_snakemake: bool = False) -> argparse.ArgumentParser:
         return commands.add_parser(
             name,
             help=summary,
             description=summary,
-            epilog="Arguments after -- go to Snakemake, as in: -- --dry-run",
+            epilog="Arguments after -- go to Snakemake, as in: -- --dry-run" * runs_snakemake,
             argument_default=argparse.SUPPRESS,
             allow_abbrev=False,
         )
 
-    run = command("run", "compare methods on past links, predict new ones, and write a report")
-    data = run.add_argument_group("input (default: the generated demo)").add_argument
-    data("--dataset", metavar="NAME", help="demo, aan, vis, hep-th, cora, grassland or terrorist")
-    data("--links", metavar="FILE", help="a table of source, target, time?, weight?")
-    data("--documents", metavar="FILE", help="with --links: a table of node, text, time?")
-    data(
-        "--directed", action="store_true", help="with --links: a link points from source to target"
+    run = command(
+        "run", "compare methods on past links, predict new ones, and write a report", True
     )
-    data(
-        "--papers",
+    inspect = command("inspect", "show how the files are read, and fit nothing")
+    for each in (run, inspect):
+        _input_options(each)
+    inspect.add_argument("--config", metavar="FILE", help="YAML with these options as keys")
+    what = run.add_argument_group("methods").add_argument
+    what("--methods", metavar="A,B", help="names, or module:Class (default: all that suit)")
+    what("--topics", metavar="K", help="how many LDA topics (default: by the amount of text)")
+    what(
+        "--scores",
         metavar="FILE",
         nargs="+",
-        help="id, year, authors, title, abstract?, references?",
+        action="extend",
+        help="evaluate source, target, score too",
     )
-    data("--network", metavar="KIND", help="of the papers' authors: citation or coauthor")
-    data("--min-papers", metavar="N", help="leave out authors with fewer papers")
-    what = run.add_argument_group("evaluation (bounds are inclusive)").add_argument
-    what("--train-from", metavar="T", help="ignore earlier links when training for the test")
-    what("--train-until", metavar="T", help="the cut-off (default: 15%% of the links come later)")
-    what("--test-until", metavar="T", help="the end of the test window")
-    what("--methods", metavar="A,B", help="default: all that suit the data")
-    what("--topics", metavar="K", help="how many LDA topics (default: by the amount of text)")
-    what("--top", metavar="K", help="the length of each node's list (default: 10)")
+    what("--export-split", action="store_true", help="write the training links and candidates")
+    lists = run.add_argument_group("lists").add_argument
+    lists("--top", metavar="K", help="the length of each node's list (default: 10)")
+    lists("--active-since", metavar="T", help="leave out nodes with no link or document since T")
+    lists("--exclude", metavar="FILE", action=Once, help="leave out the node or pair on each line")
+    lists("--max-exposure", metavar="N", help="put no node in more than N lists")
 
-    reproduce = command("reproduce", "run published experiments, beside their published figures")
+    recommend = command("recommend", "show one list with its reasons, from a finished run")
+    whose = recommend.add_mutually_exclusive_group(required=True).add_argument
+    whose("node", nargs="?", default=None, metavar="NODE")
+    whose("--text", metavar="FILE", help="rank the nodes for a newcomer's text or a manuscript")
+    recommend.add_argument("--out", metavar="DIR", help="default: the latest run in results/")
+    recommend.add_argument("--top", metavar="K", type=int, help="default: as in the run")
+
+    reproduce = command(
+        "reproduce", "run published experiments, beside their published figures", True
+    )
     reproduce.add_argument(
         "reproduce",
         nargs="*",
@@ -71,13 +120,16 @@ def parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     own = list(sys.argv[1:] if arguments is None else arguments)
-    split = own.index("--") if "--" in own else len(own)
+    split = own.index("--") if "--" in own and own[0] != "recommend" else len(own)
     options = vars(parser().parse_args(own[:split]))
 
-    from linkcast.errors import InputError
-    from linkcast.pipeline.launch import launch, settings_from
-
+    name = options["command"]
     try:
+        if name in ("inspect", "recommend"):
+            print(getattr(import_module(f"linkcast.commands.{name}"), name)(options))
+            return 0
+        from linkcast.pipeline.launch import launch, settings_from
+
         return launch(settings_from(options), own[split + 1 :])
     except (InputError, OSError) as error:
         print(f"linkcast: {error}", file=sys.stderr)

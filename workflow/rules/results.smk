@@ -23,13 +23,25 @@ rule evaluate:
 
 
 rule recommend:
-    """List new links with their reasons, from the best method refitted on all the data."""
+    """List new links, from the best method refitted on all the data."""
     input:
         ancient(pipeline.parents("recommend")),
     output:
         pipeline.output("recommend"),
     log:
         pipeline.log("recommend"),
+    shell:
+        STAGE
+
+
+rule newcomers:
+    """Back-test ranking by text alone, on the nodes that joined after the cut-off."""
+    input:
+        ancient(pipeline.parents("newcomers")),
+    output:
+        pipeline.output("newcomers"),
+    log:
+        pipeline.log("newcomers"),
     shell:
         STAGE
 

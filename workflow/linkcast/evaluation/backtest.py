@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,11 +13,11 @@ from linkcast.evaluation import comparison
 from linkcast.evaluation.metrics import measure, source_weights
 from linkcast.evaluation.windows import Window, make_window
 from linkcast.graph.clock import Time
-from linkcast.graph.graph import Graph, require_graph, unlinked
+from linkcast.graph.graph import Graph, require_graph
 from linkcast.graph.splits import plan_cuts
-from linkcast.methods.base import Method, State
+from linkcast.methods.base import Method
 from linkcast.methods.ranking import snap
-from linkcast.methods.registry import method_with, name_of
+from linkcast.methods.registry import as_method, method_with, name_of
 
 
 def evaluate(
@@ -43,8 +42,9 @@ def evaluate(
         [methods] if isinstance(methods, str) or hasattr(methods, "fit") else methods
     )
     models = {
-        label: _as_method(labelled.get(label, label), seed)
+        label: method_with(given, {"seed": seed}) if isinstance(given, str) else as_method(given)
         for label in comparison.with_baselines(labelled, graph.clock is not None)
+        for given in [labelled.get(label, label)]
     }
     cuts, _ = plan_cuts(graph, train_from, train_until, test_until)
     windows = [make_window(graph, cut, seed) for cut in cuts]
@@ -79,35 +79,8 @@ def score_block(model: Method, window: Window, sources: np.ndarray) -> np.ndarra
     """The scores of `window.candidates(sources)`, in their order."""
     scores = model.score_rows(sources)[window.is_candidate(sources)]
     if np.isnan(scores).any():
-        raise InputError(f"{name_of(getattr(model, 'inner', model))} gave a score that is NaN")
+        raise InputError(f"{name_of(model)} gave a score that is NaN")
     return snap(scores)
-
-
-@dataclass(eq=False)
-class Foreign(Method):
-    """Someone's own predictor, which knows nodes by name and scores lists of pairs."""
-
-    inner: Any
-
-    def prepare(self, graph: Graph, state: State) -> None:
-        self.fitted_ = self.inner.fit(graph)
-        if not hasattr(self.fitted_, "score"):
-            self.fitted_ = self.inner
-
-    def score_rows(self, sources: np.ndarray) -> np.ndarray:
-        graph = self.graph_
-        mask = unlinked(graph.arcs, sources)
-        row, target = mask.nonzero()
-        names = graph.nodes.to_numpy(dtype=object)
-        pairs = list(zip(names[sources[row]], names[target], strict=True))
-        scores = np.asarray(self.fitted_.score(pairs), dtype=float)
-        if scores.shape != row.shape:
-            raise InputError(
-                f"{name_of(self.inner)} gave {scores.size} scores for {row.size} pairs"
-            )
-        rows = np.zeros(mask.shape)
-        rows[mask] = scores
-        return rows
 
 
 def _labelled(methods: Iterable[Any] | Mapping[str, Any]) -> dict[str, Any]:
@@ -122,11 +95,3 @@ def _labelled(methods: Iterable[Any] | Mapping[str, Any]) -> dict[str, Any]:
             label = f"{name}_{repeat}"
         labelled[label] = given
     return labelled
-
-
-def _as_method(given: Any, seed: int) -> Method:
-    if isinstance(given, str):
-        return method_with(given, {"seed": seed})
-    if isinstance(given, type) or not (hasattr(given, "fit") and hasattr(given, "score")):
-        raise InputError(f"{given!r} is not a method's name, nor an object with fit and score")
-    return given if isinstance(given, Method) else Foreign(given)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 import pandas as pd
 
 from linkcast.evaluation.metrics import METRICS
+from linkcast.graph.splits import MIN_LINKS
 
 RESAMPLES = 200
-MIN_LINKS = 10
 COLUMNS = {"method": "str", "metric": "str", "value": float, "low": float, "high": float}
 
 

@@ -18,6 +18,15 @@ WHOLE_LIST = ("auc", "ap")
 PER_NODE = ("mrr", "precision_at_k", "recall_at_k", "hit_rate_at_k")
 METRICS = WHOLE_LIST + PER_NODE
 CURVE_POINTS = 200
+DEGREES = {
+    "0": 0,
+    "1 to 2": 1,
+    "3 to 5": 3,
+    "6 to 10": 6,
+    "11 to 30": 11,
+    "31 to 100": 31,
+    "over 100": 101,
+}
 
 ScoredBlocks = Callable[[], Iterable[tuple[Candidates, np.ndarray]]]
 
@@ -26,6 +35,7 @@ ScoredBlocks = Callable[[], Iterable[tuple[Candidates, np.ndarray]]]
 class Measurement:
     replicates: pd.DataFrame  # the metrics: of the data in row 0, then of each resampling
     curve: pd.DataFrame  # recall, precision and false_positive_rate, down the whole list
+    by_degree: pd.DataFrame  # sums over the sources in each band of DEGREES
 
 
 def source_weights(window: Window, resamples: int, seed: int) -> np.ndarray:
@@ -66,7 +76,26 @@ def measure(window: Window, scored: ScoredBlocks, top: int, weights: np.ndarray)
         ]
         means = (by_node[:, :, None] * weights[active]).sum(axis=1) / weights[active].sum(axis=0)
         curve = _curve(pairs[:, 0], links[:, 0], all_pairs[0], all_links[0])
-    return Measurement(pd.DataFrame(np.hstack([whole, means.T]), columns=METRICS), curve)
+    return Measurement(
+        pd.DataFrame(np.hstack([whole, means.T]), columns=METRICS),
+        curve,
+        _by_degree(window, per_node[window.sources, 1], top),
+    )
+
+
+def _by_degree(window: Window, hits: np.ndarray, top: int) -> pd.DataFrame:
+    lengths, wanted = window.list_lengths(), np.diff(window.future.indptr)[window.sources]
+    band = np.digitize(window.train.degree[window.sources], list(DEGREES.values())) - 1
+    terms = {
+        "nodes": lengths > 0,
+        "gained": wanted > 0,
+        "hits": hits,
+        "squares": hits**2,
+        "chance": wanted * top / np.maximum(lengths, top),
+    }
+    return pd.DataFrame(
+        {name: np.bincount(band, term, len(DEGREES)) for name, term in terms.items()}
+    )
 
 
 def _whole_list(

@@ -65,9 +65,30 @@ class Window(Split):
         counted = row[self.is_counted(self.sources[row], target)]
         return np.bincount(counted, minlength=len(self.sources))
 
+    def list_lengths(self) -> np.ndarray:
+        """How many candidates each of the sources ranks."""
+        kinds, sought = self.train.kinds, self.train.sought[self.sources]
+        of_that_kind = np.append(np.bincount(kinds, minlength=2), 0)[sought]
+        return (
+            of_that_kind
+            - (kinds[self.sources] == sought)
+            - np.diff(self.known.indptr)[self.sources]
+        )
+
     def counted_candidates(self) -> np.ndarray:
-        size, sources = len(self.train.nodes), self.sources
-        others = size - 1 if self.train.directed else sources // 2 + (size - sources) // 2
+        graph, sources = self.train, self.sources
+        others = np.zeros(len(sources), int)
+        for kind in (0, 1):
+            is_target = graph.kinds == kind
+            if graph.directed:
+                counts = is_target.sum() - is_target[sources]
+            else:  # the later nodes of the other parity, and the earlier ones of the same
+                is_odd = np.arange(len(is_target)) % 2 == 1
+                so_far = np.cumsum([is_target & ~is_odd, is_target & is_odd], axis=1)
+                own = sources % 2
+                later = so_far[1 - own, -1] - so_far[1 - own, sources]
+                counts = later + so_far[own, sources] - is_target[sources]
+            others += counts * (graph.sought[sources] == kind)
         return others - self.counted(self.known)
 
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from linkcast.experiments.measures import hits
-from linkcast.graph.graph import unlinked
 from linkcast.methods import latent_space as model
 from linkcast.methods import neighbors
 from linkcast.methods.paths import Katz
@@ -77,7 +76,7 @@ def weighting(draws: int, seed: int) -> pd.DataFrame:
                 NODES, model.ball_radius(volume, 2), 2, steepness, int(rng.integers(2**62))
             )
             graph, sources = space.graph, rng.permutation(NODES)[:SOURCES]
-            is_open = unlinked(graph.adjacency, sources)
+            is_open = graph.open_pairs(sources, graph.adjacency)
             distance = np.where(is_open, space.distance(sources[:, None], np.arange(NODES)), np.inf)
             is_nearest = distance <= np.sort(distance)[:, TOP - 1, None]
             for name, rule in RULES.items():

@@ -1,6 +1,5 @@
 """From records to a graph."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
@@ -11,12 +10,14 @@ from scipy import sparse
 from linkcast.errors import InputError, unknown
 from linkcast.graph.clock import ALWAYS, Clock
 from linkcast.graph.graph import Graph
+from linkcast.graph.kinds import two_kinds
 from linkcast.reading.records import Documents, Links, Notes
 from linkcast.text.corpus import Corpus
 from linkcast.text.words import count_words
 
 Network = Literal["citation", "coauthor"]
 MAX_AUTHORS = 100  # a larger consortium says little about any two of its members
+MAX_UNPRUNED, MAX_PRUNING = 30_000, 5  # authors; papers that an author may need beyond that many
 
 NO_DOCUMENTS = Documents(
     pd.DataFrame({"time": np.zeros(0)}),
@@ -26,15 +27,21 @@ NO_DOCUMENTS = Documents(
 
 
 def link_graph(
-    links: Links, documents: Documents | None, directed: bool, isolated: Sequence[object] = ()
+    links: Links,
+    documents: Documents | None,
+    directed: bool | None = None,
+    bipartite: bool | None = None,
 ) -> Graph:
+    """What is left as None follows from the data."""
+    directed = links.directed if directed is None else directed
+    listed = pd.DataFrame({"node": []}) if links.nodes is None else links.nodes
     documents = documents or NO_DOCUMENTS
     rows, authorship = links.rows, documents.authorship
-    nodes, (source, target, author, alone) = _index(
+    nodes, (source, target, author, member) = _index(
         rows["source"],
         rows["target"],
         authorship["node"],
-        pd.Series(isolated),
+        listed["node"],
     )
     edges = rows.assign(source=source, target=target)
     clock = Clock.of(rows["time"]) if "time" in rows else None
@@ -47,12 +54,23 @@ def link_graph(
 
     document = authorship["document"].to_numpy()
     joined = np.full(len(nodes), np.inf)
-    joined[alone] = ALWAYS
     np.minimum.at(joined, author, document_times[document])
     for end in (source, target):
         np.minimum.at(joined, end, edges["time"].to_numpy() if clock else ALWAYS)
+    joined[joined == np.inf] = ALWAYS
 
     edges, notes = _simplify(edges, directed)
+    kinds = np.full(len(nodes), -1)
+    if "kind" in listed and bipartite is not False:
+        kinds[member] = listed["kind"]
+    elif bipartite is not False:
+        is_link = source != target
+        found = two_kinds(source[is_link], target[is_link], len(nodes))
+        kinds = kinds if found is None else found
+    if bipartite and kinds.max(initial=0) < 1:
+        raise InputError("bipartite is set, but the links do not split the nodes into two kinds")
+    # A node without links is taken for the kind that more of the documents belong to.
+    kinds[kinds < 0] = (kinds[author] == 1).sum() > (kinds[author] == 0).sum()
     if len(author):
         is_linked = np.isin(np.unique(author), np.concatenate([source, target]))
         if len(rows) and not is_linked.any():
@@ -65,21 +83,25 @@ def link_graph(
         nodes, joined, edges, directed, clock, document_times,
         _incidence(author, document, (len(nodes), len(document_times))),
         Corpus(partial(count_words, documents.texts)),
-        links.notes | documents.notes | notes,
+        sparse.csr_array((len(document_times),) * 2), pd.Series([], dtype="str"),
+        kinds.astype(np.int8), links.notes | documents.notes | notes, links.facts | documents.facts,
     )  # fmt: skip
 
 
-def paper_graph(papers: Documents, network: Network | None, min_papers: int) -> Graph:
+def paper_graph(papers: Documents, network: Network | None, min_papers: int | None) -> Graph:
     """The authors' network. Each citation, or each author's share in a paper, has weight 1."""
     assert papers.citations is not None
-    network = network or ("citation" if len(papers.citations) else "coauthor")
+    network, why_network = (network, "as asked") if network else _default_network(papers)
+    min_papers, why_pruned = (
+        (min_papers, "") if min_papers is not None else _default_pruning(papers)
+    )
     if network not in ("citation", "coauthor"):
         raise unknown("network", network, ["citation", "coauthor"])
     if min_papers < 1:
         raise InputError(f"min_papers must be at least 1, not {min_papers}")
     if network == "citation" and papers.citations.empty:
         raise InputError(
-            "no reference names the id of another of the papers, so there is no citation "
+            "no reference names another of the papers, so there is no citation "
             "network. Check the references column, or use the coauthor network"
         )
 
@@ -117,10 +139,35 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int) -> 
         ),
         **notes,
     }
+    facts = {
+        "Network": f"{network}, {why_network}",
+        "Authors kept": f"those with {min_papers} papers{why_pruned}" if min_papers > 1 else "all",
+    }
     return Graph(
         authors[prolific], joined, edges, directed, clock, time, written,
-        Corpus(partial(count_words, papers.texts)), papers.notes | notes,
+        Corpus(partial(count_words, papers.texts)),
+        _incidence(papers.citations["citing"], papers.citations["cited"], (len(time), len(time))),
+        papers.rows["title"], np.zeros(prolific.sum(), np.int8),
+        papers.notes | notes, papers.facts | facts,
     )  # fmt: skip
+
+
+def _default_network(papers: Documents) -> tuple[Network, str]:
+    if papers.citations is None or papers.citations.empty:
+        return "coauthor", "as no reference names another of the papers"
+    if papers.is_export and papers.authorship["document"].duplicated().any():
+        return "coauthor", "the default for an export (--network citation gives the other)"
+    return "citation", "as references name other papers (--network coauthor gives the other)"
+
+
+def _default_pruning(papers: Documents) -> tuple[int, str]:
+    written = papers.authorship["node"].value_counts()
+    least = (
+        min(int(written.iloc[MAX_UNPRUNED]) + 1, MAX_PRUNING) if len(written) > MAX_UNPRUNED else 1
+    )
+    return (
+        (least, f", as there are over {MAX_UNPRUNED:,}") if 1 < least <= written.max() else (1, "")
+    )
 
 
 def _check_comparable(link_times: pd.Series, document_times: pd.Series) -> None:

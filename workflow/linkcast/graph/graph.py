@@ -30,7 +30,11 @@ class Graph:
     document_times: np.ndarray  # ascending
     authorship: sparse.csr_array  # nodes by documents
     corpus: Corpus
-    notes: dict[str, int] = field(default_factory=dict)
+    citations: sparse.csr_array  # documents by documents, from the citing to the cited
+    titles: pd.Series  # of the documents, if they are papers
+    kinds: np.ndarray  # 0 or 1 if links run only between two kinds of node; else all 0
+    notes: dict[str, int] = field(default_factory=dict)  # what was read, dropped or merged
+    facts: dict[str, str] = field(default_factory=dict)  # how it was read, and what was chosen
 
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
@@ -79,6 +83,9 @@ class Graph:
             edges=edges.reset_index(drop=True),
             document_times=self.document_times[:documents],
             authorship=self.authorship[known][:, :documents],
+            citations=self.citations[:documents, :documents],
+            titles=self.titles[:documents],
+            kinds=self.kinds[known],
         )
 
     def with_edges(self, kept: np.ndarray) -> "Graph":
@@ -86,7 +93,11 @@ class Graph:
 
     def without_text(self) -> "Graph":
         return replace(
-            self, document_times=self.document_times[:0], authorship=self.authorship[:, :0]
+            self,
+            document_times=self.document_times[:0],
+            authorship=self.authorship[:, :0],
+            citations=self.citations[:0, :0],
+            titles=self.titles[:0],
         )
 
     def documents_until(self, last: float) -> int:
@@ -119,6 +130,38 @@ class Graph:
     @property
     def undirected_pairs(self) -> tuple[np.ndarray, np.ndarray]:
         return sparse.triu(self.adjacency, format="csr").nonzero()
+
+    @property
+    def bipartite(self) -> bool:
+        return bool(self.kinds.any())
+
+    @cached_property
+    def sought(self) -> np.ndarray:
+        """The kind that each node may link to; -1 for none, as for items that users link to."""
+        if not self.bipartite:
+            return self.kinds
+        starting = np.unique(self.kinds[self.pairs[0]])
+        is_one_way = self.directed and len(starting) == 1
+        return np.where(is_one_way & ~np.isin(self.kinds, starting), -1, 1 - self.kinds).astype(
+            np.int8
+        )
+
+    def open_pairs(self, sources: np.ndarray, linked: sparse.csr_array) -> np.ndarray:
+        """A row for each source, marking the nodes that it may link to and is not `linked` to."""
+        mask = self.sought[sources, None] == self.kinds
+        mask[linked[sources].nonzero()] = False
+        mask[np.arange(len(sources)), sources] = False
+        return mask
+
+    def last_active(self) -> np.ndarray:
+        """When each node last made a link or had a document."""
+        last = np.full(len(self.nodes), -np.inf)
+        node, document = self.authorship.nonzero()
+        np.maximum.at(last, node, self.document_times[document])
+        # To be cited or written to is no sign of life.
+        for end in ("source",) if self.directed and not self.bipartite else ("source", "target"):
+            np.maximum.at(last, self.edges[end], self.edges["time"])
+        return last
 
     @property
     def has_text(self) -> bool:
@@ -167,14 +210,6 @@ def require_graph(graph: object) -> None:
 def entries(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """`matrix[rows, columns]` as an ndarray, which SciPy's own is not for no rows."""
     return matrix[rows, columns] if len(rows) else np.zeros(0, matrix.dtype)
-
-
-def unlinked(links: sparse.csr_array, sources: np.ndarray) -> np.ndarray:
-    """A row for each source, marking the other nodes that it has no link to."""
-    mask = np.ones((len(sources), links.shape[1]), bool)
-    mask[links[sources].nonzero()] = False
-    mask[np.arange(len(sources)), sources] = False
-    return mask
 
 
 def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:

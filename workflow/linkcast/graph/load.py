@@ -1,6 +1,7 @@
 """The public ways to get a graph."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,9 +10,12 @@ import pandas as pd
 from linkcast.errors import InputError
 from linkcast.graph.build import Network, link_graph, paper_graph
 from linkcast.graph.graph import Graph
-from linkcast.reading import records
+from linkcast.reading import graph_files, node_files, records
+from linkcast.reading.columns import Chosen, Columns
 from linkcast.reading.datasets import dataset
 from linkcast.reading.download import fetch
+from linkcast.reading.link_files import read_link_files
+from linkcast.reading.papers import read_paper_files
 from linkcast.reading.table import from_frame
 
 if TYPE_CHECKING:
@@ -19,21 +23,30 @@ if TYPE_CHECKING:
 
 
 def read_links(
-    path: str | Path, documents: str | Path | None = None, directed: bool = False
+    path: str | Path,
+    documents: str | Path | None = None,
+    directed: bool | None = None,
+    columns: Chosen = None,
+    aliases: str | Path | None = None,
+    bipartite: bool | None = None,
 ) -> Graph:
-    """Read a table of links and, optionally, a table of the nodes' documents."""
-    links = records.read_link_file(path)
-    return link_graph(links, records.read_document_file(documents) if documents else None, directed)
+    """Read links and, optionally, the nodes' documents. What is None follows from the files."""
+    read = read_link_files(Path(path), _path(documents), columns, _path(aliases), bipartite)
+    return link_graph(*read, directed, bipartite)
 
 
 def read_papers(
-    paths: str | Path | Iterable[str | Path], network: Network | None = None, min_papers: int = 1
+    paths: str | Path | Iterable[str | Path],
+    network: Network | None = None,
+    min_papers: int | None = 1,
+    columns: Chosen = None,
+    aliases: str | Path | None = None,
 ) -> Graph:
-    """Read tables of papers as a network of authors: of citations, if there are any."""
-    files = [paths] if isinstance(paths, str | Path) else list(paths)
+    """Read tables or exports of papers as a network of authors."""
+    files = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
     if not files:
         raise InputError("no file of papers is given")
-    return paper_graph(records.read_paper_files(files), network, min_papers)
+    return paper_graph(read_paper_files(files, columns, _path(aliases)), network, min_papers)
 
 
 def load_dataset(
@@ -45,7 +58,7 @@ def load_dataset(
     fetch(source)
     if "links" in source.parts:
         documents = source.read("documents") if "documents" in source.parts else None
-        return link_graph(source.read("links"), documents, directed=False)
+        return link_graph(source.read("links"), documents, directed=False, bipartite=False)
     min_papers = source.min_papers if min_papers is None else min_papers
     return paper_graph(source.read(), network, min_papers)
 
@@ -55,24 +68,35 @@ def from_pandas(
     documents: pd.DataFrame | None = None,
     directed: bool = False,
     nodes: Iterable[object] = (),
+    bipartite: bool | None = None,
 ) -> Graph:
     """Take frames with the columns of the clean tables. Node ids stay as they are.
 
     `nodes` adds those that have neither links nor documents.
     """
-    return link_graph(_links(links), _documents(documents), directed, list(nodes))
+    listed = pd.DataFrame({"node": pd.Series(list(nodes))})
+    return link_graph(
+        replace(_links(links), nodes=listed), _documents(documents), directed, bipartite
+    )
 
 
-def from_networkx(graph: "nx.Graph") -> Graph:
-    """Take a graph with the link attributes `time` and `weight`, and the node attribute `text`."""
-    rows = [at | {"source": u, "target": v} for u, v, at in graph.edges(data=True)]
-    links = pd.DataFrame(rows, columns=None if rows else ["source", "target"], dtype=object)
+def from_networkx(graph: "nx.Graph", bipartite: bool | None = None) -> Graph:
+    """Take link attributes `time` and `weight`, and node attributes `text` and `bipartite`."""
+    links, nodes = graph_files.frames(graph)
     if "weight" in links:
         links["weight"] = links["weight"].fillna(1)  # as networkx itself assumes
+    listed = nodes[["node"]]
+    kinds = node_files.kinds(from_frame(nodes, Columns(("node",)), "nodes"), links)
+    if kinds is not None:
+        listed = listed.assign(kind=kinds.to_numpy())
     texts = [(node, text) for node, text in graph.nodes(data="text") if text]
     documents = pd.DataFrame(texts, columns=["node", "text"], dtype=object) if texts else None
-    isolated = [node for node, degree in graph.degree if not degree]
-    return from_pandas(links, documents, graph.is_directed(), isolated)
+    read = replace(_links(links), nodes=listed)
+    return link_graph(read, _documents(documents), graph.is_directed(), bipartite)
+
+
+def _path(path: str | Path | None) -> Path | None:
+    return Path(path) if path else None
 
 
 def _links(frame: pd.DataFrame) -> records.Links:

@@ -9,9 +9,11 @@ from scipy import sparse
 
 from linkcast.errors import InputError
 from linkcast.graph.clock import Time
-from linkcast.graph.graph import Graph, entries, unlinked
+from linkcast.graph.graph import Graph, entries
 
-TEST_SHARE = 0.15  # of the links lie after a cut-off that the user leaves open
+# Of the links lie after a cut-off that the user leaves open: the first share that gives a test.
+TEST_SHARES = (0.15, 0.25, 0.35, 0.5)
+MIN_LINKS = 10  # new ones between known nodes, for a test
 FOLDS, TEST_FOLDS, VALIDATION_FOLDS = 10, 5, 3
 MIN_LABELS = 20
 
@@ -26,7 +28,7 @@ class Split:
     left_out: dict[str, int]  # counts of the other later links
 
     def is_candidate(self, sources: np.ndarray) -> np.ndarray:
-        return unlinked(self.known, sources)
+        return self.train.open_pairs(sources, self.known)
 
 
 def plan_cuts(
@@ -84,13 +86,26 @@ def split(graph: Graph, cut: Cut, seed: int) -> Split:
     is_known = (source >= 0) & (target >= 0)
     source, target = source[is_known], target[is_known]
     is_new = entries(past.arcs, source, target) == 0
+    is_open = is_new & (train.sought[source] == train.kinds[target])
     size = len(train.nodes)
     future = sparse.csr_array(
-        (np.ones(is_new.sum()), (source[is_new], target[is_new])), (size, size)
+        (np.ones(is_open.sum()), (source[is_open], target[is_open])), (size, size)
     )
 
     left_out = {"repeated_links": int((~is_new).sum()), "newcomer_links": int((~is_known).sum())}
     return Split(train, past.arcs, future if graph.directed else future + future.T, left_out)
+
+
+def outline(graph: Graph, cut: Cut) -> dict[str, Any]:
+    """A `label` and, for a split by time, the `spans` of the training and of the test links."""
+    if "fold" in cut:
+        return {"label": f"fold {cut['fold'] + 1} of {FOLDS}", "spans": None}
+    assert graph.clock
+    times = graph.edges["time"].to_numpy()
+    is_trained = (times >= cut.get("first", -np.inf)) & (times <= cut["cutoff"])
+    is_tested = (times > cut["cutoff"]) & (times <= cut.get("last", np.inf))
+    spans = [graph.clock.span(times[chosen]) for chosen in (is_trained, is_tested)]
+    return {"label": f"to {graph.clock.label(cut['cutoff'])}", "spans": spans}
 
 
 def own_labels(graph: Graph, seed: int) -> Split:
@@ -105,10 +120,15 @@ def _cut(first: float, cutoff: float, last: float) -> Cut:
 
 
 def _late_cutoff(graph: Graph, first: float, last: float) -> float | None:
-    """The time that leaves the nearest to TEST_SHARE of the links after it."""
+    """The time that leaves the nearest to a test share of the links after it."""
     times, links = np.unique(graph.between(first, last).edges["time"], return_counts=True)
     later = 1 - np.cumsum(links)[:-1] / links.sum()
-    return float(times[np.abs(later - TEST_SHARE).argmin()]) if len(later) else None
+    if not len(later):
+        return None
+    cutoffs = [float(times[np.abs(later - share).argmin()]) for share in TEST_SHARES]
+    enough = MIN_LINKS * (1 if graph.directed else 2)
+    testable = (c for c in cutoffs if split(graph, _cut(first, c, last), 0).future.nnz >= enough)
+    return next(testable, cutoffs[0])
 
 
 def _fold_of_edges(graph: Graph, seed: int) -> np.ndarray:

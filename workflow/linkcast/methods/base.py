@@ -1,6 +1,6 @@
 """What every link predictor has: fit, score and recommend."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, ClassVar, Self
 
@@ -10,7 +10,9 @@ from annotated_types import Ge, Gt, Lt
 from pydantic import TypeAdapter, ValidationError
 
 from linkcast.errors import InputError, NotApplicable, unknown
+from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph, Pairs, require_graph
+from linkcast.methods.lists import Barred, barred, lists
 from linkcast.methods.ranking import best_targets, snap
 from linkcast.progress import progress
 
@@ -96,28 +98,31 @@ class Method:
         """A score for each (source, target); the higher, the likelier the link."""
         return self.score_pairs(*self._fitted_graph().locate_pairs(pairs))
 
-    def recommend(self, top: int = 10) -> pd.DataFrame:
-        """Each node's `top` likeliest new links. Ties go to the target with more links."""
+    def recommend(
+        self,
+        top: int = 10,
+        active_since: Time | None = None,
+        exclude: Iterable[Any] = (),
+        max_exposure: int | None = None,
+    ) -> pd.DataFrame:
+        """Each node's `top` likeliest new links. Ties go to the target with more links.
+
+        Nodes that have been inactive since `active_since` are left out, as are the nodes and
+        pairs in `exclude`. No node is in more than `max_exposure` lists.
+        """
         graph = self._fitted_graph()
-        if top < 1:
-            raise InputError(f"top must be at least 1, not {top}")
-        size = len(graph.nodes)
-        targets = np.empty((size, min(top, size)), np.int32)
-        scores = np.empty(targets.shape)
-        for block in progress(list(blocks(np.arange(size), size)), "ranking"):
-            targets[block], scores[block] = best_targets(
-                snap(self.score_rows(block)), block, graph.arcs.indptr, graph.arcs.indices,
-                graph.degree, targets.shape[1],
+        return lists(graph, self.rank, top, barred(graph, active_since, exclude), max_exposure)
+
+    def rank(self, sources: np.ndarray, bar: Barred, top: int) -> tuple[np.ndarray, np.ndarray]:
+        """Each source's best targets, padded with -1, and their scores."""
+        graph, kinds = self.graph_, bar.kinds(self.graph_)
+        targets, scores = np.empty((len(sources), top), np.int32), np.empty((len(sources), top))
+        for rows in progress(list(blocks(np.arange(len(sources)), len(kinds))), "ranking"):
+            targets[rows], scores[rows] = best_targets(
+                snap(self.score_rows(sources[rows])), sources[rows],
+                bar.pairs.indptr, bar.pairs.indices, kinds, graph.sought, graph.degree, top,
             )  # fmt: skip
-        source, place = np.nonzero(targets >= 0)
-        return pd.DataFrame(
-            {
-                "source": graph.nodes[source],
-                "target": graph.nodes[targets[source, place]],
-                "rank": place + 1,
-                "score": scores[source, place],
-            }
-        )
+        return targets, scores
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

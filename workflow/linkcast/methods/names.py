@@ -1,5 +1,7 @@
 """Every method's name and class. A new method is one file and one line here."""
 
+import re
+
 METHODS = {
     "common_neighbors": "neighbors:CommonNeighbors",
     "jaccard": "neighbors:Jaccard",
@@ -23,5 +25,12 @@ METHODS = {
 }
 
 
+def is_plug_in(name: str) -> bool:
+    """Someone's own method goes by its import path, as in my_package.module:MyMethod."""
+    return re.fullmatch(r"\w+(\.\w+)*:\w+", name) is not None
+
+
 def module_of(name: str) -> str:
+    if is_plug_in(name):
+        return name.partition(":")[0]
     return f"linkcast.methods.{METHODS[name].partition(':')[0]}"

@@ -20,6 +20,8 @@ def best_targets(
     sources: np.ndarray,
     starts: np.ndarray,
     linked: np.ndarray,
+    kinds: np.ndarray,
+    sought: np.ndarray,
     degree: np.ndarray,
     top: int,
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -35,6 +37,8 @@ def best_targets(
         for target in range(rows.shape[1]):
             score = rows[row, target]
             if score < scores[row, top - 1] or barred_for[target] == row:
+                continue
+            if kinds[target] != sought[source]:
                 continue
             place = top
             while place > 0:

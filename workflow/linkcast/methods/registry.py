@@ -5,23 +5,35 @@ from typing import Any
 
 from linkcast.errors import InputError, unknown
 from linkcast.methods.base import Method
-from linkcast.methods.names import METHODS, module_of
+from linkcast.methods.foreign import Foreign
+from linkcast.methods.names import METHODS, is_plug_in, module_of
 
 
 def method(name: str, /, **parameters: Any) -> Method:
     """An unfitted method, such as `method("katz", beta=0.01)`."""
-    if name not in METHODS:
+    if name not in METHODS and not is_plug_in(name):
         raise unknown("method", name, METHODS)
-    kind = getattr(import_module(module_of(name)), METHODS[name].partition(":")[2])
+    try:
+        kind = getattr(import_module(module_of(name)), METHODS.get(name, name).partition(":")[2])
+        if not (isinstance(kind, type) and issubclass(kind, Method)):
+            return as_method(kind(**parameters), parameters)
+    except (ImportError, AttributeError, SyntaxError, TypeError) as error:
+        raise InputError(f"{name} cannot be loaded: {error}") from None
     try:
         return kind().set_params(**parameters) if parameters else kind()
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
 
+def as_method(given: Any, parameters: dict[str, Any] | None = None) -> Method:
+    if isinstance(given, type) or not (hasattr(given, "fit") and hasattr(given, "score")):
+        raise InputError(f"{given!r} is not a method's name, nor an object with fit and score")
+    return given if isinstance(given, Method) else Foreign(given, parameters or {})
+
+
 def method_with(name: str, shared: dict[str, Any], own: dict[str, Any] | None = None) -> Method:
     """A method that takes from a run's `shared` settings, such as the seed, those that it has."""
-    accepted = method(name).get_params()
+    accepted = method(name, **own or {}).get_params()
     return method(name, **{key: shared[key] for key in shared if key in accepted} | (own or {}))
 
 

@@ -1,6 +1,6 @@
 """Gives stages their keys, and keeps the list of those that a run uses."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +9,20 @@ from linkcast.pipeline.cache import Cache, Stage, read_json
 from linkcast.pipeline.keys import code_digest, digest, file_digest
 from linkcast.reading.datasets import Dataset
 
+FORMAT_ENDINGS = (
+    *(".gz", ".parquet", ".pq", ".xlsx", ".xlsm", ".xls"),
+    *(".graphml", ".xml", ".gexf", ".gml", ".net", ".paj", ".pajek"),
+)
 ALWAYS_USED = ("linkcast.pipeline.job",)
 
 
 class Builder:
     """`wait` raises the exception on which Snakemake runs a checkpoint stage and asks again."""
 
-    def __init__(self, cache: Cache, wait: Callable[[Stage], object]) -> None:
-        self.cache, self.wait = cache, wait
+    def __init__(
+        self, cache: Cache, wait: Callable[[Stage], object], plug_ins: Path | None
+    ) -> None:
+        self.cache, self.wait, self.plug_ins = cache, wait, plug_ins
         self.stages: dict[str, dict[str, Any]] = {}
         self.inputs: dict[str, str] = {}
         self.tried: set[str] = set()
@@ -31,26 +37,29 @@ class Builder:
         inline: bool = False,
         code: Iterable[str] = (),
         content: object = None,
-        paths: Sequence[Path] = (),
         **arguments: Any,
     ) -> Stage:
         """A call of a function in linkcast.stages. Arguments that are stages are its parents.
 
-        `code` names the modules that it imports by name, and `content` stands for what it reads.
+        Those that are paths count by their content, and `content` stands for what else it reads.
+        `code` names the modules that it imports by name.
         """
         function = f"linkcast.stages.{function}"
         parents: dict[str, str | list[str]] = {}
+        paths: dict[str, str | list[str]] = {}
+        contents = {}
         for role, value in arguments.items():
-            if isinstance(value, Stage):
-                parents[role] = value.id
-            elif isinstance(value, list) and value and isinstance(value[0], Stage):
-                parents[role] = [stage.id for stage in value]
-        parameters = {role: value for role, value in arguments.items() if role not in parents}
-        modules = (function.partition(":")[0], *code, *ALWAYS_USED)
-        key = digest([function, parameters, parents, content, code_digest(modules)])[:16]
-        stage = Stage(
-            name, key, function, parameters, parents, label, inline, list(map(str, paths))
-        )
+            several = value if isinstance(value, list) and value else [value]
+            if isinstance(several[0], Stage):
+                parents[role] = [each.id for each in several] if several is value else value.id
+            elif isinstance(several[0], Path):
+                paths[role] = list(map(str, several)) if several is value else str(value)
+                contents[role] = sorted(map(self._content, several))
+        parameters = {role: arguments[role] for role in arguments if role not in parents | paths}
+        source = code_digest((function.partition(":")[0], *code, *ALWAYS_USED), self.plug_ins)
+        key = digest([function, parameters, parents, content, contents, source])[:16]
+        plug_ins = str(self.plug_ins) if self.plug_ins else None
+        stage = Stage(name, key, function, parameters, parents, label, inline, paths, plug_ins)
         if stage.id not in self.stages:
             cached = self.cache.mark(stage.id).exists()
             self.stages[stage.id] = {"name": name, "key": key, "label": label, "cached": cached}
@@ -66,14 +75,12 @@ class Builder:
             raise NotApplicable(record["skipped"])
         return {name: entry.get("value") for name, entry in record["values"].items()}
 
-    def read_files(self, kind: str, paths: Sequence[Path]) -> Stage:
-        for path in paths:
-            if str(path) not in self.inputs:
-                self.inputs[str(path)] = file_digest(path)
-        # The ending says how a file is packed; the rest of its name changes nothing.
-        content = sorted([self.inputs[str(path)], path.suffix == ".gz"] for path in paths)
-        is_small = sum(path.stat().st_size for path in paths) < 5e6
-        return self.add("read", f"read:{kind}", kind, inline=is_small, content=content, paths=paths)
+    def _content(self, path: Path) -> list[str]:
+        if str(path) not in self.inputs:
+            self.inputs[str(path)] = file_digest(path)
+        # The endings say how a file is packed; the rest of its name changes nothing.
+        endings = [ending for ending in map(str.lower, path.suffixes) if ending in FORMAT_ENDINGS]
+        return [self.inputs[str(path)], *endings]
 
     def fetch(self, source: Dataset) -> None:
         """Raises NotApplicable if the data set cannot be had."""
@@ -86,7 +93,7 @@ class Builder:
                 self.stages[fetch.id]["cached"] = False
             self.result(fetch)
 
-    def read_dataset(self, source: Dataset, part: str) -> Stage:
+    def read_dataset(self, source: Dataset) -> Stage:
         self.fetch(source)
         if source.name not in self.inputs:
             files = {
@@ -95,29 +102,29 @@ class Builder:
             self.inputs[source.name] = digest(files)
         return self.add(
             "read", "read:dataset", source.name,
-            name=source.name, part=part, inline=part != "papers",
+            name=source.name, inline="papers" not in source.parts,
             code=[source.module], content=self.inputs[source.name],
         )  # fmt: skip
 
     def dataset_network(
         self, source: Dataset, network: str | None = None, min_papers: int | None = None
-    ) -> tuple[Stage, Stage | None]:
-        """The stages of a data set's graph and of its documents."""
-        read = {part: self.read_dataset(source, part) for part in source.parts}
-        if papers := read.get("papers"):
-            return self.paper_network(papers, network, min_papers or source.min_papers), papers
-        return self.link_network(read["links"], read.get("documents"), False), read.get("documents")
+    ) -> tuple[Stage, Stage]:
+        """The stages of a data set's graph and of its records."""
+        read = self.read_dataset(source)
+        if "papers" in source.parts:
+            return self.paper_network(read, network, min_papers or source.min_papers), read
+        return self.link_network(read, False, False), read
 
-    def link_network(self, links: Stage, documents: Stage | None, directed: bool) -> Stage:
+    def link_network(self, read: Stage, directed: bool | None, bipartite: bool | None) -> Stage:
         return self.add(
             "network", "network:of_links", inline=True,
-            links=links, documents=documents, directed=directed,
+            read=read, directed=directed, bipartite=bipartite,
         )  # fmt: skip
 
-    def paper_network(self, papers: Stage, network: str | None, min_papers: int) -> Stage:
+    def paper_network(self, read: Stage, network: str | None, min_papers: int | None) -> Stage:
         return self.add(
             "network", "network:of_papers", inline=True,
-            papers=papers, network=network, min_papers=min_papers,
+            read=read, network=network, min_papers=min_papers,
         )  # fmt: skip
 
     def tokens(self, documents: Stage, part: str = "texts", inline: bool = False) -> Stage:

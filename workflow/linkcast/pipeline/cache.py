@@ -15,6 +15,20 @@ from typing import Any
 MARK = "stage.json"
 ERRORS = "errors.txt"
 RUN = "run.json"
+MANIFEST = "manifest.json"
+# All that a run may write beside the cache.
+RESULT_FILES = (
+    "manifest.json",
+    "report.html",
+    "metrics.*",
+    "predictions.*",
+    "differences.*",
+    "claims.*",
+    "comparison.tex",
+    "consensus.nwk",
+    "model/*.parquet",
+    "split/*",
+)
 
 
 @dataclass(frozen=True)
@@ -26,7 +40,9 @@ class Stage:
     parents: dict[str, str | list[str]]  # by argument name, as `id`s
     label: str = ""
     inline: bool = False  # without a job of its own: the first job that needs it runs it
-    paths: list[str] = field(default_factory=list)  # to read; the key has their content alone
+    # By argument name. The key has these files' content, and not where they are.
+    paths: dict[str, str | list[str]] = field(default_factory=dict)
+    plug_ins: str | None = None  # a folder to import the user's own methods from
 
     @property
     def id(self) -> str:

@@ -17,20 +17,21 @@ from pydantic import (
 )
 
 from linkcast.errors import InputError, require_file, unknown
-from linkcast.methods.names import METHODS
-from linkcast.pipeline.cache import RUN
+from linkcast.methods.names import METHODS, is_plug_in
+from linkcast.pipeline.cache import RESULT_FILES, RUN
 from linkcast.reading.datasets import Dataset, dataset
 
 EXPERIMENTS = ("tgk", "hrg", "srw", "latent")
 INPUTS = ("dataset", "links", "papers")
-ABOUT_THE_INPUT = (*INPUTS, "documents", "directed", "network", "min_papers")
-RESULT_FILES = (
-    "manifest.json",
-    "report.html",
-    "metrics.*",
-    "predictions.*",
-    "differences.*",
-    "claims.*",
+ABOUT_THE_INPUT = (
+    *INPUTS,
+    "documents",
+    "directed",
+    "bipartite",
+    "network",
+    "min_papers",
+    "columns",
+    "aliases",
 )
 WINDOW = ("train_from", "train_until", "test_until")
 
@@ -47,6 +48,10 @@ def _text(value: Any) -> Any:
     return str(value) if isinstance(value, int | float | date) else value
 
 
+def _stem(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
+
+
 File = Annotated[
     Path, BeforeValidator(_text), AfterValidator(lambda path: path.expanduser().absolute())
 ]
@@ -59,10 +64,13 @@ class Settings(BaseModel, frozen=True):
     dataset: str | None = None
     links: File | None = None
     documents: File | None = None
-    directed: bool = False
+    directed: bool | None = None
+    bipartite: bool | None = None
     papers: Annotated[list[File], BeforeValidator(_paths)] = []
     network: Literal["citation", "coauthor"] | None = None
     min_papers: Count | None = None
+    columns: str | list[str] | dict[str, str | None] | None = None
+    aliases: File | None = None
 
     train_from: Time | None = None
     train_until: Time | None = None
@@ -72,6 +80,13 @@ class Settings(BaseModel, frozen=True):
     parameters: dict[str, dict[str, Any]] = {}
     topics: Annotated[int, Field(ge=1, le=5000)] | None = None
     top: Annotated[int, Field(ge=1, le=10_000)] = 10
+    plug_ins: File | None = None
+    scores: Annotated[list[File], BeforeValidator(_paths)] = []
+    export_split: bool = False
+
+    active_since: Time | None = None
+    exclude: File | None = None
+    max_exposure: Count | None = None
 
     reproduce: Names = []
     draws: Annotated[int, Field(ge=2)] = 30
@@ -88,7 +103,7 @@ class Settings(BaseModel, frozen=True):
             ("method", METHODS) if about.field_name == "methods" else ("experiment", EXPERIMENTS)
         )
         for name in names or ():
-            if name not in known:
+            if name not in known and not (kind == "method" and is_plug_in(name)):
                 raise unknown(kind, name, known)
         return names and list(dict.fromkeys(names))
 
@@ -98,7 +113,8 @@ class Settings(BaseModel, frozen=True):
         for name, own in parameters.items():
             from linkcast.methods.registry import method  # slow, so only when there are any
 
-            method(name, **own)
+            if not is_plug_in(name):
+                method(name, **own)
         return parameters
 
     @model_validator(mode="after")
@@ -106,7 +122,10 @@ class Settings(BaseModel, frozen=True):
         given = [name for name in INPUTS if getattr(self, name)]
         if len(given) > 1:
             raise InputError(f"give one input, not both {given[0]} and {given[1]}")
-        for name in ("documents", "directed"):
+        for name in ("columns", "aliases"):
+            if getattr(self, name) and not self.data_files:
+                raise InputError(f"{name} goes with your own links or papers")
+        for name in ("documents", "directed", "bipartite"):
             if getattr(self, name) and not self.links:
                 raise InputError(f"{name} goes with links, and no links are given")
         for name in ("network", "min_papers"):
@@ -118,11 +137,28 @@ class Settings(BaseModel, frozen=True):
 
     @property
     def source(self) -> Dataset | None:
-        return None if self.files else dataset(self.dataset or "demo")
+        return None if self.data_files else dataset(self.dataset or "demo")
+
+    @property
+    def data_files(self) -> list[Path]:
+        return [path for path in (self.links, self.documents, *self.papers) if path]
 
     @property
     def files(self) -> list[Path]:
-        return [path for path in (self.links, self.documents, *self.papers) if path]
+        return [
+            path for path in (*self.data_files, self.aliases, self.exclude, *self.scores) if path
+        ]
+
+    @property
+    def named_scores(self) -> dict[str, Path]:
+        """Each file of scores under its own name, made different from all others."""
+        named: dict[str, Path] = {}
+        for path in self.scores:
+            name = _stem(path)
+            while name in named or name in METHODS:
+                name += "_file"
+            named[name] = path
+        return named
 
     @property
     def window(self) -> dict[str, Any]:
@@ -142,12 +178,13 @@ class Settings(BaseModel, frozen=True):
             name = self.source.name
         else:
             # Snakemake would take braces in a path for wildcards.
-            name = re.sub("[{}]", "_", Path(self.files[0].name.removesuffix(".gz")).stem)
+            name = re.sub("[{}]", "_", _stem(self.files[0]))
         return Path("results", name).absolute()
 
     def check_files(self) -> None:
         for path in self.files:
-            require_file(path)
+            if not (path == self.documents and path.is_dir()):
+                require_file(path)
         out = self.results
         manifest = out / "manifest.json"
         is_ours = (out / "cache" / RUN).exists() or (
@@ -162,6 +199,8 @@ def validate(config: Mapping[str, Any]) -> Settings:
     for key in config:
         if key not in Settings.model_fields:
             raise unknown("config key", key, Settings.model_fields)
+    if ":" in str(config.get("methods")):
+        config = {**config, "plug_ins": config.get("plug_ins") or "."}
     try:
         return Settings(**{key: value for key, value in config.items() if value is not None})
     except ValidationError as error:

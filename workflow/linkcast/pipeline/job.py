@@ -40,8 +40,10 @@ def _compute(cache: Cache, stage: Stage) -> None:
         else [Stored(cache.folder / each) for each in parent]
         for role, parent in stage.parents.items()
     }
-    if stage.paths:
-        arguments["paths"] = stage.paths
+    for role, path in stage.paths.items():
+        arguments[role] = Path(path) if isinstance(path, str) else list(map(Path, path))
+    if stage.plug_ins and stage.plug_ins not in sys.path:
+        sys.path.append(stage.plug_ins)
     module, function = stage.function.split(":")
     values, skipped = {}, None
     try:

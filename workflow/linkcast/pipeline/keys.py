@@ -5,7 +5,9 @@ import hashlib
 import json
 from collections.abc import Iterable
 from functools import cache
+from importlib.machinery import PathFinder
 from importlib.metadata import version
+from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
 from linkcast.errors import InputError
@@ -14,6 +16,7 @@ from linkcast.locations import PACKAGE
 # Imported name to distribution, for the libraries whose version can change a result.
 LIBRARIES = {
     "bs4": "beautifulsoup4",
+    "python_calamine": "python-calamine",
     "sklearn": "scikit-learn",
     **{
         name: name
@@ -37,6 +40,9 @@ def digest(value: object) -> str:
 
 
 def file_digest(path: Path) -> str:
+    if path.is_dir():
+        files = (file for file in path.rglob("*") if file.is_file())
+        return digest({str(file.relative_to(path)): file_digest(file) for file in files})
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -44,17 +50,22 @@ def file_digest(path: Path) -> str:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
 
 
-def code_digest(modules: Iterable[str]) -> str:
+def code_digest(modules: Iterable[str], plug_ins: Path | None = None) -> str:
     """Of these modules and all that they import. Comments, docstrings and layout do not count."""
     parts: dict[str, str] = {}
     pending = list(modules)
+    roots = {"linkcast": PACKAGE}
+    for library in {name.partition(".")[0] for name in pending} - roots.keys():
+        roots[library] = _installed(library, plug_ins)
     while pending:
         name = pending.pop()
         library = name.partition(".")[0]
         if library in LIBRARIES:
             parts[library] = library_version(LIBRARIES[library])
-        elif library == "linkcast" and name not in parts and _source(name):
-            parts[name], imports = _parsed(name)
+        elif name not in parts and (
+            source := _source(roots.get(library, plug_ins and plug_ins / library), name)
+        ):
+            parts[name], imports = _parsed(source, name)
             pending += imports
     return digest(parts)
 
@@ -64,25 +75,40 @@ def library_version(distribution: str) -> str:
     return version(distribution)
 
 
+def _installed(library: str, plug_ins: Path | None) -> Path:
+    """Where a top-level module is, without the ending that a single file has."""
+    spec = find_spec(library) or PathFinder.find_spec(library, [str(plug_ins)])
+    if spec is None:
+        raise InputError(f"methods: there is no module {library!r}, installed or in {plug_ins}")
+    return Path(
+        next(iter(spec.submodule_search_locations or [str(spec.origin).removesuffix(".py")]))
+    )
+
+
 @cache
-def _source(module: str) -> Path | None:
-    path = PACKAGE.joinpath(*module.split(".")[1:])
+def _source(root: Path | None, module: str) -> Path | None:
+    if root is None:
+        return None
+    path = root.joinpath(*module.split(".")[1:])
     return next(
         (file for file in (path / "__init__.py", path.with_suffix(".py")) if file.is_file()), None
     )
 
 
 @cache
-def _parsed(module: str) -> tuple[str, list[str]]:
-    path = _source(module)
-    assert path
-    tree = ast.parse(path.read_bytes())
+def _parsed(path: Path, module: str) -> tuple[str, list[str]]:
+    package = module if path.name == "__init__.py" else module.rpartition(".")[0]
+    try:
+        tree = ast.parse(path.read_bytes())
+    except SyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None
     imports = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             imports += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            imports += [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
+            origin = resolve_name("." * node.level + (node.module or ""), package or module)
+            imports += [origin, *(f"{origin}.{alias.name}" for alias in node.names)]
         elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
             node
         ):

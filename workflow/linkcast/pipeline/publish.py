@@ -6,9 +6,7 @@ import sys
 from pathlib import Path
 
 from linkcast import FORMAT, __version__
-from linkcast.pipeline.cache import RUN, Cache, read_json
-
-MANIFEST = "manifest.json"
+from linkcast.pipeline.cache import MANIFEST, RESULT_FILES, RUN, Cache, read_json
 
 
 def publish(cache: Cache) -> Path:
@@ -41,10 +39,16 @@ def publish(cache: Cache) -> Path:
 
     # All are written before any is replaced, so a full disk leaves the earlier results whole.
     out = cache.folder.parent
+    earlier = read_json(out / MANIFEST)["files"] if (out / MANIFEST).exists() else []
+    staged = {name: out / f".{name.replace('/', '.')}.new" for name in files}
     for name, content in files.items():
-        (out / f".{name}.new").write_bytes(content)
+        staged[name].write_bytes(content)
     for name in files:
-        (out / f".{name}.new").replace(out / name)
+        (out / name).parent.mkdir(exist_ok=True)
+        staged[name].replace(out / name)
+    for path in [path for pattern in RESULT_FILES for path in out.glob(pattern)]:
+        if path.relative_to(out).as_posix() in set(earlier) - set(files):
+            path.unlink()
     return out
 
 

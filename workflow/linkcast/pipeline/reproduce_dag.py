@@ -43,7 +43,6 @@ class ReproduceDag:
         if not (sources := self._available("aan")):
             return None
         network, papers = self.builder.dataset_network(sources[0], "citation")
-        assert papers
         counts = self.add("plan", "tgk:counts", "tgk", network=network)
         documents = self.builder.result(counts)["documents"]
         draws = []
@@ -104,7 +103,6 @@ class ReproduceDag:
         sources, coauthors = self._available("hep-th", "vis", "aan"), []
         for source in sources:
             network, papers = self.builder.dataset_network(source, "coauthor", min_papers=1)
-            assert papers
             label, titles = f"srw, {source.name}", self.builder.tokens(papers, "titles")
             coauthors.append(self._part("srw:coauthors", label, network=network, titles=titles))
             self.optional[label] = coauthors[-1]

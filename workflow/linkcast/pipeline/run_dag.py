@@ -8,6 +8,7 @@ from linkcast.pipeline.builder import Builder
 from linkcast.pipeline.cache import Stage
 from linkcast.pipeline.config import Settings
 
+SMALL_BYTES = 5e6
 Planned = dict[str, Any]  # a method or a window, as the plan stage describes it
 
 
@@ -15,10 +16,19 @@ class RunDag:
     def __init__(self, settings: Settings, builder: Builder) -> None:
         self.settings, self.builder, self.add = settings, builder, builder.add
         source = settings.source
-        self.network, self.documents = self._input()
+        self.network, self.read = self._input()
+        self.exclusions = settings.exclude and self.add(
+            "read", "read:exclusions", "exclusions", inline=True,
+            network=self.network, path=settings.exclude,
+        )  # fmt: skip
+        self.filters: dict[str, Any] = {
+            "active_since": settings.active_since,
+            "exclusions": self.exclusions,
+        }
         self.plan_stage = self.add(
-            "plan", "plan:plan", "windows and methods", code=map(module_of, METHODS),
-            network=self.network, **settings.window,
+            "plan", "plan:plan", "windows and methods",
+            code=map(module_of, [*METHODS, *(settings.methods or ())]),
+            network=self.network, **settings.window, **self.filters,
             methods=settings.methods, parameters=settings.parameters, seed=settings.seed,
             topics=settings.topics or (source.topics if source else None),
         )  # fmt: skip
@@ -26,29 +36,41 @@ class RunDag:
         # Starting a job costs more than any stage on a small graph.
         self.small: bool = self.plan["small"]
 
-    def _input(self) -> tuple[Stage, Stage | None]:
+    def _input(self) -> tuple[Stage, Stage]:
         settings, builder = self.settings, self.builder
         if settings.source:
             return builder.dataset_network(settings.source, settings.network, settings.min_papers)
+        options: dict[str, Any] = {
+            "inline": sum(path.stat().st_size for path in settings.files) < SMALL_BYTES,
+            "columns": settings.columns,
+            "aliases": settings.aliases,
+        }
         if settings.links:
-            links = builder.read_files("links", [settings.links])
-            texts = (
-                builder.read_files("documents", [settings.documents])
-                if settings.documents
-                else None
-            )
-            return builder.link_network(links, texts, settings.directed), texts
-        papers = builder.read_files("papers", settings.papers)
-        return builder.paper_network(papers, settings.network, settings.min_papers or 1), papers
+            read = self.add(
+                "read", "read:links", "links", **options,
+                path=settings.links, documents=settings.documents, bipartite=settings.bipartite,
+            )  # fmt: skip
+            return builder.link_network(read, settings.directed, settings.bipartite), read
+        read = self.add("read", "read:papers", "papers", paths=settings.papers, **options)
+        return builder.paper_network(read, settings.network, settings.min_papers), read
 
     def early(self) -> list[Stage]:
         return [self.evaluation()]
 
     def evaluation(self) -> Stage:
-        return self.add(
-            "evaluate", "evaluate:evaluate", "test", inline=self.small,
-            **self._measured(self.plan["tests"], self.plan["methods"], intervals=True),
-        )  # fmt: skip
+        tests = self.plan["tests"]
+        measured = self._measured(tests, self.plan["methods"], intervals=True)
+        for name, path in self.settings.named_scores.items():
+            scores = self.add("read", "read:scores", name, inline=True, path=path)
+            for number, window in enumerate(tests, 1):
+                label, split = f"{name}, {window['label']}", self._split(window)
+                given = self.add(
+                    "score", "score:given", label, inline=self.small,
+                    split=split, scores=scores, name=name, number=number, windows=len(tests),
+                )  # fmt: skip
+                measured["measures"].append(self._measure(label, split, [given], given, True))
+                measured["names"].append(name)
+        return self.add("evaluate", "evaluate:evaluate", "test", inline=self.small, **measured)
 
     def report(self) -> Stage:
         eligible = [method for method in self.plan["methods"] if method["eligible"]]
@@ -60,11 +82,20 @@ class RunDag:
         best = next(
             method for method in [*eligible, self.plan["fallback"]] if method["name"] == name
         )
-        trained = self._trained(best, self.network, self.plan["whole"])
-        trained["tokens"] = self._tokens()  # for the reasons
-        predictions = self.add(
+        settings = self.settings
+        listed = self.add(
             "recommend", "recommend:recommend", name, inline=self.small,
-            top=self.settings.top, **trained,
+            top=settings.top, max_exposure=settings.max_exposure, **self.filters,
+            **self._trained(best, self.network, self.plan["whole"]),
+        )  # fmt: skip
+        shown = [*self.plan["tests"], self.plan["whole"]][0]
+        topics = next(
+            (self._topics(each, shown) for each in self.plan["methods"] if each["uses_topics"]),
+            None,
+        )
+        predictions = self.add(
+            "reasons", "recommend:explain", name, inline=True,
+            graph=self.network, tokens=self._tokens(), topics=topics, predictions=listed,
         )  # fmt: skip
         described = {
             method["name"]: self.add(
@@ -74,15 +105,51 @@ class RunDag:
             for method in self.plan["methods"]
             if method["described"]
         }  # fmt: skip
-        shown = [*self.plan["tests"], self.plan["whole"]][0]
-        topics = (self._topics(each, shown) for each in self.plan["methods"] if each["uses_topics"])
-        source, files = self.settings.source, ", ".join(path.name for path in self.settings.files)
+        newcomers = self._newcomers()
+        source, files = settings.source, ", ".join(path.name for path in settings.data_files)
+        choices = settings.model_dump(include={"active_since", "max_exposure"}) | {
+            "cut_off": self.settings.window["train_until"],
+            "topics": settings.topics or (source and source.topics),
+            "methods": bool(settings.methods),
+        }
         return self.add(
             "report", "report:report", "page and tables",
             network=self.network, plan=self.plan_stage, evaluation=self.evaluation(),
-            choice=choice, predictions=predictions, topics=next(topics, None),
+            choice=choice, predictions=predictions, topics=topics, newcomers=newcomers,
+            exclusions=self.exclusions, exports=self._exports(newcomers), choices=choices,
             described=list(described.values()), described_names=list(described),
             top=self.settings.top, source=asdict(source) if source else {"title": files},
+        )  # fmt: skip
+
+    def _newcomers(self) -> Stage | None:
+        test, validation = (
+            [w["cut"] for w in self.plan["windows"][role]] for role in ("test", "validation")
+        )
+        return self._tokens() and self.add(
+            "newcomers", "newcomers:test", "ranking by text", inline=self.small,
+            network=self.network, tokens=self._tokens(), test=test[0],
+            validation=next(iter(validation), None), top=self.settings.top, seed=self.settings.seed,
+        )  # fmt: skip
+
+    def _exports(self, newcomers: Stage | None) -> list[Stage]:
+        model = self.add(
+            "export", "exports:model", "for recommend", inline=True,
+            network=self.network, tokens=self._tokens(), newcomers=newcomers, **self.filters,
+        )  # fmt: skip
+        if not self.settings.export_split:
+            return [model]
+        splits = list(map(self._split, self.plan["windows"]["test"]))
+        return [
+            model,
+            self.add(
+                "export", "exports:split", "split", inline=True, splits=splits, read=self.read
+            ),
+        ]
+
+    def _split(self, window: Planned) -> Stage:
+        return self.add(
+            "split", "split:split", window["label"], inline=self.small,
+            network=self.network, cut=window["cut"], seed=self.settings.seed,
         )  # fmt: skip
 
     def _measured(
@@ -91,13 +158,9 @@ class RunDag:
         """The arguments of a stage that compares methods over windows."""
         measures, batches = [], []
         for window in windows:
-            split = self.add(
-                "split", "split:split", window["label"], inline=self.small,
-                network=self.network, cut=window["cut"], seed=self.settings.seed,
-            )  # fmt: skip
             cheap = []
             for method in methods:
-                measures.append(self._measure(method, split, window, intervals))
+                measures.append(self._scored(method, self._split(window), window, intervals))
                 cheap += [measures[-1]] * method["cheap"]
             if cheap:
                 batches.append(
@@ -112,7 +175,7 @@ class RunDag:
         names = [method["name"] for method in methods] * len(windows)
         return {"measures": measures, "names": names, "batches": batches}
 
-    def _measure(self, method: Planned, split: Stage, window: Planned, intervals: bool) -> Stage:
+    def _scored(self, method: Planned, split: Stage, window: Planned, intervals: bool) -> Stage:
         label = f"{method['name']}, {window['label']}"
         trained = self._trained(method, split, window)
         shards = 1 if method["cheap"] else window["shards"]
@@ -123,9 +186,13 @@ class RunDag:
             )
             for shard in range(shards)
         ]  # fmt: skip
+        return self._measure(label, split, scores, trained["state"][-1], intervals)
+
+    def _measure(
+        self, label: str, split: Stage, scores: list[Stage], fit: Stage, intervals: bool
+    ) -> Stage:
         return self.add(
-            "measure", "measure:measure", label, inline=True, split=split, shards=scores,
-            fit=trained["state"][-1],
+            "measure", "measure:measure", label, inline=True, split=split, shards=scores, fit=fit,
             top=self.settings.top, intervals=intervals, seed=self.settings.seed,
         )  # fmt: skip
 
@@ -149,7 +216,7 @@ class RunDag:
         return shared | {"parameters": method["parameters"], "state": state}
 
     def _tokens(self) -> Stage | None:
-        return self.documents and self.builder.tokens(self.documents, inline=self.small)
+        return self.builder.tokens(self.read, inline=self.small) if self.plan["has_text"] else None
 
     def _topics(self, method: Planned, window: Planned) -> Stage:
         tokens, parameters = self._tokens(), method["parameters"]

@@ -20,6 +20,7 @@ def save(folder: Path, values: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     for name, value in values.items():
         path = folder / f"{name}.parquet"
         if isinstance(value, bytes):
+            (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_bytes(value)
             entries[name] = {"kind": "file"}
         elif isinstance(value, pd.DataFrame):

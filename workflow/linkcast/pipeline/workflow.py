@@ -25,7 +25,9 @@ class Pipeline:
         if {"{", "}"} & set(str(self.cache.folder)):
             sys.exit("linkcast: Snakemake takes braces in `out` for wildcards. Use `linkcast run`")
         self.builder = Builder(
-            self.cache, lambda stage: getattr(checkpoints, stage.name).get(key=stage.key)
+            self.cache,
+            lambda stage: getattr(checkpoints, stage.name).get(key=stage.key),
+            self.settings.plug_ins,
         )
 
     def output(self, name: str) -> str:

@@ -9,8 +9,10 @@ import pandas as pd
 
 from linkcast.errors import InputError
 from linkcast.progress import progress
-from linkcast.reading.records import PAPERS, Documents, papers
-from linkcast.reading.table import from_frame, read_text
+from linkcast.reading.files import read_text
+from linkcast.reading.papers import PAPERS, papers
+from linkcast.reading.records import Documents
+from linkcast.reading.table import from_frame
 
 FIELD = re.compile(r"^(\w+) ?= ?\{(.*?)\}\s*$", re.MULTILINE | re.DOTALL)
 # Scanned pages space the letters out, and reflowed ones leave the heading inside a line.
@@ -51,7 +53,9 @@ def read(folder: Path) -> Documents:
         ),
         "Papers with only a title": int(texts.str.endswith("\n").sum()),
     }
-    return replace(titled, texts=texts, notes=titled.notes | notes)
+    return replace(
+        titled, texts=texts, notes=titled.notes | notes | {"Papers without an abstract": 0}
+    )
 
 
 def mend_names(authors: str) -> str:

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from linkcast.reading.records import PAPERS, Documents, papers
+from linkcast.reading.papers import PAPERS, papers
+from linkcast.reading.records import Documents
 from linkcast.reading.table import from_frame
 
 FIELDS = {

@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from linkcast.reading.records import PAPERS, Documents, papers
-from linkcast.reading.table import from_frame, read_text
+from linkcast.reading.files import read_text
+from linkcast.reading.papers import PAPERS, papers
+from linkcast.reading.records import Documents
+from linkcast.reading.table import from_frame
 
 FIELD = re.compile(r"^(Date|Title|Author)s?:(.*(?:\n[ \t].*)*)", re.MULTILINE)
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]

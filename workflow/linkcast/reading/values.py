@@ -12,20 +12,25 @@ COMPLETE_DATE = r"\b\d{4}\b|^\d{1,2}[ -][A-Za-z]{3,}[ -]\d\d\b"
 
 
 def weights(table: Table) -> pd.Series:
-    cells = table.require("weight")
+    numbers = decimals(table, "weight")
+    table.reject("weight", numbers < 0, "is negative. Keep only the links that you want predicted")
+    return numbers
+
+
+def decimals(table: Table, column: str) -> pd.Series:
+    cells = table.require(column)
     if not pd.api.types.is_numeric_dtype(cells):
         cells = cells.astype("str")
         with_comma = cells.str.contains(",", regex=False)
         maybe_thousands = cells.str.fullmatch(r"[1-9]\d{0,2},\d{3}")
         if maybe_thousands.equals(with_comma):
-            table.reject("weight", with_comma, "may have a decimal or a thousands comma: drop it")
+            table.reject(column, with_comma, "may have a decimal or a thousands comma: drop it")
         if with_comma.any():
             mixed = cells.str.contains(".", regex=False)
-            table.reject("weight", mixed, "has a point, while other weights have a comma")
+            table.reject(column, mixed, f"has a point, while other {column}s have a comma")
         cells = cells.str.replace(",", ".", regex=False)
     numbers = _numbers(cells)
-    table.reject("weight", ~np.isfinite(numbers), "is not a number")
-    table.reject("weight", numbers < 0, "is negative. Keep only the links that you want predicted")
+    table.reject(column, ~np.isfinite(numbers), "is not a number")
     return numbers
 
 

@@ -5,8 +5,11 @@ from pathlib import Path
 import pandas as pd
 
 from linkcast.errors import InputError
-from linkcast.reading.records import PAPERS, Documents, papers
-from linkcast.reading.table import Columns, from_frame, read_table
+from linkcast.reading.columns import Columns
+from linkcast.reading.papers import PAPERS, papers
+from linkcast.reading.records import Documents
+from linkcast.reading.table import from_frame
+from linkcast.reading.table_files import read_table
 
 
 def read(folder: Path) -> Documents:

@@ -1,10 +1,13 @@
 """Renders the templates, in which every value is escaped unless it is Markup."""
 
+import base64
+import hashlib
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 
 def figure(value: float, digits: int = 3) -> str:
@@ -15,9 +18,19 @@ def figure(value: float, digits: int = 3) -> str:
     return f"{value:.{min(digits - 1 - magnitude, 6)}f}"
 
 
+TEMPLATES = Path(__file__).with_name("page_templates")
+
+
+def script(name: str) -> dict[str, str]:
+    """A script, and the digest by which the page's policy lets it alone run."""
+    code = (TEMPLATES / name).read_text("utf-8")
+    digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
+    return {"code": Markup(code), "digest": digest}
+
+
 def render(template: str, **values: Any) -> str:
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("page_templates")),
+        loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -9,11 +9,14 @@ import numpy as np
 import pandas as pd
 
 from linkcast.evaluation.comparison import RESAMPLES
+from linkcast.evaluation.metrics import DEGREES
+from linkcast.evaluation.reasons import Interests
 from linkcast.graph.aig import aig
 from linkcast.graph.graph import Graph
-from linkcast.report import plots
+from linkcast.report import data_summary, plots, trust
 from linkcast.report.descriptions import describe
-from linkcast.report.page import figure, render
+from linkcast.report.explorer import Explorer
+from linkcast.report.page import figure, render, script
 
 SHOWN_PREDICTIONS = 30
 SHOWN_NEIGHBOURS = 7  # on each side of the drawn link
@@ -35,6 +38,11 @@ class Run:
     metrics: pd.DataFrame
     differences: pd.DataFrame
     curves: Mapping[str, pd.DataFrame]
+    by_degree: Mapping[str, pd.DataFrame]
+    interests: Interests | None
+    newcomers: Mapping[str, Any] | None
+    choices: Mapping[str, Any]  # the user's, where the data would otherwise decide
+    exclusions: Mapping[str, Any] | None
     topics: Mapping[str, Any] | None
     remarks: Mapping[str, list[str]]  # on each test window's training
     described: Mapping[str, Mapping[str, Any]]  # by methods fitted on all the data
@@ -56,14 +64,36 @@ class Run:
             "mrr": "MRR",
         }
 
+    @property
+    def main_titles(self) -> dict[str, str]:
+        return dict(list(self.titles.items())[:3])
+
+    @property
+    def trust(self) -> list[str]:
+        if self.no_test:
+            return [f"There is {self.no_test}.", f"The lists, from {self.best}, are untested."]
+        if self.best not in self.by_degree:
+            return [f"The lists come from {self.best}, which was not part of the test."]
+        return trust.statement(self.best, self.by_degree, self.windows["test"][0], self.top)
+
+    @property
+    def filters(self) -> list[str]:
+        since, exposure = self.choices["active_since"], self.choices["max_exposure"]
+        said = [f"Nodes with no activity since {since} are left out."] * bool(since)
+        said += [f"No node is in more than {exposure} lists."] * bool(exposure)
+        if self.exclusions is not None:
+            said.append(f"Excluded nodes and pairs: {len(self.exclusions['items']):,}.")
+            if missed := self.exclusions["missed"]:
+                shown = "; ".join(line[:60] for line in missed[:5])
+                said.append(f"Lines to exclude that name no node: {len(missed):,} ({shown}).")
+        return said
+
 
 def summary(run: Run) -> str:
     """A few lines for the terminal."""
     lines = ["", f"{run.source['title']}: {str(run.graph)[8:-1]}"]
-    if run.no_test:
-        lines.append(f"No metrics: {run.no_test}.")
-    else:
-        shown = list(run.titles)[:3]
+    if not run.no_test:
+        shown = list(run.main_titles)
         value = run.metrics.set_index(["method", "metric"])["value"]
         lines.append(" " * 22 + "".join(f"{run.titles[metric]:>19}" for metric in shown))
         for name in run.ranking:
@@ -71,7 +101,7 @@ def summary(run: Run) -> str:
     lines += [f"Not run: {name}, because {reason}." for name, reason in run.left_out.items()]
     chosen = "the best on validation" if run.validation_ap else "as no method could be validated"
     lines.append(f"{len(run.predictions):,} predictions from {run.best}, {chosen}.")
-    return "\n".join(lines)
+    return "\n".join([*lines, *run.filters, "", *run.trust])
 
 
 def run_page(run: Run) -> str:
@@ -83,8 +113,7 @@ def run_page(run: Run) -> str:
 
     figures: dict[str, Any] = {}
     if ranking:
-        first_three = dict(list(run.titles.items())[:3])
-        figures["intervals"] = plots.intervals(run.metrics, ranking, first_three, run.best)
+        figures["intervals"] = plots.intervals(run.metrics, ranking, run.main_titles, run.best)
         drawn = dict.fromkeys([run.best, *ranking[:SHOWN_CURVES], *ALWAYS_DRAWN])
         figures["curves"] = plots.curves(
             {name: run.curves[name] for name in drawn if name in ranking}
@@ -94,13 +123,20 @@ def run_page(run: Run) -> str:
         whole_aig = aig(graph, leading["source"].iloc[0], leading["target"].iloc[0])
         figures["aig"] = plots.neighbourhood(_excerpt(whole_aig))
 
+    explorer = Explorer(graph, run.predictions, run.interests)
+    own = run.by_degree.get(run.best)
+    tested = run.newcomers and run.newcomers.get("metrics")
     return render(
         "run.html",
         run=run,
         graph=graph,
-        links=len(graph.pairs[0]),
-        time_span=graph.clock and graph.clock.span(graph.edges["time"].to_numpy()),
-        nodes_with_text=int(np.count_nonzero(np.diff(graph.authorship.indptr))),
+        script=script("run.js"),
+        explorer=explorer,
+        facts=data_summary.facts(graph),
+        counts=data_summary.counts(graph),
+        collisions=data_summary.collisions(graph),
+        by_degree=None if own is None else trust.degree_rows(own, list(DEGREES)),
+        for_newcomers={} if tested is None else _by_method_and_metric(tested),
         undated=int(np.isinf(graph.document_times).sum()) if graph.clock else 0,
         metric=_by_method_and_metric(run.metrics),
         difference=_by_method_and_metric(run.differences),

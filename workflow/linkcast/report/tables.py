@@ -8,20 +8,27 @@ import pyarrow.parquet as pq
 
 from linkcast import FORMAT
 
+ROW_GROUP = 50_000  # so that one node's list is read without the others
 FORMULA = r"\s*[=+\-@]|[\t\r]"
 NEGATIVE_NUMBER = r"-\d+(\.\d+)?"
 
 
+def parquet(table: pd.DataFrame | pa.Table) -> bytes:
+    if isinstance(table, pd.DataFrame):
+        table = pa.Table.from_pandas(table, preserve_index=False)
+    content = io.BytesIO()
+    table = table.replace_schema_metadata({"linkcast_format": str(FORMAT)})
+    pq.write_table(table, content, row_group_size=ROW_GROUP)
+    return content.getvalue()
+
+
 def table_files(name: str, frame: pd.DataFrame) -> dict[str, bytes]:
-    parquet = io.BytesIO()
-    table = pa.Table.from_pandas(frame, preserve_index=False)
-    pq.write_table(table.replace_schema_metadata({"linkcast_format": str(FORMAT)}), parquet)
     safe = frame.assign(
         **{column: _as_text(frame[column]) for column in frame.select_dtypes("str")}
     )
     return {
         f"{name}.csv": safe.to_csv(index=False, lineterminator="\n").encode(),
-        f"{name}.parquet": parquet.getvalue(),
+        f"{name}.parquet": parquet(frame),
     }
 
 

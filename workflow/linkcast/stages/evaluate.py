@@ -23,10 +23,11 @@ def evaluate(measures: list[Stored], names: list[str], batches: list[Stored]) ->
         "remarks": {
             name: [each["remark"] for each in finished[name] if each["remark"]] for name in finished
         },
-        **{f"replicates_{name}": draws for name, draws in replicates.items()},
+        **{f"replicates_{number}": draws for number, draws in enumerate(replicates.values())},
         **{
-            f"curve_{name}": over_windows([each["curve"] for each in windows])
-            for name, windows in finished.items()
+            f"{part}_{number}": over_windows([each[part] for each in windows])
+            for number, windows in enumerate(finished.values())
+            for part in ("curve", "by_degree")
         },
     }
 

@@ -2,22 +2,23 @@
 
 from typing import Any
 
-import numpy as np
-
 from linkcast.errors import InputError, NotApplicable
 from linkcast.evaluation.comparison import too_few, with_baselines
 from linkcast.evaluation.windows import make_window
 from linkcast.graph.graph import Graph
-from linkcast.graph.splits import FOLDS, Cut, plan_cuts
+from linkcast.graph.splits import Cut, outline, plan_cuts
 from linkcast.methods.base import Method
+from linkcast.methods.lists import barred
 from linkcast.methods.names import METHODS
+from linkcast.methods.neighbors import CommonNeighbors
 from linkcast.methods.registry import method_with
+from linkcast.methods.simrank import SimRank
 from linkcast.pipeline.storage import Stored
 from linkcast.stages.stored_graph import load_graph
 
 SMALL_NODES, SMALL_DOCUMENTS = 300, 2000
 BLOCKS_A_SHARD = 2
-FALLBACK = "adamic_adar"
+FALLBACK, FALLBACK_FOR_TWO_KINDS = "adamic_adar", "random_walk"
 
 
 def plan(
@@ -29,8 +30,11 @@ def plan(
     parameters: dict[str, dict[str, Any]],
     topics: int | None,
     seed: int,
+    active_since: str | None,
+    exclusions: Stored | None,
 ) -> dict[str, Any]:
     graph = load_graph(network)
+    barred(graph, active_since)  # so that a fault in the filters shows before any work is done
     if graph.edges.empty:
         raise InputError("too little data: there is no link between two different nodes")
     tests, validations = (
@@ -51,6 +55,8 @@ def plan(
             model.check(graph)
             if not methods and len(graph.nodes) > model.default_nodes:
                 raise NotApplicable(f"above {model.default_nodes:,} nodes it runs only on request")
+            if not methods and graph.bipartite and isinstance(model, CommonNeighbors | SimRank):
+                raise NotApplicable("nodes of different kinds share no neighbours")
             planned.append(description)
         except NotApplicable as reason:
             left_out[name] = str(reason)
@@ -70,26 +76,19 @@ def plan(
         "whole": {"label": "all data", "documents": len(graph.document_times)},
         "methods": planned,
         "left_out": left_out,
-        "fallback": safe[0] if safe else describe(FALLBACK)[1],
+        "fallback": safe[0]
+        if safe
+        else describe(FALLBACK_FOR_TWO_KINDS if graph.bipartite else FALLBACK)[1],
+        "has_text": graph.has_text,
         "small": len(graph.nodes) <= SMALL_NODES and len(graph.document_times) <= SMALL_DOCUMENTS,
     }
 
 
 def _window(graph: Graph, cut: Cut, seed: int) -> dict[str, Any]:
     window = make_window(graph, cut, seed)
-    if "fold" in cut:
-        label, spans = f"fold {cut['fold'] + 1} of {FOLDS}", None
-    else:
-        assert graph.clock
-        times = graph.edges["time"].to_numpy()
-        is_trained = (times >= cut.get("first", -np.inf)) & (times <= cut["cutoff"])
-        is_tested = (times > cut["cutoff"]) & (times <= cut.get("last", np.inf))
-        label = f"to {graph.clock.label(cut['cutoff'])}"
-        spans = [graph.clock.span(times[chosen]) for chosen in (is_trained, is_tested)]
     return {
         "cut": cut,
-        "label": label,
-        "spans": spans,
+        **outline(graph, cut),
         "counts": window.counts,
         "documents": window.counts["documents"],
         "shards": -(-len(window.source_blocks()) // BLOCKS_A_SHARD),

@@ -1,19 +1,42 @@
+from pathlib import Path
 from typing import Any
 
-from linkcast.reading import datasets, records
+import pandas as pd
+
+from linkcast.pipeline.storage import Stored
+from linkcast.reading import datasets
+from linkcast.reading.exclusions import read_exclusions
+from linkcast.reading.link_files import read_link_files
+from linkcast.reading.papers import read_paper_files
+from linkcast.reading.records import Links
+from linkcast.reading.scores import read_scores
+from linkcast.stages.stored_graph import OF_LINKS
 
 
-def links(paths: list[str]) -> dict[str, Any]:
-    return vars(records.read_link_file(*paths))
+def links(**options: Any) -> dict[str, Any]:
+    read, documents = read_link_files(**options)
+    return _link_values(read) | (vars(documents) if documents else {})
 
 
-def documents(paths: list[str]) -> dict[str, Any]:
-    return vars(records.read_document_file(*paths))
+def papers(**options: Any) -> dict[str, Any]:
+    return vars(read_paper_files(**options))
 
 
-def papers(paths: list[str]) -> dict[str, Any]:
-    return vars(records.read_paper_files(paths))
+def dataset(name: str) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for part in map(datasets.dataset(name).read, datasets.dataset(name).parts):
+        values |= _link_values(part) if isinstance(part, Links) else vars(part)
+    return values
 
 
-def dataset(name: str, part: str) -> dict[str, Any]:
-    return vars(datasets.dataset(name).read(part))
+def scores(path: Path) -> dict[str, Any]:
+    return {"table": read_scores(path)}
+
+
+def exclusions(network: Stored, path: Path) -> dict[str, Any]:
+    found, missed = read_exclusions(path, pd.Index(network["nodes"]))
+    return {"items": found, "missed": missed}
+
+
+def _link_values(read: Links) -> dict[str, Any]:
+    return {OF_LINKS + name: value for name, value in vars(read).items()}

@@ -2,8 +2,10 @@ from typing import Any
 
 from linkcast.evaluation.comparison import differences_table
 from linkcast.pipeline.storage import Stored
+from linkcast.report.exports import graphml, latex
 from linkcast.report.run_page import Run, run_page, summary
 from linkcast.report.tables import table_files
+from linkcast.stages.recommend import node_topics
 from linkcast.stages.stored_graph import load_graph
 
 
@@ -16,16 +18,23 @@ def report(
     topics: Stored | None,
     described: list[Stored],
     described_names: list[str],
+    newcomers: Stored | None,
+    exclusions: Stored | None,
+    exports: list[Stored],
+    choices: dict[str, Any],
     top: int,
     source: dict[str, Any],
 ) -> dict[str, Any]:
-    replicates = {name: evaluation[f"replicates_{name}"] for name in evaluation["methods"]}
+    def by_method(part: str) -> dict[str, Any]:
+        return {name: evaluation[f"{part}_{n}"] for n, name in enumerate(evaluation["methods"])}
+
+    graph = load_graph(network)
     left_out = plan["left_out"] | evaluation["skipped"]
     if topics is not None and topics.skipped:
         left_out |= {m["name"]: topics.skipped for m in plan["methods"] if m["uses_topics"]}
     run = Run(
         source=source,
-        graph=load_graph(network),
+        graph=graph,
         windows=plan["windows"],
         no_test=plan["no_test"],
         parameters={method["name"]: method["parameters"] for method in plan["methods"]},
@@ -34,8 +43,13 @@ def report(
         best=choice["method"],
         validation_ap=choice["ap"],
         metrics=evaluation["metrics"],
-        differences=differences_table(replicates, choice["method"]),
-        curves={name: evaluation[f"curve_{name}"] for name in replicates},
+        differences=differences_table(by_method("replicates"), choice["method"]),
+        curves=by_method("curve"),
+        by_degree=by_method("by_degree"),
+        interests=node_topics(topics, graph),
+        newcomers=newcomers,
+        choices=choices,
+        exclusions=exclusions,
         topics=None if topics is None or topics.skipped else topics,
         remarks=evaluation["remarks"],
         described={
@@ -50,6 +64,11 @@ def report(
         **table_files("metrics", run.metrics),
         **table_files("differences", run.differences),
         **table_files("predictions", run.predictions),
+        "predictions.graphml": graphml(run.predictions).encode(),
+        "comparison.tex": latex(
+            run.metrics, run.differences, run.ranking, run.main_titles
+        ).encode(),
+        **{name: stage[name] for stage in exports for name in stage},
         **(
             {"consensus.nwk": run.described["hrg"]["newick"].encode()}
             if "hrg" in run.described

@@ -12,6 +12,7 @@ from linkcast.text.corpus import Corpus
 from linkcast.text.words import WordCounts
 
 FIELDS = [field.name for field in fields(Graph) if field.name != "corpus"]
+OF_LINKS = "links_"  # in the read stage, before the links' values, which lie beside the documents'
 
 
 def graph_values(graph: Graph) -> dict[str, Any]:

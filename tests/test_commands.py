@@ -1,0 +1,174 @@
+"""inspect and recommend, and what a run offers researchers."""
+
+import json
+import re
+import shutil
+
+import networkx as nx
+import pandas as pd
+import pytest
+
+import linkcast
+from linkcast.cli import main
+
+PLUG_IN = """
+from helper import SIGN
+
+class Popular:
+    def __init__(self, power=1):
+        self.power = power
+
+    def fit(self, graph):
+        self.degree = dict(zip(graph.nodes, graph.degree))
+
+    def score(self, pairs):
+        return [SIGN * (self.degree[u] * self.degree[v]) ** self.power for u, v in pairs]
+"""
+CONFIG = "methods: [katz, 'mine:Popular']\nparameters: {'mine:Popular': {power: 2}}\n"
+
+
+@pytest.fixture(scope="module")
+def folder(command, papers_file, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("work")
+    star = linkcast.read_papers(papers_file).nodes[3]
+    for name, content in {
+        "mine.py": PLUG_IN, "helper.py": "SIGN = 1", "my.yaml": CONFIG, "out.txt": f"{star}\nNobody\n",
+    }.items():  # fmt: skip
+        (folder / name).write_text(content)
+    command(
+        "run", "--papers", papers_file, "--network", "coauthor", "--config", "my.yaml",
+        "--export-split", "--exclude", "out.txt", "--max-exposure", 15, cwd=folder,
+    )  # fmt: skip
+    return folder
+
+
+@pytest.fixture
+def out(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    return folder / "results" / "papers"
+
+
+def metrics(out):
+    return pd.read_csv(out / "metrics.csv").set_index(["method", "metric"])
+
+
+def test_inspect_shows_the_reading_and_the_split_and_writes_nothing(
+    write, tmp_path, capsys, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    path = write(
+        "FROM;To;Year;Note\nAna;b;2001;x\nb;b;2001;\nana;\x1b[2J;2002;\nb;c;2003;\nb;\x1b[2j;2003;\n"
+    )
+    assert main(["inspect", "--links", str(path)]) == 0
+    said = " ".join(capsys.readouterr().out.split())
+    for part in (
+        "semicolons; source = FROM, target = To, time = Year; not used: Note",
+        "Nodes 6 Links 4 distinct, undirected Times 2001 to 2003 Text none",
+        "1 Links from a node to itself, dropped",
+        "Ana | ana",
+        "train on 2001 to 2002, test on 2003; too little data",
+    ):
+        assert part in said
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_recommend_shows_the_stored_list_and_near_names(out, capsys):
+    predictions = pd.read_parquet(out / "predictions.parquet")
+    node = predictions["source"].iloc[-1]
+    assert main(["recommend", node]) == 0
+    said = " ".join(capsys.readouterr().out.split())
+    for link in predictions.query("source == @node").itertuples():
+        assert f"{link.rank}. {link.target} (score {link.score:.3g}) {link.reason}" in said
+    assert main(["recommend", node.lower().replace("author", "autor"), "--out", str(out)]) == 1
+    assert f"Did you mean '{node}'" in capsys.readouterr().err
+
+
+def test_filters_hold_and_are_stated(out, folder, capsys):
+    predictions, star = (
+        pd.read_csv(out / "predictions.csv"),
+        (folder / "out.txt").read_text().split("\n")[0],
+    )
+    assert star not in {*predictions["source"], *predictions["target"]}
+    assert predictions["target"].value_counts().max() == 15
+    assert "name no node: 1 (Nobody)" in (out / "report.html").read_text()
+    assert main(["recommend", star]) == 0
+    assert "has no list" in capsys.readouterr().out
+
+
+def test_a_text_finds_those_who_wrote_like_it(out, papers, write, capsys):
+    field = papers["authors"].iloc[-1].split()[0]
+    text = " ".join(papers.loc[papers["authors"].str.startswith(field), "abstract"])
+    assert main(["recommend", "--text", str(write(text)), "--top", "2"]) == 0
+    assert re.findall(r"\d\. (\w+) Author", capsys.readouterr().out) == [field] * 2
+    assert main(["recommend", "--text", str(write("zzzz"))]) == 1
+    assert "shares no word" in capsys.readouterr().err
+
+
+def test_the_trust_statement_has_the_tables_figures(out):
+    said = json.loads((out / "manifest.json").read_text())["summary"]
+    found = re.search(
+        r"top 10 .* to \d{4}, ([\d.]+) came true by \d{4}, against ([\d.]+) .* \((\w+)\)", said
+    )
+    best = pd.read_csv(out / "predictions.csv").at[0, "method"]
+    for number, method in ((found[1], best), (found[2], found[3])):
+        assert float(number) == pytest.approx(
+            10 * metrics(out).at[(method, "precision_at_k"), "value"], rel=0.05
+        )
+
+
+def test_exports_hold_the_same_as_the_tables(out):
+    network, predictions = (
+        nx.read_graphml(out / "predictions.graphml"),
+        pd.read_parquet(out / "predictions.parquet"),
+    )
+    exported = nx.to_pandas_edgelist(network).sort_values(["source", "rank"], ignore_index=True)
+    pd.testing.assert_frame_equal(exported[predictions.columns], predictions)
+    rows = re.findall(
+        r"^degree\\_product & \$(\S+)\$", (out / "comparison.tex").read_text(), re.MULTILINE
+    )
+    less = pd.read_csv(out / "differences.csv").query(
+        "method == 'degree_product' and metric == 'ap'"
+    )
+    expected = [metrics(out).at[("degree_product", "ap"), "value"], less["value"].item()]
+    assert list(map(float, rows)) == pytest.approx(expected, rel=0.01)
+
+
+def test_own_scores_and_methods_get_the_same_protocol(command, folder, papers_file, tmp_path):
+    work = shutil.copytree(folder, tmp_path / "work")
+    out = work / "results" / "papers"
+    pd.testing.assert_frame_equal(
+        metrics(out).loc["mine:Popular"], metrics(out).loc["degree_product"]
+    )
+
+    network = nx.from_pandas_edgelist(pd.read_csv(out / "split" / "links.csv"))
+    network.add_nodes_from(pd.read_csv(out / "split" / "nodes.csv")["node"])
+    candidates = pd.read_csv(out / "split" / "candidates.csv")
+    assert len(candidates) == len(list(nx.non_edges(network)))
+    scores = nx.preferential_attachment(
+        network, candidates[["target", "source"]].to_numpy().tolist()
+    )
+    pd.DataFrame(scores, columns=["source", "target", "score"]).query("score > 0").to_csv(
+        work / "theirs.csv"
+    )
+    (work / "helper.py").write_text("SIGN = -1")
+    command(
+        "run", "--papers", papers_file, "--network", "coauthor", "--config", "my.yaml",
+        "--scores", "theirs.csv", cwd=work,
+    )  # fmt: skip
+    after = metrics(out)
+    pd.testing.assert_frame_equal(after.loc["theirs"], after.loc["degree_product"])
+    assert after.loc[["mine:Popular", "degree_product"]].xs("auc", level=1)[
+        "value"
+    ].sum() == pytest.approx(1)
+    assert not list(out.glob("split/*"))
+
+
+def test_users_and_items_with_no_options(command, tmp_path):
+    network = nx.bipartite.random_graph(15, 15, 0.3, seed=0)
+    rows = pd.DataFrame([(f"u{u}", f"i{v}") for u, v in network.edges])
+    rows.to_csv(tmp_path / "a.csv", index=False, header=False)
+    done = command("run", "--links", "a.csv", cwd=tmp_path)
+    assert "adamic_adar" not in set(pd.read_csv(tmp_path / "results/a/metrics.csv")["method"])
+    predictions = pd.read_csv(tmp_path / "results/a/predictions.csv")
+    assert (predictions["source"].str[0] != predictions["target"].str[0]).all()
+    assert "a tenth of the links hidden" in done.stdout

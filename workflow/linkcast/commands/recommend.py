@@ -1,0 +1,91 @@
+"""One list from a finished run. Without pandas and numba, whose imports take over a second."""
+
+import textwrap
+import unicodedata
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from linkcast.commands.results import latest_run, manifest
+from linkcast.commands.terminal import printable
+from linkcast.errors import InputError
+
+NEAR_NAMES = 5
+
+
+def recommend(options: dict[str, Any]) -> str:
+    run = latest_run(options.get("out"))
+    about = manifest(run)
+    if "predictions.parquet" not in about["files"]:
+        raise InputError(f"{run}: this run made no predictions. Name another with --out")
+    top = options.get("top", about["settings"]["top"])
+    if top < 1:
+        raise InputError(f"top must be at least 1, not {top}")
+    try:
+        if "text" in options:
+            from linkcast.commands.by_text import rank_for_text
+
+            heading, rows = (
+                f"For {options['text']}, by text",
+                rank_for_text(Path(options["text"]), run, top),
+            )
+        else:
+            heading, rows = _for_node(unicodedata.normalize("NFC", options["node"]), run)
+    except pa.ArrowException as error:
+        raise InputError(f"{run}: a result file is damaged ({error}). Run linkcast again") from None
+    lines = [f"{heading} ({run})"]
+    for rank, row in enumerate(rows[:top], 1):
+        lines.append(f"{rank:>3}. {row['target']}  (score {row['score']:.3g})")
+        lines += textwrap.wrap(
+            row["reason"], 100, initial_indent=" " * 5, subsequent_indent=" " * 5
+        )
+    return "\n".join(map(printable, lines))
+
+
+def _for_node(node: str, run: Path) -> tuple[str, list[dict[str, Any]]]:
+    file = pq.ParquetFile(run / "predictions.parquet")
+    rows = []
+    for group in range(file.num_row_groups):
+        span = file.metadata.row_group(group).column(0).statistics
+        if span and span.has_min_max and not span.min <= node <= span.max:
+            continue
+        table = file.read_row_group(group)
+        sources = table["source"].to_pylist()
+        if node in sources:
+            rows += table.slice(sources.index(node), sources.count(node)).to_pylist()
+    if rows:
+        return f"For {node}, from {rows[0]['method']}", rows
+
+    nodes = run / "model" / "nodes.parquet"
+    listed = pq.ParquetFile(nodes).read(["node"]) if nodes.exists() else file.read(["source"])
+    names = list(dict.fromkeys(listed.column(0).to_pylist()))
+    if node in names:
+        return f"{node} has no list: a filter left it out, or it has no candidates", []
+    near = " or ".join(map(repr, _near(node, names)))
+    raise InputError(f"unknown node {node!r} in {run}." + f" Did you mean {near}?" * bool(near))
+
+
+def _near(typed: str, names: list[str]) -> list[str]:
+    """Names with all the typed words, in any order and case; then those spelled alike."""
+    words = _words(typed)
+    # Comparing spellings is slow, so only names that share three letters in a row are compared.
+    pieces = {word[start : start + 3] for word in words for start in range(max(len(word) - 2, 1))}
+    plain = {name: " ".join(_words(name)) for name in names}
+    overlap = {name: sum(piece in plain[name] for piece in pieces) for name in names}
+    likely = sorted(names, key=overlap.__getitem__, reverse=True)[:500]
+    containing = [name for name in likely if words and all(word in plain[name] for word in words)]
+    by_spelling = {plain[name]: name for name in likely}
+    alike = get_close_matches(" ".join(words), by_spelling, NEAR_NAMES)
+    return list(
+        dict.fromkeys([*sorted(containing, key=len), *map(by_spelling.__getitem__, alike)])
+    )[:NEAR_NAMES]
+
+
+def _words(name: str) -> list[str]:
+    return sorted(unicodedata.normalize("NFKD", name).casefold().translate(UNMARKED).split())
+
+
+UNMARKED = dict.fromkeys(range(0x300, 0x370)) | {ord(","): " ", ord("."): " "}

@@ -1,0 +1,155 @@
+"""Lists of links that may have no header, or one with names of their own: SNAP, KONECT, CSV."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import pandas as pd
+
+from linkcast.errors import InputError
+from linkcast.reading import delimited
+from linkcast.reading.columns import Columns, folded
+from linkcast.reading.delimited import Layout
+from linkcast.reading.table import Table
+from linkcast.reading.values import FIRST_UNIX_SECOND
+
+SAMPLE = 1000  # lines from which the layout is judged
+COMMENT = re.compile(r"(?<![^\r\n])[#%][^\r\n]*")
+KONECT = re.compile(r"\s*%\s*(sym|asym|bip)\b")
+NUMBER = r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?"
+DATE = r"\d{4}[-/]\d\d?.*|\d\d?[-/. ]+(\d\d?|[A-Za-z]{3,})[-/. ]+\d{2,4}.*|\w{3,}.* \d\d?,? \d{4}.*"
+ATTRIBUTES = re.compile(r"(?m) \{(?:'weight': ([-+.\de]+))?\}(?=\r?$)")  # networkx writes these
+
+
+def parse(text: str, columns: Columns, name: str) -> Table:
+    layout = delimited.find_header(
+        text, replace(columns, chosen={}) if columns.by_position else columns
+    )
+    is_named = any(columns.chosen.get(end) for end in columns.required) and not columns.by_position
+    line = delimited.first_lines(text, layout.above + 1)[-1]
+    is_comment = line.startswith(("# ", "%")) and layout.delimiter in " \t"
+    if is_named or not (is_comment or replace(columns, chosen={}).missing(layout.header)):
+        return delimited.parse(text, layout, columns, name)
+
+    plain, comments = COMMENT.subn("", text) if "#" in text or "%" in text else (text, 0)
+    plain, attributes = ATTRIBUTES.subn(r" \1", plain) if "}" in plain else (plain, 0)
+    layout, rows = _layout(plain, name)
+    konect = KONECT.match(text)
+    if layout.has_header or _has_header(rows, plain, columns, name):
+        layout, rows = replace(layout, header=list(rows.iloc[0]), has_header=True), rows[1:]
+    elif layout.above > next(n for n, line in enumerate(_lines(plain)) if line.strip()):
+        layout = replace(layout, above=0)  # what looked like a title is a faulty row
+    if not columns.by_position:
+        fixed = ["weight", "time"] if konect or attributes else None
+        titles = layout.header if layout.has_header else None
+        roles = _roles(rows, titles, fixed, columns, name)
+        columns = columns.choose(roles)
+    table = delimited.parse(plain, layout, columns, name)
+    is_snap = "FromNodeId" in text[:2000]
+    form = f"KONECT ({konect[1]})" if konect else "SNAP" if is_snap else table.form
+    if is_snap and re.match(r"#\s*Directed", text):
+        form += " (directed)"
+    return replace(table, form=form, notes={"Comment lines, skipped": comments})
+
+
+def _lines(text: str) -> list[str]:
+    return delimited.first_lines(text, 10 * SAMPLE)
+
+
+def _layout(text: str, name: str) -> tuple[Layout, pd.DataFrame]:
+    """The first delimiter that splits most of the lines, and a sample of the rows."""
+    lines = [(n, line) for n, line in enumerate(_lines(text)) if line.strip(" \t,;")][:SAMPLE]
+    lines = lines[:-1] if len(text) > 200_000 and len(lines) > 1 else lines  # it may be cut short
+    if not lines:
+        raise InputError(f"{name}: there are no rows, only comments or empty lines")
+    for delimiter in delimited.DELIMITERS:
+        rows = {n: delimited.fields(line.rstrip(delimiter), delimiter) for n, line in lines}
+        widths = Counter(len(row) for row in rows.values() if len(row) > 1)
+        if widths.total() > len(rows) / 2:
+            above = next(n for n, row in rows.items() if len(row) > 1)
+            width = max(len(rows[above]), widths.most_common(1)[0][0])
+            sample = pd.DataFrame(
+                [(row + [""] * width)[:width] for n, row in rows.items() if n >= above], dtype="str"
+            )
+            header = [f"column {n + 1}" for n in range(width)]
+            return Layout(above, delimiter, header, False), sample
+    raise InputError(f"{name}: there is one column, and a link needs two: a source and a target")
+
+
+def _has_header(rows: pd.DataFrame, text: str, columns: Columns, name: str) -> bool:
+    """Whether the first row, whose names are not those of the ends, is a header all the same."""
+    first, rest = rows.iloc[0], rows[1:]
+    if _is_value(first).any():
+        return False
+    if len(rest) and any(_is_value(rest[column]).all() for column in rest):
+        return True
+    ends = first[:2]
+    if any(len(re.findall(rf"(?<!\w){re.escape(end)}(?!\w)", text)) > 1 for end in ends):
+        return False
+    others = pd.concat([rest[0], rest[1]])
+    numbered = re.fullmatch(r"(\w\w+)(?:1 \1[2]|a \1b)", " ".join(map(folded, ends)))
+    if numbered and not others.map(folded).str.startswith(numbered[1]).any():
+        return True
+    is_lone = ~others.duplicated(keep=False).groupby(level=0).any()
+    if len(rest) >= 10 and is_lone.mean() < 0.05 and not columns.by_position:
+        raise InputError(
+            f"{name}: is the first row, {ends[0][:40]!r} and {ends[1][:40]!r}, a header or a link? "
+            f"For a header, give --columns 'source={ends[0][:40]},target={ends[1][:40]}'; "
+            "for a link, --columns source,target"
+        )
+    return False
+
+
+def _roles(
+    rows: pd.DataFrame,
+    titles: list[str] | None,
+    fixed: list[str] | None,
+    columns: Columns,
+    name: str,
+) -> list[str]:
+    """The role of each column in turn."""
+    if titles:
+        named = {places[0]: role for role, places in columns.find(titles).items()}
+        free = [column for column in rows if column not in named]
+        named |= {
+            c: "time"
+            for c in free[2:3]
+            if "time" not in named.values() and _role(rows[c]) == "time"
+        }
+        free = [column for column in rows if column not in named]
+        is_clear = len(free) == 2 and not {"source", "target"} & set(named.values())
+        ends = iter(columns.required)
+        roles = [named.get(column) or next(ends, "") for column in rows]
+    else:
+        extra = (fixed or [_role(rows[column]) for column in rows.columns[2:]])[: rows.shape[1] - 2]
+        if len(extra) == 2 and extra.count("number") == 1:
+            other = "weight" if "time" in extra else "time"
+            extra[extra.index("number")] = other
+        is_clear = set(extra) <= {"time", "weight"} and len(set(extra)) == len(extra)
+        roles = [*columns.required, *extra]
+    if not is_clear:
+        shown = ", ".join(titles or rows.iloc[0])[:120]
+        raise InputError(
+            f"{name}: the roles of the columns are unclear ({shown}). Name them in order, as in "
+            "--columns source,target,weight or --columns source,target,time, with - for one to skip"
+        )
+    return ["" if columns.chosen.get(role) == "" else role for role in roles]
+
+
+def _is_value(cells: pd.Series) -> pd.Series:
+    return cells.str.fullmatch(f"{NUMBER}|{DATE}")
+
+
+def _role(cells: pd.Series) -> str:
+    """ "time" or "weight" where the values show it, or else "number" or "text"."""
+    cells = cells[cells != ""]
+    if not cells.str.fullmatch(NUMBER).all():
+        return "time" if _is_value(cells).mean() > 0.5 else "text"
+    numbers = cells.str.replace(",", ".").astype(float)
+    is_whole = (numbers % 1 == 0).all()
+    is_day = numbers.between(19000101, 20991231).all()
+    if (numbers >= FIRST_UNIX_SECOND).all() or (
+        is_whole and (is_day or numbers.between(1800, 2100).all())
+    ):
+        return "time"
+    return "weight" if not is_whole or (numbers < 0).any() or (numbers == 1).all() else "number"

@@ -1,0 +1,56 @@
+"""The nodes and pairs that the user wants in no list."""
+
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from linkcast.errors import InputError, unknown
+from linkcast.reading import delimited, workbook
+from linkcast.reading.columns import Columns
+from linkcast.reading.files import ending, read_text
+
+HEADER = Columns(
+    (), ("source", "target", "node"), known_as={"node": "node nodes name id author exclude"}
+)
+
+
+def read_exclusions(path: Path, nodes: pd.Index) -> tuple[list[list[str]], list[str]]:
+    """Each line's node or pair, and the lines that name no known one."""
+    known, found, missed = set(nodes), [], []
+    for line in _lines(path):
+        fitting = (row for row in _readings(line, known) if known.issuperset(row))
+        if row := next(fitting, None):
+            found.append(row)
+        elif line.strip(" ,;\t") and not line.startswith("#") and not _is_header(line):
+            missed.append(line.strip())
+    if missed and not found:
+        raise InputError(f"{path}: {unknown('node', missed[0][:100], nodes[:50_000], few=False)}")
+    return found, missed
+
+
+def _lines(path: Path) -> list[str]:
+    if ending(path) == ".parquet":
+        text = pd.read_parquet(path).to_csv(index=False, sep="\t")
+    elif ending(path) in workbook.ENDINGS:
+        text = "".join(workbook.sheets(path).values())
+    else:
+        text = read_text(path)
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").splitlines()
+
+
+def _readings(line: str, known: set[str]) -> Iterator[list[str]]:
+    """A name may contain a comma, so the whole line comes first. Further columns are remarks."""
+    yield [line.strip()]
+    for delimiter in delimited.DELIMITERS:
+        cells = [
+            cell if cell in known else cell.removeprefix("'")
+            for cell in delimited.fields(line, delimiter)
+        ]
+        if delimiter != " " or len(cells) == 2:
+            yield [cell for cell in cells[:2] if cell]
+
+
+def _is_header(line: str) -> bool:
+    return any(HEADER.find(delimited.fields(line, each)) for each in delimited.DELIMITERS)

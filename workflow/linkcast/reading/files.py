@@ -1,0 +1,57 @@
+"""Users' files as bytes and as text, within the limits of size."""
+
+import gzip
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO
+
+from bs4 import UnicodeDammit
+
+from linkcast.errors import InputError, require_file
+
+MAX_BYTES = 4 << 30
+# Real tables shrink 3 to 30 times. Small ones may shrink more, and do no harm.
+MAX_RATIO, HARMLESS_BYTES = 200, 64 << 20
+
+
+def read_bytes(path: Path) -> bytes:
+    """The file's content, unpacked if its name ends in .gz."""
+    require_file(path)
+    try:
+        _check_size(path.stat().st_size, path)
+        if path.suffix.lower() != ".gz":
+            return path.read_bytes()
+        with path.open("rb") as packed, gzip.open(packed) as stream:
+            return b"".join(unpacked(stream, packed.tell, path))
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: cannot be read: {error}") from None
+
+
+def unpacked(
+    stream: IO[bytes] | gzip.GzipFile, packed_size: Callable[[], int], path: Path
+) -> Iterator[bytes]:
+    size = 0
+    while chunk := stream.read(1 << 22):
+        size += len(chunk)
+        _check_size(size, path)
+        if size > max(HARMLESS_BYTES, MAX_RATIO * packed_size()):
+            raise InputError(
+                f"{path}: unpacks to more than the limit of {MAX_RATIO} times its size. "
+                "If you trust it, unpack it first"
+            )
+        yield chunk
+
+
+def read_text(path: Path) -> str:
+    decoded = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"])
+    return (decoded.unicode_markup or "").replace("\ufeff", "")  # joined files have marks inside
+
+
+def ending(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _check_size(size: int, path: Path) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{path}: holds more than the limit of {MAX_BYTES >> 30} GiB")

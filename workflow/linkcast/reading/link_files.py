@@ -1,0 +1,166 @@
+"""A user's links in any of the formats, joined with what is known of their nodes."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from linkcast.errors import InputError
+from linkcast.reading import edge_lists, graph_files, node_files, records
+from linkcast.reading.aliases import merged, read_aliases
+from linkcast.reading.columns import NAMES, Chosen, are_two_kinds, folded
+from linkcast.reading.records import LINKS, Documents, Links
+from linkcast.reading.table import Table, from_frame
+from linkcast.reading.table_files import read_table
+
+ENDS = ["source", "target"]
+OF_GRAPH_FILES = replace(
+    LINKS, known_as={"time": f"{NAMES['time']} start", "weight": f"{NAMES['weight']} value"}
+)
+
+
+def read_link_files(
+    path: Path,
+    documents: Path | None = None,
+    columns: Chosen = None,
+    aliases: Path | None = None,
+    bipartite: bool | None = None,
+) -> tuple[Links, Documents | None]:
+    if graph_files.is_graph_file(path):
+        links, listed = _from_graph_file(path, columns)
+    else:
+        links, listed = _from_table(path, columns, bipartite), None
+    described = node_files.read_nodes(documents, columns) if documents else listed
+    if listed is None and described is not None and "label" in described.cells:
+        listed = described
+
+    if listed is not None:
+        names = node_files.names(listed)
+        nodes = listed.cells[["node"]].drop_duplicates()
+        if (kinds := node_files.kinds(listed, links.rows)) is not None:
+            nodes["kind"] = nodes["node"].map(kinds)
+        if len(links.rows) and not links.rows["source"].isin(nodes["node"]).any():
+            names = names[:0]  # the links use the labels, or other ids altogether
+            if links.rows["source"].isin(listed.text("label")).any():
+                listed.cells["node"] = listed.cells["label"]
+                nodes = listed.cells[["node"]].drop_duplicates()
+        links = replace(links, nodes=nodes if links.nodes is None else links.nodes)
+        links = _renamed(links, names)
+        if described is not None:  # its nodes may be given by id or by name
+            ids = described.cells["node"]
+            if described is listed or ids.isin(names.index).sum() > ids.isin(names).sum():
+                described.cells["node"] = ids.map(names).fillna(ids)
+
+    texts = None
+    if described is not None and (
+        described.has("text") or ("label" not in described.cells and documents)
+    ):
+        texts = records.documents(described if described is not listed else _with_text(described))
+    if aliases:
+        table = read_aliases(aliases)
+        known = [links.rows[end] for end in ENDS] + ([texts.authorship["node"]] if texts else [])
+        links = _renamed(replace(links, notes=links.notes | merged(table, known, aliases)), table)
+        if texts:
+            node = texts.authorship["node"]
+            authorship = texts.authorship.assign(node=node.map(table).fillna(node))
+            texts = replace(texts, authorship=authorship.drop_duplicates())
+    return links, texts
+
+
+def _with_text(table: Table) -> Table:
+    return replace(table, cells=table.cells.dropna(subset="text"))
+
+
+def _renamed(links: Links, names: pd.Series) -> Links:
+    def rename(ids: pd.Series) -> pd.Series:
+        return ids.map(names).fillna(ids).astype("str")
+
+    rows = links.rows.assign(**{end: rename(links.rows[end]) for end in ENDS})
+    nodes = links.nodes
+    if nodes is not None:
+        nodes = nodes.assign(node=rename(nodes["node"])).drop_duplicates("node")
+    return replace(links, rows=rows, nodes=nodes)
+
+
+def _from_graph_file(path: Path, columns: Chosen) -> tuple[Links, Table]:
+    graph, form = graph_files.read_graph_file(path)
+    links, nodes = graph_files.frames(graph)
+    if links.empty:
+        raise InputError(f"{path}: holds no links")
+    table = from_frame(
+        links, OF_GRAPH_FILES.choose(columns), str(path),
+        lambda row: f"link {links.at[row, 'source']} to {links.at[row, 'target']}", form,
+    )  # fmt: skip
+    if "weight" in table.cells:
+        table.cells["weight"] = table.cells["weight"].fillna(1)
+    own = replace(node_files.NODES, optional=("text", "label")).choose(columns)
+    return (
+        replace(records.links(records.with_string_ids(table, *ENDS)), directed=graph.is_directed()),
+        node_files.node_table(from_frame(nodes, own, str(path), form=f"{form} nodes")),
+    )
+
+
+def _from_table(path: Path, columns: Chosen, bipartite: bool | None) -> Links:
+    table = read_table(path, LINKS.choose(columns), edge_lists.parse)
+    table = _one_row_a_recipient(records.with_string_ids(table, *ENDS))
+    links = _with_direction(records.links(table), table)
+    titles = [table.titles[end] for end in ENDS]
+    is_declared = table.form == "KONECT (bip)" or are_two_kinds(*titles)
+    return (
+        _with_two_kinds(links, titles)
+        if bipartite or (is_declared and bipartite is None)
+        else links
+    )
+
+
+def _one_row_a_recipient(table: Table) -> Table:
+    """A mail's recipients share a cell."""
+    target = table.cells["target"]
+    addresses = r"[^\s,;@]+@[^\s,;]+(\s*[,;]\s*[^\s,;@]+@[^\s,;]+)+[,;]?"
+    if not target.iloc[:1000].str.contains("@", regex=False).any():
+        return table
+    is_list = target.str.fullmatch(addresses)
+    lists = target[is_list].str.strip(",;").str.split(r"\s*[,;]\s*")
+    cells = table.cells.assign(target=target.astype(object).mask(is_list, lists)).explode("target")
+    original = cells.index
+    return replace(
+        table,
+        cells=cells.astype({"target": "str"}).reset_index(drop=True),
+        others=table.others.loc[original].reset_index(drop=True),
+        place=lambda row: table.place(original[row]),
+    )
+
+
+def _with_direction(links: Links, table: Table) -> Links:
+    rows = links.rows
+    if table.form == "SNAP (directed)":  # as SNAP also calls those that list each link both ways
+        pairs = rows[ENDS].drop_duplicates()
+        is_mirrored = len(pairs.merge(pairs.set_axis(ENDS[::-1], axis=1))) == len(pairs)
+        return replace(links, directed=not is_mirrored)
+    for title, cells in table.others.items():
+        if folded(title) == "type":  # Gephi's
+            kind = cells[rows.index].astype("str").str.lower()
+            if kind.isin(["directed", "undirected"]).all() and (kind == "directed").any():
+                back = rows[kind == "undirected"].rename(
+                    columns=dict(zip(ENDS, ENDS[::-1], strict=True))
+                )
+                return replace(
+                    links, rows=pd.concat([rows, back], ignore_index=True), directed=True
+                )
+    return replace(links, directed=table.form == "KONECT (asym)")
+
+
+def _with_two_kinds(links: Links, titles: list[str]) -> Links:
+    """Each column is one kind. If they share ids, user 7 and item 7 are told apart by name."""
+    rows = links.rows
+    if rows["source"].isin(rows["target"]).any():
+        words = [folded(title).removesuffix("id") for title in titles]
+        if words[0].startswith("column"):
+            words = ["left", "right"]
+        rows = rows.assign(
+            **{end: f"{word} " + rows[end] for end, word in zip(ENDS, words, strict=True)}
+        )
+    nodes = [
+        pd.DataFrame({"node": rows[end].unique(), "kind": kind}) for kind, end in enumerate(ENDS)
+    ]
+    return replace(links, rows=rows, nodes=pd.concat(nodes, ignore_index=True))

@@ -1,0 +1,57 @@
+"""How the files were read, for `linkcast inspect` and for the report."""
+
+import numpy as np
+import pandas as pd
+
+from linkcast.graph.graph import Graph
+from linkcast.reading.people import letters, may_be_one, short_name
+
+MAX_COMPARED = 100
+
+
+def facts(graph: Graph) -> dict[str, str]:
+    size, documents = len(graph.nodes), len(graph.document_times)
+    with_text = np.count_nonzero(np.diff(graph.authorship.indptr))
+    direction, kinds = "directed" if graph.directed else "undirected", ""
+    if graph.bipartite:
+        counts = [
+            f"{len(own):,} like {own[0]}" for own in (graph.nodes[graph.kinds == k] for k in (0, 1))
+        ]
+        kinds = f", of two kinds that link only across: {' and '.join(counts)}"
+    return graph.facts | {
+        "Nodes": f"{size:,}{kinds}",
+        "Links": f"{len(graph.pairs[0]):,} distinct, {direction}",
+        "Times": graph.clock.span(graph.edges["time"].to_numpy()) if graph.clock else "none",
+        "Text": f"{documents:,} documents, for {with_text:,} nodes ({with_text / size:.0%})"
+        if graph.has_text
+        else "none",
+    }
+
+
+def counts(graph: Graph) -> dict[str, int]:
+    return {note: count for note, count in graph.notes.items() if count}
+
+
+def collisions(graph: Graph) -> dict[str, list[list[str]]]:
+    """Groups of nodes with similar names, the most linked first."""
+    names = pd.Series(graph.nodes.astype("str"))
+    names = names[names.str.count(r"\pL") >= 2]
+    are_people = len(graph.titles) > 0
+    keys = names.map(short_name if are_people else lambda name: letters(name.partition(" (")[0]))
+    keys = keys[keys.duplicated(keep=False)]
+    links = pd.Series(graph.degree)[keys.index].groupby(keys).sum()
+    members = names[keys.index].groupby(keys).agg(list)
+    groups = members[links.sort_values(ascending=False, kind="stable").index].tolist()
+    alike = [_alike(group) for group in groups] if are_people else groups
+    found = {
+        "Name collisions that may be one node (--aliases merges them)": list(filter(None, alike)),
+        "Name collisions on surname and initial, kept apart": [
+            group for group, own in zip(groups, alike, strict=True) if own != group
+        ],
+    }
+    return {title: own for title, own in found.items() if own}
+
+
+def _alike(names: list[str]) -> list[str]:
+    some = names[:MAX_COMPARED]
+    return [one for one in some if any(may_be_one(one, other) for other in some if other != one)]
