@@ -1,6 +1,7 @@
 """The command line. It only gathers options, and imports what a command needs when it runs."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -123,6 +124,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     split = own.index("--") if "--" in own and own[0] != "recommend" else len(own)
     options = vars(parser().parse_args(own[:split]))
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     name = options["command"]
     try:
         if name in ("inspect", "recommend"):

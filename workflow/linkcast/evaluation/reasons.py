@@ -133,7 +133,11 @@ class Pairs:
         return sentences
 
     def words(self) -> list[str]:
-        best = self._shared(self.graph.text_vectors, self.graph.text_vectors)[1]
+        """Those that weigh most for both, and that few other nodes use."""
+        vectors = self.graph.text_vectors
+        users = np.bincount(vectors.indices)[vectors.indices]
+        telling = with_values(vectors, vectors.data * np.log((len(self._names) + 1) / users) ** 2)
+        best = self._shared(telling, vectors)[1]
         return [
             f"Both use the words {', '.join(words)}" if words else ""
             for words in _labels(self.graph.word_counts.words.tolist(), best)
@@ -167,6 +171,7 @@ class Pairs:
 
     @staticmethod
     def _latest_first(papers: sparse.csr_array) -> sparse.csr_array:
+        papers = papers.sorted_indices()
         return with_values(papers, papers.indices + 1.0)
 
     @cached_property

@@ -87,7 +87,9 @@ def parse(text: str, layout: Layout, columns: Columns, name: str) -> Table:
     if '"' in body and any(cells[column].str.contains("[\r\n]").any() for column in cells):
         _reject_stray_quotes(body, layout.delimiter, above, name)
     cells = cells.apply(lambda column: column.str.strip())
-    is_comment = cells[0].str.startswith("# ") | (cells[0].str.startswith("#") & (cells[1] == ""))
+    is_comment = cells[0].str.startswith("# ") | (
+        cells[0].str.startswith(("#", "```")) & (cells[1] == "")
+    )
     if (cells.pop(width) != "")[~is_comment].any():
         raise _malformed(body, layout, name)
     titles = [title.lower() for title in header]

@@ -37,8 +37,6 @@ def parse(text: str, columns: Columns, name: str) -> Table:
     konect = KONECT.match(text)
     if layout.has_header or _has_header(rows, plain, columns, name):
         layout, rows = replace(layout, header=list(rows.iloc[0]), has_header=True), rows[1:]
-    elif layout.above > next(n for n, line in enumerate(_lines(plain)) if line.strip()):
-        layout = replace(layout, above=0)  # what looked like a title is a faulty row
     if not columns.by_position:
         fixed = ["weight", "time"] if konect or attributes else None
         titles = layout.header if layout.has_header else None
@@ -49,7 +47,10 @@ def parse(text: str, columns: Columns, name: str) -> Table:
     form = f"KONECT ({konect[1]})" if konect else "SNAP" if is_snap else table.form
     if is_snap and re.match(r"#\s*Directed", text):
         form += " (directed)"
-    return replace(table, form=form, notes={"Comment lines, skipped": comments})
+    titles_above = sum(bool(line.strip(" \t,;")) for line in _lines(plain)[: layout.above])
+    return replace(
+        table, form=form, notes={"Comment and title lines, skipped": comments + titles_above}
+    )
 
 
 def _lines(text: str) -> list[str]:
@@ -143,9 +144,10 @@ def _is_value(cells: pd.Series) -> pd.Series:
 def _role(cells: pd.Series) -> str:
     """ "time" or "weight" where the values show it, or else "number" or "text"."""
     cells = cells[cells != ""]
-    if not cells.str.fullmatch(NUMBER).all():
+    is_number = cells.str.fullmatch(NUMBER)
+    if not is_number.mean() > 0.5:
         return "time" if _is_value(cells).mean() > 0.5 else "text"
-    numbers = cells.str.replace(",", ".").astype(float)
+    numbers = cells[is_number].str.replace(",", ".").astype(float)
     is_whole = (numbers % 1 == 0).all()
     is_day = numbers.between(19000101, 20991231).all()
     if (numbers >= FIRST_UNIX_SECOND).all() or (

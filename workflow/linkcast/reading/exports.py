@@ -55,7 +55,7 @@ def parse(text: str, columns: Columns, name: str) -> Table:
     """Any export, or else the clean table. `columns` are the clean table's."""
     if re.match(r"\s*(\{|\[\s*[{\]])", text):
         return _openalex_json(text, name)
-    if re.search(r"(^|[\r\n])PT \w+\s*[\r\n]+[A-Z][A-Z0-9] ", text[:20_000]):
+    if re.search(r"(^|[\r\n])PT[ \xa0]\w+\s*[\r\n]+[A-Z][A-Z0-9]\s", text[:20_000]):
         return _tagged(text, name)
     if set(columns.chosen) <= {"sheet"}:
         for source, own in COLUMNS.items():
@@ -81,7 +81,9 @@ def _export_table(source: str, text: str, layout: delimited.Layout, name: str) -
     else:
         records = list(delimited.records(body, layout.delimiter, above))
     rows = {
-        line: _fitted(cells, header) for line, cells in records if any(cells) and cells != header
+        line: _fitted(cells, header)
+        for line, cells in records
+        if any(cells) and cells != header and not cells[0].startswith("```")
     }
     if ragged := [str(line) for line, cells in rows.items() if len(cells) != len(header)]:
         raise InputError(
@@ -112,7 +114,7 @@ def _tagged(text: str, name: str) -> Table:
     """Web of Science's plain text: a tag begins each field, and ER ends a record."""
     records: dict[int, dict[str, str]] = {}
     record, tag = None, ""
-    for number, line in enumerate(re.split(delimited.LINE_END, text), 1):
+    for number, line in enumerate(re.split(delimited.LINE_END, text.replace("\xa0", " ")), 1):
         if line.startswith("PT "):
             record = records[number] = {}
         if record is None or not line.strip():

@@ -29,7 +29,12 @@ def read_nodes(path: Path, chosen: Chosen) -> Table:
     # A chosen time is that of the links, and positions are those in their table.
     own = NODES.choose(chosen).chosen
     named = {role: own[role] for role in ("node", "text", "label") if own.get(role)}
-    table = node_table(read_table(path, replace(NODES, chosen=named)))
+    table = read_table(path, replace(NODES, chosen=named))
+    if folded(table.titles["node"]) == "node" and "text" in table.cells and "label" not in named:
+        # The clean table, whose ids are the names.
+        titles = {role: title for role, title in table.titles.items() if role != "label"}
+        table = replace(table, cells=table.cells[list(titles)], titles=titles)
+    table = node_table(table)
     if "text" not in table.cells and "label" not in table.cells:
         raise InputError(f"{path}: no column named text. Name it with --columns text=NAME")
     return table
@@ -37,6 +42,10 @@ def read_nodes(path: Path, chosen: Chosen) -> Table:
 
 def node_table(table: Table) -> Table:
     """Without a column named for the text, those that hold prose serve as it."""
+    if "label" in table.cells:  # a drawing's labels may have several lines
+        table.cells["label"] = (
+            table.cells["label"].astype("str").str.replace(r"\s+", " ", regex=True)
+        )
     table = with_string_ids(table, "node", *{"label"} & set(table.cells))
     if "text" in table.cells:
         return table

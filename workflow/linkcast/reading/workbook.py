@@ -24,9 +24,11 @@ def sheets(path: Path) -> dict[str, str]:
         if zipfile.is_zipfile(content):
             _check_limits(zipfile.ZipFile(content), path)
         content.seek(0)
-        book = CalamineWorkbook.from_filelike(content, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(content)
         texts = {
-            sheet.name: _as_text(book.get_sheet_by_name(sheet.name).to_python(False))
+            sheet.name: _as_text(
+                book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(False)
+            )
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         }
