@@ -4,7 +4,7 @@ PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do \
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: run test test-browser benchmark
+.PHONY: run test test-browser test-cluster test-install benchmark
 
 run: $(READY)
 	$(BIN)/linkcast run
@@ -18,6 +18,14 @@ test: $(READY)
 test-browser: $(READY)
 	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt --editable '.[browser]'
 	$(BIN)/pytest tests/browser
+
+# As root, with Slurm and munge installed. The cluster lives in a network of loopback alone.
+test-cluster: $(READY)
+	unshare --net sh -c 'ip link set lo up && ip address add 127.0.0.2/8 dev lo && \
+		$(BIN)/pytest tests/cluster'
+
+test-install: $(READY)
+	$(BIN)/pytest tests/install
 
 benchmark: $(READY)
 	$(BIN)/python benchmarks/run.py

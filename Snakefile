@@ -1,5 +1,3 @@
-import sys
-
 from snakemake.utils import min_version
 
 from linkcast.pipeline.workflow import Pipeline
@@ -10,9 +8,9 @@ min_version("9.27")
 configfile: workflow.source_path("config/config.yaml")
 
 
-pipeline = Pipeline(config, checkpoints)
-python = sys.executable
-STAGE = "{python:q} -P -m linkcast.pipeline.job {output:q}"
+pipeline = Pipeline(config, workflow, checkpoints)
+STAGE = pipeline.command("job") + " {output:q}"
+PUBLISH = pipeline.command("publish") + " {params.cache:q}"
 
 
 wildcard_constraints:
@@ -23,13 +21,26 @@ rule all:
     default_target: True
     localrule: True
     input:
-        # Not ancient() like the stages' inputs, with which Snakemake can drop this job.
         pipeline.evaluation,
         pipeline.report,
     params:
         cache=pipeline.cache.folder,
     shell:
-        "{python:q} -P -m linkcast.pipeline.publish {params.cache:q}"
+        PUBLISH
+
+
+rule results:
+    """The same, with an output for another workflow's rules to wait for."""
+    localrule: True
+    input:
+        pipeline.evaluation,
+        pipeline.report,
+    output:
+        touch(pipeline.flag),
+    params:
+        cache=pipeline.cache.folder,
+    shell:
+        PUBLISH
 
 
 include: "workflow/rules/data.smk"

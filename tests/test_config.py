@@ -6,7 +6,6 @@ import yaml
 import linkcast
 from linkcast.cli import main, parser
 from linkcast.locations import PROJECT
-from linkcast.pipeline import keys
 from linkcast.pipeline.config import Settings, validate
 from linkcast.pipeline.launch import settings_from
 
@@ -28,6 +27,9 @@ def test_the_commented_defaults_are_the_models():
         ),
         ({"parameters": {"walk_kernel": {"hops": 3}}}, "walk_kernel: hops is 3"),
         ({"top": 0}, "top is 0"),
+        ({"topics": "4,x"}, "topics is 'x'"),
+        ({"parameters": {"katz": {"beta": [0.1, -1]}}}, "katz: beta is -1"),
+        ({"train_until": [1, 2], "test_until": [3, 4, 5]}, "differ in length"),
         ({"network": "friends"}, "network is 'friends'"),
         ({"dataset": "vis", "links": "a.csv"}, "not both"),
         ({"documents": "a.csv"}, "goes with links"),
@@ -43,13 +45,13 @@ def test_options_override_the_config_file(write):
     file = write("dataset: vis\nmin_papers: 4\ntop: 3\nseed: 5\n", "my.yaml")
     options = ["run", "--config", str(file), "--links", "x{1}.csv.gz", "--top", "7"]
     settings = settings_from(vars(parser().parse_args(options)))
-    assert (settings.dataset, settings.top, settings.seed) == (None, 7, 5)
+    assert (settings.dataset, settings.top, settings.seed) == (None, 7, [5])
     assert settings.results.name == "x_1_"
 
 
 def test_a_data_sets_window_yields_to_the_users():
-    assert validate({"dataset": "aan"}).window["train_from"] == "2006"
-    own = validate({"dataset": "aan", "train_until": date(2003, 1, 31)}).window
+    assert validate({"dataset": "aan"}).windows[0]["train_from"] == "2006"
+    own = validate({"dataset": "aan", "train_until": date(2003, 1, 31)}).windows[0]
     assert own == {"train_from": None, "train_until": "2003-01-31", "test_until": None}
 
 
@@ -67,19 +69,3 @@ def test_the_users_own_files_are_never_overwritten(write, tmp_path, capsys):
     write('{"versions": {"linkcast": "0"}}', "manifest.json")
     assert main(["run", "--links", str(tmp_path / "metrics.csv"), "--out", str(tmp_path)]) == 1
     assert (tmp_path / "metrics.csv").read_text() == "my own figures"
-
-
-def test_keys_follow_imported_code_but_not_comments(tmp_path, monkeypatch):
-    monkeypatch.setattr(keys, "PACKAGE", tmp_path)
-    (tmp_path / "stage.py").write_text("def run():\n    from linkcast import helper\n")
-
-    def key(helper):
-        (tmp_path / "helper.py").write_text(helper)
-        try:
-            return keys.code_digest(["linkcast.stage"])
-        finally:
-            keys._parsed.cache_clear()
-            keys._source.cache_clear()
-
-    keys._source.cache_clear()
-    assert key("x = 1") == key('"""Doc."""\n\nx = (1)  # why') != key("x = 2")

@@ -125,3 +125,27 @@ def test_a_data_set_that_cannot_be_had_is_named_and_the_rest_runs(served, comman
         assert "aanrelease2014.tar.gz" in text
         assert "simple rules (terrorist)" in text
     assert (tmp_path / "out" / "terrorist.nwk").exists()
+
+
+@pytest.mark.parametrize("fault", ["stalls", "breaks off", "server error"])
+def test_a_server_that_fails_midway(served, fault, monkeypatch):
+    released = threading.Event()
+
+    def answer(handler):
+        handler.send_response(503 if fault == "server error" else 200)
+        handler.send_header("Content-Length", len(CONTENT))
+        handler.end_headers()
+        handler.wfile.write(CONTENT[:4])
+        released.wait(5 * (fault == "stalls"))
+
+    dataset = toy("a.txt", sha256=hashlib.sha256(CONTENT).hexdigest())
+    with monkeypatch.context() as patch:
+        patch.setattr(SimpleHTTPRequestHandler, "do_GET", answer)
+        patch.setattr("linkcast.reading.download.STALL_SECONDS", 0.2)
+        with pytest.raises(linkcast.InputError, match="could not get"):
+            fetch(dataset)
+    released.set()
+    assert visible(dataset) == []
+    (served / "toy" / "a.txt").write_bytes(CONTENT)
+    fetch(dataset)
+    assert visible(dataset) == ["a.txt"]

@@ -55,6 +55,18 @@ def workbook(path, **sheets):
         ("node1,node2\nnode3,node4\n", [("node1", "node2"), ("node3", "node4")]),
         ("My mail\nwho,whom,when\na,b,2020-01-13\n", [("a", "b", JANUARY)]),
         ("boss,worker\n1,2\n", [("1", "2")]),
+        ('"V1","V2"\na,b\n', [("a", "b")]),
+        ("from,to\n1,2.0\n2,3.0\n", [("1", "2"), ("2", "3")]),
+        ('"Voss, Ana" "Li, Bo"\n', [("Li, Bo", "Voss, Ana")]),
+        ("a b {'year': 2019, 'weight': 2}\n", [("a", "b", 2019, 2)]),
+        ("sender,recipient,from,to\na,b,2019,2020\n", [("a", "b")]),
+        ("Source,Target,Timestamp\na,b,<[2019.0]>\n", [("a", "b", 2019)]),
+        ("From,To\nAna,Bo Li; Cy Wu\n", [("Ana", "Bo Li"), ("Ana", "Cy Wu")]),
+        ("From: (Name),From: (Address),To: (Name),To: (Address)\nA,a,B,b\n", [("a", "b")]),
+        (
+            "From,To\nAna <A@x.org>,\"Li, Bo <b@x.org>, ['c@x.org']\"\na@x.org,\n",
+            [("a@x.org", "b@x.org"), ("a@x.org", "c@x.org")],
+        ),
         ('from,to\na@x.org,"b@x.org; c@x.org"\n', [("a@x.org", "b@x.org"), ("a@x.org", "c@x.org")]),
     ],
 )
@@ -69,6 +81,7 @@ def test_lists_with_no_header_or_one_of_their_own(content, expected, write):
         ("Ana Voss Bo Li\n", "unclear.*--columns"),
         ("a,b,-10,100\n", "line 1: weight '-10' is negative"),
         ("a\nb\n", "one column"),
+        ("from,to,asked,answered\na,b,2020-01-13,2020-01-14\n", "which is the links' time"),
         ("# only\n% comments\n", "only comments"),
         ("a b\nb c\nc\n", "line 3: target is empty"),
         ("a b\nb c\n# note\nc d e\n", "line 4: 3 fields"),
@@ -191,6 +204,12 @@ PAJEK = '% c\r\n*Vertices 3\r\n1 "Li"\r\n2 "Li" 0.1 0.2\r\n3 Voss\r\n*Arcs\r\n*E
     [
         ("a.gexf", GEXF, [("2", "Bo", JANUARY), ("2", "Bo", FEBRUARY), ("Ana", "Bo", JANUARY)]),
         ("a.gml", GML, [("1", "2", 3)]),
+        ("a.gml", GML.replace("value 2", "value 2e+02"), [("1", "2", 201)]),
+        (
+            "a.graphml",
+            '<graphml xmlns="http://graphml.graphdrawing.org/xmlns"><graph edgedefault="undirected"><edge source="a" target="b"/><edge source="c" target="b" directed="true"/></graph></graphml>',
+            [("a", "b"), ("b", "a"), ("c", "b")],
+        ),
         ("a.net", PAJEK, [("Li (1)", "Li (2)", 3), ("Li (2)", "Voss", 1)]),
         ("a.NET", "*vertices 3\n*arcslist\n3 1 2\n", [("3", "1"), ("3", "2")]),
         ("a.net", "*Vertices 2\n*Matrix\n0 0\n2.5 0\n", [("2", "1", 2.5)]),
@@ -209,6 +228,19 @@ def test_documents_may_name_a_graph_files_nodes_by_id_or_by_label(write):
     for node in ("0", "Ana"):
         graph = linkcast.read_links(write(GEXF, "a.gexf"), write(f"node,text\n{node},reef\n"))
         assert list(graph.nodes[graph.authorship.nonzero()[0]]) == ["Ana"]
+
+
+def test_documents_of_one_of_two_kinds_that_share_ids(write):
+    links = write("userId,movieId\n1,1\n1,2\n2,2\n")
+    graph = linkcast.read_links(links, write("movieId,title\n2,Reefs\n3,Ice\n", "d.csv"))
+    assert list(graph.nodes[graph.authorship.nonzero()[0]]) == ["movie 2", "movie 3"]
+    listed = linkcast.method("random").fit(graph).recommend()
+    assert listed[["source", "target"]].to_numpy().tolist() == [
+        ["movie 1", "user 2"],
+        ["user 2", "movie 1"],
+    ]
+    with pytest.raises(linkcast.InputError, match="whose are these"):
+        linkcast.read_links(links, write("id,name\n2,Reefs\n", "d.csv"))
 
 
 def test_aliases_merge_spellings(write):

@@ -78,6 +78,8 @@ def test_a_file_of_exclusions_as_people_type_it(write):
         [["Voss, Ana"], ["Voss, Ana", "Bo Li"], ["=x", "c"], ["Bo Li"]],
         ["Kim"],
     )
+    remarked = write('Name,Why\n"Voss, Ana",retired\nc,Bo Lii\n')
+    assert read_exclusions(remarked, nodes) == ([["Voss, Ana"]], ["c,Bo Lii"])
     with pytest.raises(linkcast.InputError, match="Did you mean 'Bo Li'"):
         read_exclusions(write("Bo Lee\n"), nodes)
 

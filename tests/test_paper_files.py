@@ -187,6 +187,17 @@ def test_a_researcher_id_joins_spellings_and_aliases_the_rest(write):
     assert list(linkcast.read_papers(path, aliases=aliases).nodes) == ["Li, Xin", "Voss, Ana B."]
 
 
+def test_people_who_only_look_alike_stay_apart(write):
+    record = "PT J\nAU x\nAF {}\nTI {}\nOI Wang, Yan/0000-0001\nPY 2000\nER\n"
+    names = ["Li, Yiming", "Mingli, Yi", "Wang, Yan", "Wang, Yu"]
+    assert (
+        list(linkcast.read_papers(write("".join(map(record.format, names, "abcd")))).nodes) == names
+    )
+    old = 'Authors,Author(s) ID,Title,Year\n"Voss, A., Ivanov, Yu.A., Li B., Jr.",1;2;3;,x,2000\n'
+    graph = linkcast.read_papers(write(old), columns="abstract=")
+    assert list(graph.nodes) == ["Ivanov, Yu.A.", "Li B., Jr.", "Voss, A."]
+
+
 def test_a_record_in_early_access_or_without_a_year(write):
     content = wos_plain().replace("PY 2005", "EA MAR 2005").replace("PY 2003\n", "")
     graph = linkcast.read_papers(write(content))

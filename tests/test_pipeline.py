@@ -1,4 +1,3 @@
-import json
 import re
 import shutil
 import subprocess
@@ -16,11 +15,6 @@ from linkcast.methods.names import METHODS
 from linkcast.reading.demo import generate
 
 TABLES = ("metrics.csv", "predictions.csv", "predictions.parquet")
-
-
-def computed(out):
-    stages = json.loads((out / "manifest.json").read_text())["stages"]
-    return {stage["name"] for stage in stages if not stage["cached"]}
 
 
 def contents(out, names=TABLES):
@@ -65,25 +59,6 @@ def test_report_is_one_page_with_every_part(finished):
 def test_the_cache_holds_only_parquet_json_and_the_results(finished):
     stored = {path.suffix for path in finished.glob("cache/[a-z]*/*/*.*")}
     assert stored == {".parquet", ".json", ".csv", ".html", ".nwk", ".tex", ".graphml"}
-
-
-def test_reruns_compute_only_what_changed(command, out, papers_file, tmp_path):
-    before = contents(out)
-    moved = shutil.copy(papers_file, tmp_path)
-    command("run", "--papers", moved, "--out", out, "--top", 3)
-    assert computed(out) == {
-        *("measure", "heuristics", "choose", "evaluate", "newcomers"),
-        *("recommend", "reasons", "export", "report"),
-    }
-
-    (tmp_path / "nu.yaml").write_text("parameters: {topical_kernel: {nu: 0.5}}")
-    command("run", "--papers", moved, "--out", out, "--config", tmp_path / "nu.yaml")
-    assert {"fit", "score"} <= computed(out)
-    assert not {"tokenize", "split", "topics", "neighbourhoods", "gram"} & computed(out)
-
-    command("run", "--papers", moved, "--out", out)
-    assert computed(out) == set()
-    assert contents(out) == before
 
 
 def test_bad_input_harms_no_earlier_result(command, out, write):

@@ -41,6 +41,10 @@ def rows(graph):
         "source,target,time,weight\nPeña,b,Mon Jan 13 2020 02:00:00 GMT+0200 (EET),1.5\n"
         "b,c,2020-02-01,2\n",
         "My links, 2020\n\n" + CLEAN,
+        "source,target,time,weight\nPeña,b,1/13/20 0:00,1.5\nb,c,2/1/20 0:00,2\n",
+        "source,target,time,weight\nPeña,b,Mon 13/01/2020,1.5\nb,c,Sat 01/02/2020,2\n",
+        "source,target,Received,weight\nPeña,b,12 Jan 2020 19:00 EST,1.5\nb,c,2020-02-01,2\n",
+        "From,01.01.2020,To,31.12.2020\n" + CLEAN.replace("source,target", "Sender,Recipient"),
         "FROM;To;Date;Weight\nPeña;b;13.01.2020;1,5\nb;c;01.02.2020;2\n",
         "weight,target,source,time\n2,c,b,2/1/2020\n1.5,b,Peña,1/13/2020\n",
         "source,target,time,weight\nPeña,b,13 Jan 2020,1.5\nb,c,1-Feb-20,2\n",
@@ -81,7 +85,7 @@ def test_compressed_and_parquet_files(write, tmp_path):
         ("source,target,time\na,b,2020-02-30\n", "line 2: time '2020-02-30'"),
         ("source,target,time\na,b,03/04/2020\n", "day or the month first"),
         ("source,target,time\na,b,13/04/2020\na,c,04/13/2020\n", "line 3: .* month first"),
-        ("source,target,time\na,b,1/13/20\n", "two-digit year"),
+        ("source,target,time\na,b,11/13/20\n", "two-digit year"),
         (
             "source,target,time\na,b,20200131\na,c,20200231\na,d,20210101\n",
             "line 3: time '20200231'",

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from linkcast import __version__
-from linkcast.errors import InputError
+from linkcast.errors import InputError, trouble_writing
 
 
 class Once(argparse.Action):
@@ -61,7 +61,7 @@ def parser() -> argparse.ArgumentParser:
             name,
             help=summary,
             description=summary,
-            epilog="Arguments after -- go to Snakemake, as in: -- --dry-run" * runs_snakemake,
+            epilog="Arguments after -- go to Snakemake, as in: -- --keep-going" * runs_snakemake,
             argument_default=argparse.SUPPRESS,
             allow_abbrev=False,
         )
@@ -115,7 +115,11 @@ def parser() -> argparse.ArgumentParser:
         how("--out", metavar="DIR", help="default: results/NAME")
         how("--config", metavar="FILE", help="YAML with these options as keys, and more")
         how("--cores", metavar="N", help="default: all")
-        how("--profile", metavar="NAME_OR_DIR", help="a Snakemake profile")
+        how("--profile", metavar="NAME_OR_DIR", help="local, slurm, or a Snakemake profile")
+        how("--dry-run", action="store_true", help="say what would run, and why")
+
+    clean = command("clean", "drop the cached stages that the last run did not use")
+    clean.add_argument("--out", metavar="DIR", help="default: the latest run in results/")
     return top
 
 
@@ -128,14 +132,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     name = options["command"]
     try:
-        if name in ("inspect", "recommend"):
+        if name in ("inspect", "recommend", "clean"):
             print(getattr(import_module(f"linkcast.commands.{name}"), name)(options))
             return 0
         from linkcast.pipeline.launch import launch, settings_from
 
-        return launch(settings_from(options), own[split + 1 :])
+        dry_run = options.pop("dry_run", False)
+        return launch(settings_from(options), own[split + 1 :], dry_run)
     except (InputError, OSError) as error:
-        print(f"linkcast: {error}", file=sys.stderr)
+        print(f"linkcast: {trouble_writing(error) or error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("linkcast: interrupted. The same command resumes from here.", file=sys.stderr)

@@ -1,8 +1,15 @@
 """Errors whose message is all that a user needs: they are shown without a traceback."""
 
+import errno
+import os
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
+
+NO_ROOM, NO_RIGHT = (
+    {errno.ENOSPC, errno.EDQUOT, errno.EFBIG},
+    {errno.EACCES, errno.EPERM, errno.EROFS},
+)
 
 
 class InputError(ValueError):
@@ -20,6 +27,14 @@ def unknown(kind: str, name: object, known: Iterable[object], *, few: bool = Tru
     if nearest := get_close_matches(str(name), names, n=1):
         return InputError(f"{message} Did you mean {names[nearest[0]]!r}?")
     return InputError(f"{message} Known: {', '.join(names)}." if few and names else message)
+
+
+def trouble_writing(error: BaseException) -> str | None:
+    """In plain words, if that is what the error means."""
+    if isinstance(error, OSError) and error.errno in NO_ROOM | NO_RIGHT:
+        advice = "Make room and run it again" if error.errno in NO_ROOM else "Check its permissions"
+        return f"cannot write {error.filename or 'a file'}: {os.strerror(error.errno)}. {advice}"
+    return None
 
 
 def require_file(path: Path) -> None:

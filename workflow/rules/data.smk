@@ -12,11 +12,15 @@ checkpoint fetch:
 rule read:
     """Check the input files and store them as clean records."""
     input:
-        ancient(pipeline.parents("read")),
+        pipeline.parents("read"),
     output:
         pipeline.output("read"),
     log:
         pipeline.log("read"),
+    threads: pipeline.threads("read")
+    resources:
+        mem_mb=pipeline.memory("read"),
+        runtime=pipeline.minutes("read"),
     shell:
         STAGE
 
@@ -24,11 +28,31 @@ rule read:
 checkpoint plan:
     """Build the network; settle the windows and the methods from it."""
     input:
-        ancient(pipeline.parents("plan")),
+        pipeline.parents("plan"),
     output:
         pipeline.output("plan"),
     log:
         pipeline.log("plan"),
+    threads: pipeline.threads("plan")
+    resources:
+        mem_mb=pipeline.memory("plan"),
+        runtime=pipeline.minutes("plan"),
+    shell:
+        STAGE
+
+
+checkpoint filters:
+    """Check the filters on the lists against the network."""
+    input:
+        pipeline.parents("filters"),
+    output:
+        pipeline.output("filters"),
+    log:
+        pipeline.log("filters"),
+    threads: pipeline.threads("filters")
+    resources:
+        mem_mb=pipeline.memory("filters"),
+        runtime=pipeline.minutes("filters"),
     shell:
         STAGE
 
@@ -36,10 +60,14 @@ checkpoint plan:
 rule split:
     """Cut and prune the network as it was known at one cut-off, or hold out one fold."""
     input:
-        ancient(pipeline.parents("split")),
+        pipeline.parents("split"),
     output:
         pipeline.output("split"),
     log:
         pipeline.log("split"),
+    threads: pipeline.threads("split")
+    resources:
+        mem_mb=pipeline.memory("split"),
+        runtime=pipeline.minutes("split"),
     shell:
         STAGE

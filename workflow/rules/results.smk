@@ -1,11 +1,15 @@
 checkpoint choose:
     """Pick the best method on the validation window."""
     input:
-        ancient(pipeline.parents("choose")),
+        pipeline.parents("choose"),
     output:
         pipeline.output("choose"),
     log:
         pipeline.log("choose"),
+    threads: pipeline.threads("choose")
+    resources:
+        mem_mb=pipeline.memory("choose"),
+        runtime=pipeline.minutes("choose"),
     shell:
         STAGE
 
@@ -13,11 +17,15 @@ checkpoint choose:
 rule evaluate:
     """Compare the methods on the test window."""
     input:
-        ancient(pipeline.parents("evaluate")),
+        pipeline.parents("evaluate"),
     output:
         pipeline.output("evaluate"),
     log:
         pipeline.log("evaluate"),
+    threads: pipeline.threads("evaluate")
+    resources:
+        mem_mb=pipeline.memory("evaluate"),
+        runtime=pipeline.minutes("evaluate"),
     shell:
         STAGE
 
@@ -25,11 +33,15 @@ rule evaluate:
 rule recommend:
     """List new links, from the best method refitted on all the data."""
     input:
-        ancient(pipeline.parents("recommend")),
+        pipeline.parents("recommend"),
     output:
         pipeline.output("recommend"),
     log:
         pipeline.log("recommend"),
+    threads: pipeline.threads("recommend")
+    resources:
+        mem_mb=pipeline.memory("recommend"),
+        runtime=pipeline.minutes("recommend"),
     shell:
         STAGE
 
@@ -37,11 +49,15 @@ rule recommend:
 rule newcomers:
     """Back-test ranking by text alone, on the nodes that joined after the cut-off."""
     input:
-        ancient(pipeline.parents("newcomers")),
+        pipeline.parents("newcomers"),
     output:
         pipeline.output("newcomers"),
     log:
         pipeline.log("newcomers"),
+    threads: pipeline.threads("newcomers")
+    resources:
+        mem_mb=pipeline.memory("newcomers"),
+        runtime=pipeline.minutes("newcomers"),
     shell:
         STAGE
 
@@ -49,11 +65,15 @@ rule newcomers:
 rule experiment:
     """Run one part of a published experiment."""
     input:
-        ancient(pipeline.parents("experiment")),
+        pipeline.parents("experiment"),
     output:
         pipeline.output("experiment"),
     log:
         pipeline.log("experiment"),
+    threads: pipeline.threads("experiment")
+    resources:
+        mem_mb=pipeline.memory("experiment"),
+        runtime=pipeline.minutes("experiment"),
     shell:
         STAGE
 
@@ -61,10 +81,14 @@ rule experiment:
 rule report:
     """Write the page and the result tables."""
     input:
-        ancient(pipeline.parents("report")),
+        pipeline.parents("report"),
     output:
         pipeline.output("report"),
     log:
         pipeline.log("report"),
+    threads: pipeline.threads("report")
+    resources:
+        mem_mb=pipeline.memory("report"),
+        runtime=pipeline.minutes("report"),
     shell:
         STAGE

@@ -1,12 +1,15 @@
 rule tokenize:
     """Count the words of every document."""
     input:
-        ancient(pipeline.parents("tokenize")),
+        pipeline.parents("tokenize"),
     output:
         pipeline.output("tokenize"),
     log:
         pipeline.log("tokenize"),
-    threads: 4
+    threads: pipeline.threads("tokenize")
+    resources:
+        mem_mb=pipeline.memory("tokenize"),
+        runtime=pipeline.minutes("tokenize"),
     shell:
         STAGE
 
@@ -14,11 +17,14 @@ rule tokenize:
 rule topics:
     """Fit LDA to the documents up to one cut-off."""
     input:
-        ancient(pipeline.parents("topics")),
+        pipeline.parents("topics"),
     output:
         pipeline.output("topics"),
     log:
         pipeline.log("topics"),
-    threads: 4
+    threads: pipeline.threads("topics")
+    resources:
+        mem_mb=pipeline.memory("topics"),
+        runtime=pipeline.minutes("topics"),
     shell:
         STAGE

@@ -49,9 +49,9 @@ def _split(graph: Graph, settings: Settings) -> Iterator[tuple[str, str]]:
     if graph.edges.empty:
         yield "Split", "none: too little data, with no link between two different nodes"
         return
-    tests, validations = plan_cuts(graph, **settings.window)
+    tests, validations = plan_cuts(graph, **settings.windows[0])
     for role, cuts in (("Split for validation", validations), ("Split for the test", tests)):
-        counts = [make_window(graph, cut, settings.seed).counts for cut in cuts]
+        counts = [make_window(graph, cut, settings.seed[0]).counts for cut in cuts]
         spans = outline(graph, cuts[0])["spans"] if cuts else None
         how = (
             f"train on {spans[0]}, test on {spans[1]}"

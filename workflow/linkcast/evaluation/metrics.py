@@ -66,8 +66,8 @@ def measure(window: Window, scored: ScoredBlocks, top: int, weights: np.ndarray)
     all_pairs = window.counted_candidates() @ weights[window.sources]
     wanted = np.diff(window.future.indptr)
     active = window.sources[wanted[window.sources] > 0]
-    reciprocal_rank, hits, any_hit = per_node[active].T
-    by_node = np.stack([reciprocal_rank, hits / top, hits / wanted[active], any_hit])
+    reciprocal_rank, found, any_hit = per_node[active].T
+    by_node = np.stack([reciprocal_rank, found / top, found / wanted[active], any_hit])
 
     with np.errstate(invalid="ignore", divide="ignore"):  # a resampling may draw no true link
         whole = [
@@ -81,6 +81,11 @@ def measure(window: Window, scored: ScoredBlocks, top: int, weights: np.ndarray)
         curve,
         _by_degree(window, per_node[window.sources, 1], top),
     )
+
+
+def hits(by_degree: pd.DataFrame, column: str = "hits") -> float:
+    """The mean number in the list of a node that gained a link."""
+    return float(by_degree[column].sum() / by_degree["gained"].sum())
 
 
 def _by_degree(window: Window, hits: np.ndarray, top: int) -> pd.DataFrame:

@@ -68,7 +68,7 @@ class Window(Split):
     def list_lengths(self) -> np.ndarray:
         """How many candidates each of the sources ranks."""
         kinds, sought = self.train.kinds, self.train.sought[self.sources]
-        of_that_kind = np.append(np.bincount(kinds, minlength=2), 0)[sought]
+        of_that_kind = np.append(np.bincount(kinds, minlength=3), 0)[sought]
         return (
             of_that_kind
             - (kinds[self.sources] == sought)

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from linkcast.errors import InputError, unknown
 from linkcast.graph.clock import ALWAYS, Clock
-from linkcast.graph.graph import Graph
+from linkcast.graph.graph import UNKNOWN_KIND, Graph
 from linkcast.graph.kinds import two_kinds
 from linkcast.reading.records import Documents, Links, Notes
 from linkcast.text.corpus import Corpus
@@ -69,8 +69,10 @@ def link_graph(
         kinds = kinds if found is None else found
     if bipartite and kinds.max(initial=0) < 1:
         raise InputError("bipartite is set, but the links do not split the nodes into two kinds")
-    # A node without links is taken for the kind that more of the documents belong to.
-    kinds[kinds < 0] = (kinds[author] == 1).sum() > (kinds[author] == 0).sum()
+    kinds[kinds < 0] = UNKNOWN_KIND if kinds.max(initial=0) == 1 else 0
+    notes["Nodes of neither kind, as they have no links, in no list"] = int(
+        (kinds == UNKNOWN_KIND).sum()
+    )
     if len(author):
         is_linked = np.isin(np.unique(author), np.concatenate([source, target]))
         if len(rows) and not is_linked.any():

@@ -16,6 +16,7 @@ from linkcast.text.tfidf import node_vectors
 from linkcast.text.words import WordCounts
 
 Pairs: TypeAlias = Iterable[tuple[Hashable, Hashable]] | pd.DataFrame | np.ndarray
+UNKNOWN_KIND = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,7 +33,7 @@ class Graph:
     corpus: Corpus
     citations: sparse.csr_array  # documents by documents, from the citing to the cited
     titles: pd.Series  # of the documents, if they are papers
-    kinds: np.ndarray  # 0 or 1 if links run only between two kinds of node; else all 0
+    kinds: np.ndarray  # 0, 1 or unknown, if links run only between two kinds of node; else all 0
     notes: dict[str, int] = field(default_factory=dict)  # what was read, dropped or merged
     facts: dict[str, str] = field(default_factory=dict)  # how it was read, and what was chosen
 

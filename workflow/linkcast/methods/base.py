@@ -44,6 +44,14 @@ class Method:
         """Train, and return what `prepare` needs. The report shows a "remark" among it."""
         return {}
 
+    def parts(self, graph: Graph) -> int:
+        """How many pieces of `learn` are worth a job each. It must work without their results."""
+        return 0
+
+    def learn_part(self, graph: Graph, state: State, part: int) -> State:
+        """What `learn` would otherwise compute itself, under names that only this part uses."""
+        raise NotImplementedError
+
     def prepare(self, graph: Graph, state: State) -> None:
         """Set the attributes that scoring reads."""
 

@@ -1,5 +1,6 @@
 """The hierarchical random graph (Clauset, Moore and Newman 2008)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from linkcast.threads import thread_pool
 
 AGREEMENT = 1.05  # the largest R-hat at which the chains count as agreeing
 MIN_SWEEPS = 100
+SAMPLED = ("children", "links", "likelihood")
 FIRST_SWEEPS = 1000  # steps for each node before the first comparison
 
 
@@ -42,23 +44,29 @@ class HierarchicalRandomGraph(Method):
         if len(graph.nodes) < 2:
             raise NotApplicable("it needs two nodes")
 
+    def parts(self, graph: Graph) -> int:
+        """Apart, chains cannot stop at agreement, which only small graphs reach early."""
+        return self.chains * (len(graph.nodes) > self.default_nodes)
+
+    def learn_part(self, graph: Graph, state: State, part: int) -> State:
+        rounds = zip(*self._chain(graph, part), strict=True)
+        return {
+            f"{name}_{part}": np.stack(values) for name, values in zip(SAMPLED, rounds, strict=True)
+        }
+
     def learn(self, graph: Graph, state: State) -> State:
         size = len(graph.nodes)
-        source, target = graph.undirected_pairs
-        rngs = np.random.default_rng(self.seed).spawn(self.chains)
-        chains = [Chain(random_tree(size, rng), source, target, rng) for rng in rngs]
-        # Scoring all pairs takes time in the number of trees, so a large graph keeps fewer.
-        samples = int(np.clip(2e9 / size**2 / self.chains, 20, 250))
-        lengths = [self.steps or self.budget or int(np.clip(1e5 * size, 2e7, 2e8))]
-        while not self.steps and lengths[0] > 2 * FIRST_SWEEPS * size:
-            lengths.insert(0, lengths[0] // 2)
-
+        chains: list[Iterator[tuple[np.ndarray, ...]]] = [
+            zip(*(state[f"{name}_{part}"] for name in SAMPLED), strict=True)
+            if f"children_{part}" in state
+            else self._chain(graph, part)
+            for part in range(self.chains)
+        ]
         with thread_pool() as pool:
-            for length in progress(lengths, "sampling dendrograms"):
-                runs = pool.map(
-                    Chain.sample, chains, [length] * self.chains, [samples] * self.chains
+            for length in progress(self._lengths(size), "sampling dendrograms"):  # noqa: B007
+                children, links, likelihood = map(
+                    np.stack, zip(*pool.map(next, chains), strict=True)
                 )
-                children, links, likelihood = map(np.stack, zip(*runs, strict=True))
                 if (r_hat := split_r_hat(likelihood)) < AGREEMENT:
                     break
         is_long_enough = length >= MIN_SWEEPS * size  # or a chain that hardly moved would pass
@@ -76,6 +84,20 @@ class HierarchicalRandomGraph(Method):
             "agreed": agreed,
             "remark": remark,
         }
+
+    def _lengths(self, size: int) -> list[int]:
+        lengths = [self.steps or self.budget or int(np.clip(1e5 * size, 2e7, 2e8))]
+        while not self.steps and lengths[0] > 2 * FIRST_SWEEPS * size:
+            lengths.insert(0, lengths[0] // 2)
+        return lengths
+
+    def _chain(self, graph: Graph, number: int) -> Iterator[tuple[np.ndarray, ...]]:
+        """Its samples at each of the lengths."""
+        size, rng = len(graph.nodes), np.random.default_rng(self.seed).spawn(self.chains)[number]
+        chain = Chain(random_tree(size, rng), *graph.undirected_pairs, rng)
+        # Scoring all pairs takes time in the number of trees, so a large graph keeps fewer.
+        samples = int(np.clip(2e9 / size**2 / self.chains, 20, 250))
+        return (chain.sample(length, samples) for length in self._lengths(size))
 
     def prepare(self, graph: Graph, state: State) -> None:
         self.trees_ = list(map(Dendrogram, state["children"], state["links"]))

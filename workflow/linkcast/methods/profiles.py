@@ -54,4 +54,5 @@ def open_nodes(graph: Graph) -> np.ndarray:
     """Of two kinds, a newcomer is taken for the one that has more documents."""
     if not graph.bipartite:
         return np.ones(len(graph.nodes), bool)
-    return graph.kinds != np.bincount(graph.kinds, np.diff(graph.authorship.indptr)).argmax()
+    documents = np.bincount(graph.kinds, np.diff(graph.authorship.indptr), 2)
+    return graph.kinds == 1 - documents[:2].argmax()

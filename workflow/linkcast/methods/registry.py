@@ -1,6 +1,7 @@
 """Methods by name, with their parameters checked."""
 
 from importlib import import_module
+from itertools import product
 from typing import Any
 
 from linkcast.errors import InputError, unknown
@@ -35,6 +36,31 @@ def method_with(name: str, shared: dict[str, Any], own: dict[str, Any] | None = 
     """A method that takes from a run's `shared` settings, such as the seed, those that it has."""
     accepted = method(name, **own or {}).get_params()
     return method(name, **{key: shared[key] for key in shared if key in accepted} | (own or {}))
+
+
+def variants(name: str, shared: dict[str, Any], own: dict[str, Any]) -> dict[str, Method]:
+    """By label, the method for each combination of the parameters that are lists of values."""
+    if is_plug_in(name):
+        defaults = method(
+            name, **{k: v[0] if v and isinstance(v, list) else v for k, v in own.items()}
+        ).get_params()
+    else:
+        defaults = method(name).get_params()
+    given = {key: shared[key] for key in shared if key in defaults} | own
+    swept = {key: given[key] for key in given if _is_sweep(given[key], defaults.get(key))}
+    labelled = {}
+    for values in product(*swept.values()):
+        chosen = dict(zip(swept, values, strict=True))
+        varied = ", ".join(f"{key}={chosen[key]}" for key in swept if len(swept[key]) > 1)
+        labelled[f"{name}[{varied}]" if varied else name] = method(name, **given | chosen)
+    return labelled
+
+
+def _is_sweep(value: object, default: object) -> bool:
+    """A parameter that takes a list itself is swept by a list of lists."""
+    if not (isinstance(value, list) and value):
+        return False
+    return not isinstance(default, tuple) or isinstance(value[0], list)
 
 
 def name_of(model: object) -> str:

@@ -1,19 +1,26 @@
 """Gives stages their keys, and keeps the list of those that a run uses."""
 
+import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from linkcast.errors import NotApplicable
-from linkcast.pipeline.cache import Cache, Stage, read_json
-from linkcast.pipeline.keys import code_digest, digest, file_digest
+from linkcast.pipeline.cache import Cache, Stage, read_mark
+from linkcast.pipeline.keys import Digests, digest
 from linkcast.reading.datasets import Dataset
 
 FORMAT_ENDINGS = (
     *(".gz", ".parquet", ".pq", ".xlsx", ".xlsm", ".xls"),
     *(".graphml", ".xml", ".gexf", ".gml", ".net", ".paj", ".pajek"),
 )
-ALWAYS_USED = ("linkcast.pipeline.job",)
+ALWAYS_USED = ("linkcast.pipeline.storage",)
+
+
+def _unpacked_size(paths: Iterable[str | Path]) -> int:
+    """Roughly, in bytes."""
+    packed = (".gz", ".tgz", ".parquet", ".xlsx")
+    return sum(os.stat(path).st_size * (4 if str(path).endswith(packed) else 1) for path in paths)  # noqa: PTH116
 
 
 class Builder:
@@ -22,9 +29,12 @@ class Builder:
     def __init__(
         self, cache: Cache, wait: Callable[[Stage], object], plug_ins: Path | None
     ) -> None:
-        self.cache, self.wait, self.plug_ins = cache, wait, plug_ins
-        self.stages: dict[str, dict[str, Any]] = {}
+        self.cache, self.wait = cache, wait
+        self.plug_ins = str(plug_ins) if plug_ins else None
+        self.digests = Digests(cache.folder / "digests", plug_ins)
+        self.stages: dict[str, Stage] = {}
         self.inputs: dict[str, str] = {}
+        self.size = {"bytes": 0}  # of the data, as far as it is known yet
         self.tried: set[str] = set()
 
     def add(
@@ -47,7 +57,7 @@ class Builder:
         function = f"linkcast.stages.{function}"
         parents: dict[str, str | list[str]] = {}
         paths: dict[str, str | list[str]] = {}
-        contents = {}
+        contents: dict[str, Any] = {"data": content} if content else {}
         for role, value in arguments.items():
             several = value if isinstance(value, list) and value else [value]
             if isinstance(several[0], Stage):
@@ -56,28 +66,30 @@ class Builder:
                 paths[role] = list(map(str, several)) if several is value else str(value)
                 contents[role] = sorted(map(self._content, several))
         parameters = {role: arguments[role] for role in arguments if role not in parents | paths}
-        source = code_digest((function.partition(":")[0], *code, *ALWAYS_USED), self.plug_ins)
-        key = digest([function, parameters, parents, content, contents, source])[:16]
-        plug_ins = str(self.plug_ins) if self.plug_ins else None
-        stage = Stage(name, key, function, parameters, parents, label, inline, paths, plug_ins)
-        if stage.id not in self.stages:
-            cached = self.cache.mark(stage.id).exists()
-            self.stages[stage.id] = {"name": name, "key": key, "label": label, "cached": cached}
+        source = self.digests.of_code((function.partition(":")[0], *code, *ALWAYS_USED))
+        key = digest([function, parameters, parents, contents, source])[:16]
+        if f"{name}/{key}" not in self.stages:
+            self.stages[f"{name}/{key}"] = stage = Stage(
+                name, key, function, parameters, parents, contents, source, paths,
+                label, inline, self.plug_ins, dict(self.size),
+            )  # fmt: skip
             self.cache.describe(stage)
-        return stage
+            self.cache.finished(stage.id)  # which drops a damaged mark
+        return self.stages[f"{name}/{key}"]
 
     def result(self, stage: Stage) -> dict[str, Any]:
         """The plain values of a checkpoint stage."""
         if not self.cache.mark(stage.id).exists():
             self.wait(stage)
-        record = read_json(self.cache.mark(stage.id))
+        record = read_mark(self.cache.folder / stage.id)
         if record["skipped"]:
             raise NotApplicable(record["skipped"])
         return {name: entry.get("value") for name, entry in record["values"].items()}
 
     def _content(self, path: Path) -> list[str]:
         if str(path) not in self.inputs:
-            self.inputs[str(path)] = file_digest(path)
+            self.inputs[str(path)] = self.digests.of_path(path)
+            self.size["bytes"] += _unpacked_size(path.rglob("*") if path.is_dir() else [path])
         # The endings say how a file is packed; the rest of its name changes nothing.
         endings = [ending for ending in map(str.lower, path.suffixes) if ending in FORMAT_ENDINGS]
         return [self.inputs[str(path)], *endings]
@@ -89,17 +101,15 @@ class Builder:
             self.tried.add(source.name)
             fetch = self.add("fetch", "fetch:fetch", source.name, name=source.name)
             if is_first_try:  # an earlier run's outcome says nothing about this one's
-                self.cache.mark(fetch.id).unlink(missing_ok=True)
-                self.stages[fetch.id]["cached"] = False
+                self.cache.forget(fetch.id)
             self.result(fetch)
 
     def read_dataset(self, source: Dataset) -> Stage:
         self.fetch(source)
         if source.name not in self.inputs:
-            files = {
-                str(path.relative_to(source.folder)): file_digest(path) for path in source.files()
-            }
-            self.inputs[source.name] = digest(files)
+            files = source.files()
+            self.inputs[source.name] = self.digests.of_files(files, source.folder)
+            self.size["bytes"] += _unpacked_size(files)
         return self.add(
             "read", "read:dataset", source.name,
             name=source.name, inline="papers" not in source.parts,

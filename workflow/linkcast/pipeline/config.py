@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
     Field,
+    PlainSerializer,
     ValidationError,
     field_validator,
     model_validator,
@@ -18,7 +19,7 @@ from pydantic import (
 
 from linkcast.errors import InputError, require_file, unknown
 from linkcast.methods.names import METHODS, is_plug_in
-from linkcast.pipeline.cache import RESULT_FILES, RUN
+from linkcast.pipeline.results import RESULT_FILES, refuse_to_overwrite
 from linkcast.reading.datasets import Dataset, dataset
 
 EXPERIMENTS = ("tgk", "hrg", "srw", "latent")
@@ -48,6 +49,16 @@ def _text(value: Any) -> Any:
     return str(value) if isinstance(value, int | float | date) else value
 
 
+def _several(value: Any) -> Any:
+    if isinstance(value, str):
+        return [item.strip() for item in value.split(",")]
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _one_or_all(values: list[Any]) -> Any:
+    return values[0] if len(values) == 1 else values
+
+
 def _stem(path: Path) -> str:
     return Path(path.name.removesuffix(".gz")).stem
 
@@ -58,6 +69,11 @@ File = Annotated[
 Names = Annotated[list[str], BeforeValidator(_names)]
 Time = Annotated[str, BeforeValidator(_text)]
 Count = Annotated[int, Field(ge=1)]
+Value = TypeVar("Value")
+# One value or, for a sweep, several.
+Swept = Annotated[
+    list[Value], BeforeValidator(_several), Field(min_length=1), PlainSerializer(_one_or_all)
+]
 
 
 class Settings(BaseModel, frozen=True):
@@ -72,13 +88,13 @@ class Settings(BaseModel, frozen=True):
     columns: str | list[str] | dict[str, str | None] | None = None
     aliases: File | None = None
 
-    train_from: Time | None = None
-    train_until: Time | None = None
-    test_until: Time | None = None
+    train_from: Swept[Time] | None = None
+    train_until: Swept[Time] | None = None
+    test_until: Swept[Time] | None = None
 
     methods: Annotated[Names, Field(min_length=1)] | None = None
     parameters: dict[str, dict[str, Any]] = {}
-    topics: Annotated[int, Field(ge=1, le=5000)] | None = None
+    topics: Swept[Annotated[int, Field(ge=1, le=5000)]] | None = None
     top: Annotated[int, Field(ge=1, le=10_000)] = 10
     plug_ins: File | None = None
     scores: Annotated[list[File], BeforeValidator(_paths)] = []
@@ -91,7 +107,7 @@ class Settings(BaseModel, frozen=True):
     reproduce: Names = []
     draws: Annotated[int, Field(ge=2)] = 30
 
-    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    seed: Swept[Annotated[int, Field(ge=0, lt=2**63)]] = [0]
     out: File | None = None
     cores: Count | None = None
     profile: str | None = None
@@ -111,10 +127,10 @@ class Settings(BaseModel, frozen=True):
     @classmethod
     def _valid_parameters(cls, parameters: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
         for name, own in parameters.items():
-            from linkcast.methods.registry import method  # slow, so only when there are any
+            from linkcast.methods.registry import variants  # slow, so only when there are any
 
             if not is_plug_in(name):
-                method(name, **own)
+                variants(name, {}, own)
         return parameters
 
     @model_validator(mode="after")
@@ -131,6 +147,13 @@ class Settings(BaseModel, frozen=True):
         for name in ("network", "min_papers"):
             if getattr(self, name) and self.links:
                 raise InputError(f"{name} goes with papers, not with links")
+        if (
+            len({len(bounds) for name in WINDOW if len(bounds := getattr(self, name) or ()) > 1})
+            > 1
+        ):
+            raise InputError("the lists of train_from, train_until and test_until differ in length")
+        if self.reproduce and len(self.seed) > 1:
+            raise InputError("a reproduction takes one seed; draws sets its repetitions")
         if self.dataset:
             dataset(self.dataset).check_options(self.network, self.min_papers)
         return self
@@ -161,12 +184,13 @@ class Settings(BaseModel, frozen=True):
         return named
 
     @property
-    def window(self) -> dict[str, Any]:
-        """The user's bounds or, if there are none at all, the data set's."""
-        own = {name: getattr(self, name) for name in WINDOW}
-        if any(own.values()) or not self.source:
-            return own
-        return own | {name: str(year) for name, year in self.source.window.items()}
+    def windows(self) -> list[dict[str, Any]]:
+        """The user's bounds, whose lists go in step; without any, the data set's."""
+        own = {name: getattr(self, name) or [None] for name in WINDOW}
+        if self.source and not any(getattr(self, name) for name in WINDOW):
+            own |= {name: [str(year)] for name, year in self.source.window.items()}
+        count = max(map(len, own.values()))
+        return [{name: own[name][n % len(own[name])] for name in WINDOW} for n in range(count)]
 
     @property
     def results(self) -> Path:
@@ -186,13 +210,9 @@ class Settings(BaseModel, frozen=True):
             if not (path == self.documents and path.is_dir()):
                 require_file(path)
         out = self.results
-        manifest = out / "manifest.json"
-        is_ours = (out / "cache" / RUN).exists() or (
-            manifest.is_file() and b'"linkcast"' in manifest.read_bytes()
-        )
-        for path in (path for pattern in RESULT_FILES for path in out.glob(pattern)):
-            if not is_ours or any(map(path.samefile, self.files)):
-                raise InputError(f"{path} would be overwritten. Choose another folder for out")
+        if out.exists() and not out.is_dir():
+            raise InputError(f"{out}: is a file, and out must be a folder")
+        refuse_to_overwrite(out, RESULT_FILES, self.files)
 
 
 def validate(config: Mapping[str, Any]) -> Settings:
@@ -207,5 +227,5 @@ def validate(config: Mapping[str, Any]) -> Settings:
         fault = error.errors()[0]
         if isinstance(cause := fault.get("ctx", {}).get("error"), InputError):
             raise cause from None
-        key = ".".join(map(str, fault["loc"]))
+        key = ".".join(part for part in fault["loc"] if isinstance(part, str))
         raise InputError(f"{key} is {fault['input']!r}. {fault['msg']}") from None

@@ -1,21 +1,25 @@
 """From the command line's options to a Snakemake run."""
 
 import os
+import re
 import shutil
-import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 import yaml
-from filelock import FileLock, Timeout
 
 from linkcast.errors import InputError
 from linkcast.locations import PROJECT, data_folder
-from linkcast.pipeline.cache import ERRORS, write_json
+from linkcast.pipeline.cache import ERRORS, Cache, write_json
 from linkcast.pipeline.config import ABOUT_THE_INPUT, EXPERIMENTS, INPUTS, Settings, validate
-from linkcast.pipeline.publish import closing_words
+from linkcast.pipeline.dry_run import explain
+from linkcast.pipeline.publish import closing_words, publish
+from linkcast.pipeline.run import Run
+
+LOG = "snakemake.log"
 
 
 def settings_from(options: dict[str, Any]) -> Settings:
@@ -35,52 +39,90 @@ def settings_from(options: dict[str, Any]) -> Settings:
     return validate(config)
 
 
-def launch(settings: Settings, snakemake_arguments: Sequence[str]) -> int:
-    settings.check_files()
+def launch(settings: Settings, snakemake_arguments: Sequence[str], dry_run: bool = False) -> int:
+    os.environ["LINKCAST_DATA"] = str(data_folder())  # in full, as the jobs work elsewhere
     out = settings.results
-    cache = out / "cache"
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out}: is a file, and out must be a folder")
-    cache.mkdir(parents=True, exist_ok=True)
+    run = Run(settings, Cache(out / "cache"))
     try:
-        with FileLock(cache / ".lock", timeout=0):
-            # No other run is here, so Snakemake's own locks are those of a killed one.
-            shutil.rmtree(cache / ".snakemake" / "locks", ignore_errors=True)
-            (cache / ERRORS).unlink(missing_ok=True)
-            write_json(cache / "config.json", settings.model_dump(mode="json") | {"out": str(out)})
-            return _snakemake(settings, cache, snakemake_arguments)
-    except Timeout:
-        raise InputError(
-            f"another run is using {out}. Wait for it, or choose another --out"
-        ) from None
+        is_finished = run.finished_report()
+        if dry_run:
+            print(explain(run))
+            return 0
+        if snakemake_arguments or not is_finished:
+            is_shown = bool(snakemake_arguments or settings.profile)
+            with nullcontext() if is_shown else _logged(run.cache.folder / LOG):
+                succeeded = _snakemake(settings, snakemake_arguments)
+            if not succeeded:
+                raise InputError(_failure(run.cache.folder, is_shown))
+            if is_shown:
+                return 0
+        else:
+            publish(run.cache)
+    finally:
+        run.lock.release(force=True)
+    print(closing_words(out))
+    return 0
 
 
-def _snakemake(settings: Settings, cache: Path, arguments: Sequence[str]) -> int:
+def _snakemake(settings: Settings, arguments: Sequence[str]) -> bool:
+    """In this process, so that it ends if this does."""
+    from snakemake.cli import main
+
+    cache = settings.results / "cache"
+    write_json(
+        cache / "config.json", settings.model_dump(mode="json") | {"out": str(settings.results)}
+    )
+    # No other run is here, so Snakemake's records are only those of earlier ones.
+    for records in ("locks", "incomplete"):
+        shutil.rmtree(cache / ".snakemake" / records, ignore_errors=True)
     command = [
-        sys.executable, "-P", "-m", "snakemake",
         "--snakefile", str(PROJECT / "Snakefile"),
         "--directory", str(cache),
         "--configfile", str(cache / "config.json"),
         "--profile", _profile(settings.profile or "local"),
-        "--rerun-triggers", "mtime",  # the keys know better than Snakemake's records
-        "--ignore-incomplete",  # a stage's mark appears last, and at once
         *(["--cores", str(settings.cores)] if settings.cores else []),
         *arguments,
     ]  # fmt: skip
-    environment = os.environ | {"LINKCAST_DATA": str(data_folder())}
-    if arguments or settings.profile:
-        return subprocess.run(command, env=environment).returncode
+    try:
+        main(command)
+    except SystemExit as ending:
+        return not ending.code
+    return True
 
-    log = cache / "snakemake.log"
+
+@contextmanager
+def _logged(log: Path) -> Iterator[None]:
+    """Snakemake writes to stderr, which goes to the log. The jobs' progress takes its place."""
+    sys.stdout.flush()
+    output, errors = os.dup(1), os.dup(2)
     with log.open("wb") as file:
-        status = subprocess.run(command, env=environment, stdout=sys.stderr, stderr=file).returncode
-    if not status:
-        print(closing_words(cache.parent))
-        return 0
-    if (cache / ERRORS).exists():
-        raise InputError((cache / ERRORS).read_text("utf-8").strip())
-    ending = "\n".join(log.read_text("utf-8", errors="replace").splitlines()[-25:])
-    raise InputError(f"Snakemake stopped. The end of {log}:\n{ending}")
+        os.dup2(errors, 1)
+        os.dup2(file.fileno(), 2)
+    try:
+        yield
+    finally:
+        for original, number in ((output, 1), (errors, 2)):
+            os.dup2(original, number)
+            os.close(original)
+
+
+def _failure(cache: Path, is_shown: bool) -> str:
+    if (cache / ERRORS).exists() and (errors := (cache / ERRORS).read_text("utf-8").splitlines()):
+        return "\n".join(dict.fromkeys(errors))
+    if shutil.disk_usage(cache).free < 1e6:
+        return f"cannot write in {cache}: the disk is full. Make room and run it again"
+    if is_shown:
+        return "Snakemake stopped; its reason is above"
+    log = (cache / LOG).read_text("utf-8", errors="replace")
+    if "Terminating processes on user request" in log:
+        raise KeyboardInterrupt
+    if rule := re.search(r"Error in rule (\w+):", log):
+        return (
+            f"a job of stage {rule[1]} was killed, most likely for lack of memory. "
+            f"The same command resumes, and --cores 1 needs less.\nThe log: {cache / LOG}"
+        )
+    ending = "\n".join(log.splitlines()[-25:])
+    return f"Snakemake stopped. The end of {cache / LOG}:\n{ending}"
 
 
 def _profile(name: str) -> str:

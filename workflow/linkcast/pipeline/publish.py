@@ -2,27 +2,39 @@
 
 import json
 import platform
+import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 from linkcast import FORMAT, __version__
-from linkcast.pipeline.cache import MANIFEST, RESULT_FILES, RUN, Cache, read_json
+from linkcast.errors import InputError, trouble_writing
+from linkcast.pipeline.cache import (
+    ERRORS,
+    RUN,
+    Cache,
+    read_checked,
+    read_json,
+    read_mark,
+    write_json,
+)
+from linkcast.pipeline.results import MANIFEST, PUBLISHED, manifest, own_files, refuse_to_overwrite
 
 
 def publish(cache: Cache) -> Path:
     run = read_json(cache.folder / RUN)
-    report = read_json(cache.mark(run["report"]))
-    files = {
-        name: (cache.folder / run["report"] / name).read_bytes()
-        for name, entry in report["values"].items()
-        if entry["kind"] == "file"
-    }
-    stages = []
-    for stage in run["stages"]:
-        if (mark := cache.mark(f"{stage['name']}/{stage['key']}")).exists():
-            record = read_json(mark)
-            stages.append(stage | {"seconds": record["seconds"], "skipped": record["skipped"]})
-    manifest = {
+    out = Path(run["out"])
+    report = read_mark(cache.folder / run["report"])
+    stages = [
+        stage
+        | {"cached": record["run"] != run["id"]}
+        | {key: record[key] for key in ("seconds", "skipped")}
+        for stage in run["stages"]
+        if (record := cache.finished(f"{stage['name']}/{stage['key']}"))
+    ]
+    about = {
         "format": FORMAT,
         "versions": {
             "linkcast": __version__,
@@ -32,29 +44,49 @@ def publish(cache: Cache) -> Path:
         "inputs": run["inputs"],
         "settings": run["settings"],
         "summary": report["values"]["summary"]["value"],
-        "files": list(files),
+        "files": list(report["files"]),
         "stages": stages,
     }
-    files[MANIFEST] = json.dumps(manifest, indent=1).encode()
+    names, earlier = [*about["files"], MANIFEST], own_files(out)
+    refuse_to_overwrite(out, names)
 
     # All are written before any is replaced, so a full disk leaves the earlier results whole.
-    out = cache.folder.parent
-    earlier = read_json(out / MANIFEST)["files"] if (out / MANIFEST).exists() else []
-    staged = {name: out / f".{name.replace('/', '.')}.new" for name in files}
-    for name, content in files.items():
-        staged[name].write_bytes(content)
-    for name in files:
-        (out / name).parent.mkdir(exist_ok=True)
-        staged[name].replace(out / name)
-    for path in [path for pattern in RESULT_FILES for path in out.glob(pattern)]:
-        if path.relative_to(out).as_posix() in set(earlier) - set(files):
-            path.unlink()
+    staged = {name: cache.folder / f".new.{number}" for number, name in enumerate(names)}
+    published = {"report": run["report"], "code": run["code"]}
+    with FileLock(cache.folder / ".publish.lock"):
+        try:
+            for name in about["files"]:
+                staged[name].write_bytes(read_checked(cache.folder / run["report"], name, report))
+                (out / name).parent.mkdir(exist_ok=True)
+            staged[MANIFEST].write_text(json.dumps(about, indent=1))
+            write_json(cache.folder / PUBLISHED, published | {"files": sorted({*names, *earlier})})
+            for name, path in staged.items():
+                shutil.move(path, out / name)
+        finally:
+            for path in staged.values():
+                path.unlink(missing_ok=True)
+        for name in earlier - set(names):
+            (out / name).unlink(missing_ok=True)
+        write_json(cache.folder / PUBLISHED, published | {"files": sorted(names)})
     return out
 
 
 def closing_words(out: Path) -> str:
-    return f"{read_json(out / MANIFEST)['summary']}\nReport: {out / 'report.html'}"
+    return f"{manifest(out)['summary']}\nReport: {out / 'report.html'}"
+
+
+def main(folder: str) -> int:
+    cache = Cache(Path(folder))
+    try:
+        print(closing_words(publish(cache)), file=sys.stderr)
+        return 0
+    except (InputError, OSError) as error:
+        message = f"the results were not replaced: {trouble_writing(error) or error}"
+    with suppress(OSError):
+        (cache.folder / ERRORS).write_text(message, "utf-8")
+    print(f"linkcast: {message}", file=sys.stderr)
+    return 1
 
 
 if __name__ == "__main__":
-    print(closing_words(publish(Cache(Path(sys.argv[1]).resolve()))), file=sys.stderr)
+    sys.exit(main(sys.argv[1]))

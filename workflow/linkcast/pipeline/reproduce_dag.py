@@ -23,7 +23,7 @@ LATENT_NODES, LATENT_DIMENSIONS, LATENT_GRAPHS = (500, 2000, 8000, 32_000), (1, 
 class ReproduceDag:
     def __init__(self, settings: Settings, builder: Builder) -> None:
         self.builder, self.add = builder, builder.add
-        self.names, self.draws, self.seed = settings.reproduce, settings.draws, settings.seed
+        self.names, self.draws, self.seed = settings.reproduce, settings.draws, settings.seed[0]
         self.published = yaml.safe_load((PROJECT / "resources" / "published.yaml").read_bytes())
         self.missing: dict[str, str] = {}
         self.optional: dict[str, Stage] = {}

@@ -3,45 +3,69 @@
 from dataclasses import asdict
 from typing import Any
 
-from linkcast.methods.names import METHODS, module_of
+from linkcast.pipeline.backtest_dag import BacktestDag, plan_stage
 from linkcast.pipeline.builder import Builder
 from linkcast.pipeline.cache import Stage
 from linkcast.pipeline.config import Settings
 
 SMALL_BYTES = 5e6
-Planned = dict[str, Any]  # a method or a window, as the plan stage describes it
 
 
 class RunDag:
+    """A sweep has a back-test for each window and seed. The lists come from the first."""
+
     def __init__(self, settings: Settings, builder: Builder) -> None:
         self.settings, self.builder, self.add = settings, builder, builder.add
-        source = settings.source
         self.network, self.read = self._input()
-        self.exclusions = settings.exclude and self.add(
-            "read", "read:exclusions", "exclusions", inline=True,
-            network=self.network, path=settings.exclude,
+        is_set = bool(settings.active_since or settings.exclude)
+        self.filters = self.add(
+            "filters", "filters:filters", "on the lists", inline=not is_set,
+            network=self.network, active_since=settings.active_since, path=settings.exclude,
         )  # fmt: skip
-        self.filters: dict[str, Any] = {
-            "active_since": settings.active_since,
-            "exclusions": self.exclusions,
+        self.swept = [
+            bounds | {"seed": seed} for bounds in settings.windows for seed in settings.seed
+        ]
+        plans = [plan_stage(settings, builder, self.network, each) for each in self.swept]
+        if is_set:
+            builder.result(self.filters)  # so that a fault in them shows before the long work
+        self.tests = [BacktestDag(settings, builder, self.network, self.read, p) for p in plans]
+        self.first = self.tests[0]
+
+    def early(self) -> list[Stage]:
+        return [test.evaluation() for test in self.tests]
+
+    def report(self) -> Stage:
+        settings, first, plan = self.settings, self.first, self.first.plan
+        evaluations, choice, newcomers = self.early(), first.choice(), self._newcomers()
+        exports, described = self._exports(newcomers), self._described()
+        shown = [*plan["tests"], plan["whole"]][0]
+        topics = next((first.topics(m, shown) for m in plan["methods"] if m["uses_topics"]), None)
+        predictions = self._predictions(self.builder.result(choice)["method"], topics)
+
+        source, files = settings.source, ", ".join(path.name for path in settings.data_files)
+        varied = [key for key in self.swept[0] if len({each[key] for each in self.swept}) > 1]
+        choices = {
+            "max_exposure": settings.max_exposure,
+            "cut_off": self.swept[0]["train_until"],
+            "topics": bool(settings.topics or (source and source.topics)),
+            "methods": bool(settings.methods),
         }
-        self.plan_stage = self.add(
-            "plan", "plan:plan", "windows and methods",
-            code=map(module_of, [*METHODS, *(settings.methods or ())]),
-            network=self.network, **settings.window, **self.filters,
-            methods=settings.methods, parameters=settings.parameters, seed=settings.seed,
-            topics=settings.topics or (source.topics if source else None),
+        return self.add(
+            "report", "report:report", "page and tables",
+            network=self.network, plan=first.plan_stage, evaluation=evaluations[0], choice=choice,
+            predictions=predictions, topics=topics, newcomers=newcomers, filters=self.filters,
+            sweep=evaluations, swept=[{key: each[key] for key in varied} for each in self.swept],
+            described=list(described.values()), described_names=list(described),
+            exports=exports, choices=choices, top=settings.top,
+            source=asdict(source) if source else {"title": files},
         )  # fmt: skip
-        self.plan = builder.result(self.plan_stage)
-        # Starting a job costs more than any stage on a small graph.
-        self.small: bool = self.plan["small"]
 
     def _input(self) -> tuple[Stage, Stage]:
         settings, builder = self.settings, self.builder
         if settings.source:
             return builder.dataset_network(settings.source, settings.network, settings.min_papers)
         options: dict[str, Any] = {
-            "inline": sum(path.stat().st_size for path in settings.files) < SMALL_BYTES,
+            "inline": sum(path.stat().st_size for path in settings.data_files) < SMALL_BYTES,
             "columns": settings.columns,
             "aliases": settings.aliases,
         }
@@ -54,174 +78,51 @@ class RunDag:
         read = self.add("read", "read:papers", "papers", paths=settings.papers, **options)
         return builder.paper_network(read, settings.network, settings.min_papers), read
 
-    def early(self) -> list[Stage]:
-        return [self.evaluation()]
-
-    def evaluation(self) -> Stage:
-        tests = self.plan["tests"]
-        measured = self._measured(tests, self.plan["methods"], intervals=True)
-        for name, path in self.settings.named_scores.items():
-            scores = self.add("read", "read:scores", name, inline=True, path=path)
-            for number, window in enumerate(tests, 1):
-                label, split = f"{name}, {window['label']}", self._split(window)
-                given = self.add(
-                    "score", "score:given", label, inline=self.small,
-                    split=split, scores=scores, name=name, number=number, windows=len(tests),
-                )  # fmt: skip
-                measured["measures"].append(self._measure(label, split, [given], given, True))
-                measured["names"].append(name)
-        return self.add("evaluate", "evaluate:evaluate", "test", inline=self.small, **measured)
-
-    def report(self) -> Stage:
-        eligible = [method for method in self.plan["methods"] if method["eligible"]]
-        choice = self.add(
-            "choose", "evaluate:choose", "validation", fallback=self.plan["fallback"]["name"],
-            **self._measured(self.plan["validations"], eligible, intervals=False),
-        )  # fmt: skip
-        name = self.builder.result(choice)["method"]
-        best = next(
-            method for method in [*eligible, self.plan["fallback"]] if method["name"] == name
-        )
-        settings = self.settings
+    def _predictions(self, name: str, topics: Stage | None) -> Stage:
+        first, plan = self.first, self.first.plan
+        best = next(each for each in [*plan["methods"], plan["fallback"]] if each["name"] == name)
         listed = self.add(
-            "recommend", "recommend:recommend", name, inline=self.small,
-            top=settings.top, max_exposure=settings.max_exposure, **self.filters,
-            **self._trained(best, self.network, self.plan["whole"]),
+            "recommend", "recommend:recommend", name, inline=first.small,
+            top=self.settings.top, max_exposure=self.settings.max_exposure, filters=self.filters,
+            **first.trained(best, self.network, plan["whole"]),
         )  # fmt: skip
-        shown = [*self.plan["tests"], self.plan["whole"]][0]
-        topics = next(
-            (self._topics(each, shown) for each in self.plan["methods"] if each["uses_topics"]),
-            None,
-        )
-        predictions = self.add(
-            "reasons", "recommend:explain", name, inline=True,
-            graph=self.network, tokens=self._tokens(), topics=topics, predictions=listed,
-        )  # fmt: skip
-        described = {
-            method["name"]: self.add(
-                "describe", "describe:describe", method["name"], inline=self.small,
-                **self._trained(method, self.network, self.plan["whole"]),
-            )
-            for method in self.plan["methods"]
-            if method["described"]
-        }  # fmt: skip
-        newcomers = self._newcomers()
-        source, files = settings.source, ", ".join(path.name for path in settings.data_files)
-        choices = settings.model_dump(include={"active_since", "max_exposure"}) | {
-            "cut_off": self.settings.window["train_until"],
-            "topics": settings.topics or (source and source.topics),
-            "methods": bool(settings.methods),
-        }
         return self.add(
-            "report", "report:report", "page and tables",
-            network=self.network, plan=self.plan_stage, evaluation=self.evaluation(),
-            choice=choice, predictions=predictions, topics=topics, newcomers=newcomers,
-            exclusions=self.exclusions, exports=self._exports(newcomers), choices=choices,
-            described=list(described.values()), described_names=list(described),
-            top=self.settings.top, source=asdict(source) if source else {"title": files},
+            "reasons", "reasons:explain", name, inline=True,
+            graph=self.network, tokens=first.tokens(), topics=topics, predictions=listed, name=name,
         )  # fmt: skip
+
+    def _described(self) -> dict[str, Stage]:
+        """Of a method with several settings, the first."""
+        first, described = self.first, {}
+        for method in first.plan["methods"]:
+            if method["described"] and method["method"] not in described:
+                described[method["method"]] = self.add(
+                    "describe", "describe:describe", method["name"], inline=first.small,
+                    **first.trained(method, self.network, first.plan["whole"]),
+                )  # fmt: skip
+        return described
 
     def _newcomers(self) -> Stage | None:
-        test, validation = (
-            [w["cut"] for w in self.plan["windows"][role]] for role in ("test", "validation")
-        )
-        return self._tokens() and self.add(
-            "newcomers", "newcomers:test", "ranking by text", inline=self.small,
-            network=self.network, tokens=self._tokens(), test=test[0],
-            validation=next(iter(validation), None), top=self.settings.top, seed=self.settings.seed,
+        first, windows = self.first, self.first.plan["windows"]
+        return first.tokens() and self.add(
+            "newcomers", "newcomers:test", "ranking by text", inline=first.small,
+            network=self.network, tokens=first.tokens(), test=windows["test"][0]["cut"],
+            validation=next((window["cut"] for window in windows["validation"]), None),
+            top=self.settings.top, seed=first.seed,
         )  # fmt: skip
 
     def _exports(self, newcomers: Stage | None) -> list[Stage]:
+        first = self.first
         model = self.add(
             "export", "exports:model", "for recommend", inline=True,
-            network=self.network, tokens=self._tokens(), newcomers=newcomers, **self.filters,
+            network=self.network, tokens=first.tokens(), newcomers=newcomers, filters=self.filters,
         )  # fmt: skip
         if not self.settings.export_split:
             return [model]
-        splits = list(map(self._split, self.plan["windows"]["test"]))
+        splits = list(map(first.split, first.plan["windows"]["test"]))
         return [
             model,
             self.add(
                 "export", "exports:split", "split", inline=True, splits=splits, read=self.read
             ),
         ]
-
-    def _split(self, window: Planned) -> Stage:
-        return self.add(
-            "split", "split:split", window["label"], inline=self.small,
-            network=self.network, cut=window["cut"], seed=self.settings.seed,
-        )  # fmt: skip
-
-    def _measured(
-        self, windows: list[Planned], methods: list[Planned], intervals: bool
-    ) -> dict[str, Any]:
-        """The arguments of a stage that compares methods over windows."""
-        measures, batches = [], []
-        for window in windows:
-            cheap = []
-            for method in methods:
-                measures.append(self._scored(method, self._split(window), window, intervals))
-                cheap += [measures[-1]] * method["cheap"]
-            if cheap:
-                batches.append(
-                    self.add(
-                        "heuristics",
-                        "evaluate:batch",
-                        window["label"],
-                        inline=self.small,
-                        members=cheap,
-                    )
-                )
-        names = [method["name"] for method in methods] * len(windows)
-        return {"measures": measures, "names": names, "batches": batches}
-
-    def _scored(self, method: Planned, split: Stage, window: Planned, intervals: bool) -> Stage:
-        label = f"{method['name']}, {window['label']}"
-        trained = self._trained(method, split, window)
-        shards = 1 if method["cheap"] else window["shards"]
-        scores = [
-            self.add(
-                "score", "score:score", label, inline=self.small or method["cheap"],
-                **trained, shard=shard, shards=shards,
-            )
-            for shard in range(shards)
-        ]  # fmt: skip
-        return self._measure(label, split, scores, trained["state"][-1], intervals)
-
-    def _measure(
-        self, label: str, split: Stage, scores: list[Stage], fit: Stage, intervals: bool
-    ) -> Stage:
-        return self.add(
-            "measure", "measure:measure", label, inline=True, split=split, shards=scores, fit=fit,
-            top=self.settings.top, intervals=intervals, seed=self.settings.seed,
-        )  # fmt: skip
-
-    def _trained(self, method: Planned, graph: Stage, window: Planned) -> dict[str, Any]:
-        """Add the method's training stages, and return the arguments of a stage that uses it."""
-        shared = {
-            "graph": graph,
-            "tokens": self._tokens() if method["uses_words"] else None,
-            "method": method["name"],
-            "code": [module_of(method["name"])],
-        }
-        label = f"{method['name']}, {window['label']}"
-        state = [self._topics(method, window)] if method["uses_topics"] else []
-        for step, parameters in method["steps"]:
-            stage = self.add(
-                "fit" if step == "learn" else step, "train:train", label,
-                inline=self.small or method["cheap"],
-                **shared, step=step, parameters=parameters, state=state,
-            )  # fmt: skip
-            state = [*state, stage]
-        return shared | {"parameters": method["parameters"], "state": state}
-
-    def _tokens(self) -> Stage | None:
-        return self.builder.tokens(self.read, inline=self.small) if self.plan["has_text"] else None
-
-    def _topics(self, method: Planned, window: Planned) -> Stage:
-        tokens, parameters = self._tokens(), method["parameters"]
-        assert tokens
-        return self.builder.topics(
-            tokens, window["documents"], parameters["topics"], parameters["seed"],
-            window["label"], self.small,
-        )  # fmt: skip

@@ -1,5 +1,6 @@
 """A stage's values on disk: Parquet and JSON alone, so that opening them runs no code."""
 
+import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,38 +12,55 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from linkcast.errors import NotApplicable
-from linkcast.pipeline.cache import MARK, read_json
+from linkcast.pipeline.cache import read_checked, read_mark
+
+GROUP_BYTES = 1 << 24
 
 
-def save(folder: Path, values: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    """Write what needs a file, and return the entries that tell `Stored` how to read it all."""
-    entries: dict[str, dict[str, Any]] = {}
+def save(folder: Path, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Write the files. `values` tells `Stored` how to read them, and `files` has checksums."""
+    entries, files = {}, {}
     for name, value in values.items():
-        path = folder / f"{name}.parquet"
-        if isinstance(value, bytes):
-            (folder / name).parent.mkdir(exist_ok=True)
-            (folder / name).write_bytes(value)
-            entries[name] = {"kind": "file"}
-        elif isinstance(value, pd.DataFrame):
-            value.to_parquet(path, index=False)
-            entries[name] = {"kind": "frame"}
-        elif isinstance(value, pd.Series | pd.Index):
-            pd.DataFrame({"value": value}).to_parquet(path, index=False, row_group_size=2000)
-            entries[name] = {"kind": "series"}
-        elif isinstance(value, np.ndarray):
-            _write(path, value=value.ravel())
-            entries[name] = {"kind": "array", "shape": value.shape}
-        elif isinstance(value, sparse.csr_array):
-            rows = np.repeat(np.arange(value.shape[0], dtype=np.int32), np.diff(value.indptr))
-            _write(path, row=rows, column=value.indices.astype(np.int32), value=value.data)
-            entries[name] = {"kind": "sparse", "shape": value.shape}
-        else:
-            entries[name] = {"kind": "plain", "value": value}
-    return entries
+        entries[name], content = _encoded(value)
+        if content is not None:
+            file = name if entries[name]["kind"] == "file" else f"{name}.parquet"
+            (folder / file).parent.mkdir(exist_ok=True)
+            (folder / file).write_bytes(content)
+            files[file] = zlib.crc32(content)
+    return {"values": entries, "files": files}
 
 
-def _write(path: Path, **columns: np.ndarray) -> None:
-    pq.write_table(pa.table(columns), path, compression="zstd", use_dictionary=False)
+def _encoded(value: Any) -> tuple[dict[str, Any], bytes | pa.Buffer | None]:
+    if isinstance(value, bytes):
+        return {"kind": "file"}, value
+    if isinstance(value, pd.DataFrame):
+        return {"kind": "frame"}, _parquet(
+            pa.Table.from_pandas(value, preserve_index=False, nthreads=1)
+        )
+    if isinstance(value, pd.Series | pd.Index):
+        frame = pd.DataFrame({"value": value})
+        return {"kind": "series"}, _parquet(pa.Table.from_pandas(frame, preserve_index=False))
+    if isinstance(value, np.ndarray):
+        return {"kind": "array", "shape": value.shape}, _parquet(pa.table({"value": value.ravel()}))
+    if isinstance(value, sparse.csr_array):
+        rows = np.repeat(np.arange(value.shape[0], dtype=np.int32), np.diff(value.indptr))
+        cells = {"row": rows, "column": value.indices.astype(np.int32), "value": value.data}
+        return {"kind": "sparse", "shape": value.shape}, _parquet(pa.table(cells))
+    return {"kind": "plain", "value": value}, None
+
+
+def _parquet(table: pa.Table) -> pa.Buffer:
+    content = pa.BufferOutputStream()
+    rows = max(2000, len(table) * GROUP_BYTES // max(table.nbytes, 1))
+    pq.write_table(
+        table,
+        content,
+        min(rows, 1 << 26),
+        compression="zstd",
+        use_dictionary=False,
+        write_statistics=False,
+    )
+    return content.getvalue()
 
 
 class Stored(Mapping[str, Any]):
@@ -50,7 +68,7 @@ class Stored(Mapping[str, Any]):
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.record = read_json(folder / MARK)
+        self.record = read_mark(folder)
         self.skipped: str | None = self.record["skipped"]
 
     def require(self) -> None:
@@ -76,10 +94,12 @@ class Stored(Mapping[str, Any]):
         if entry["kind"] == "plain":
             return entry["value"]
         if entry["kind"] == "file":
-            return (self.folder / name).read_bytes()
-        table = pq.ParquetFile(self.folder / f"{name}.parquet").read()
+            return read_checked(self.folder, name, self.record)
+        table = pq.ParquetFile(
+            pa.BufferReader(read_checked(self.folder, f"{name}.parquet", self.record))
+        ).read(use_threads=False)
         if entry["kind"] == "frame":
-            return table.to_pandas()
+            return table.to_pandas(use_threads=False)
         if entry["kind"] == "series":
             return table["value"].to_pandas()
         values = np.require(table["value"].to_numpy(), requirements="W")

@@ -1,34 +1,48 @@
 """What the Snakefile needs, so that its rules hold no logic."""
 
 import os
+import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from linkcast.errors import InputError
-from linkcast.pipeline.builder import Builder
-from linkcast.pipeline.cache import ERRORS, RUN, Cache, write_json
+from snakemake.io import IOFile
+
+from linkcast.errors import InputError, trouble_writing
+from linkcast.pipeline import resources
+from linkcast.pipeline.cache import ERRORS, Cache, Stage
 from linkcast.pipeline.config import validate
-from linkcast.pipeline.keys import LIBRARIES, library_version
-from linkcast.pipeline.reproduce_dag import ReproduceDag
-from linkcast.pipeline.run_dag import RunDag
+from linkcast.pipeline.dry_run import explain
+from linkcast.pipeline.results import last_published
+from linkcast.pipeline.run import Run
 
 
 class Pipeline:
-    def __init__(self, config: Mapping[str, Any], checkpoints: Any) -> None:
+    def __init__(self, config: Mapping[str, Any], workflow: Any, checkpoints: Any) -> None:
         with _plain_errors():
-            self.settings = validate(config)
+            settings = validate(config)
         # Relative, so that `linkcast run`, which works inside it, keeps users' paths out of rules.
-        self.cache = Cache(Path(os.path.relpath((self.settings.results / "cache").resolve())))
+        self.cache = Cache(Path(os.path.relpath((settings.results / "cache").resolve())))
+        self.flag = self.cache.folder / "results.done"  # there while the results are current
+        self.workflow, self.checkpoints = workflow, checkpoints
         if {"{", "}"} & set(str(self.cache.folder)):
             sys.exit("linkcast: Snakemake takes braces in `out` for wildcards. Use `linkcast run`")
-        self.builder = Builder(
-            self.cache,
-            lambda stage: getattr(checkpoints, stage.name).get(key=stage.key),
-            self.settings.plug_ins,
-        )
+        if workflow.is_main_process:  # and not a job on a cluster, which reads the Snakefile too
+            with _plain_errors():
+                self.run = Run(settings, self.cache)
+            with _plain_errors(self.cache):
+                self.run.drop_dead_locks(Path.cwd())
+                report = self.run.finished_report()
+                if workflow.output_settings.dryrun:
+                    print(explain(self.run))
+                elif not (report and report.id == last_published(settings.results).get("report")):
+                    self.flag.unlink(missing_ok=True)
+
+    def command(self, module: str) -> str:
+        python = shlex.quote(sys.executable).replace("{", "{{").replace("}", "}}")
+        return f"{python} -P -m linkcast.pipeline.{module}"
 
     def output(self, name: str) -> str:
         return str(self.cache.mark(f"{name}/{{key}}"))
@@ -43,29 +57,35 @@ class Pipeline:
 
         return marks
 
+    def threads(self, name: str) -> Callable[[Any], int]:
+        return lambda wildcards: resources.threads(self._stage(name, wildcards))
+
+    def memory(self, name: str) -> Callable[[Any, int], int]:
+        return lambda wildcards, attempt: resources.megabytes(self._stage(name, wildcards), attempt)
+
+    def minutes(self, name: str) -> Callable[[Any, int], int]:
+        return lambda wildcards, attempt: resources.minutes(self._stage(name, wildcards), attempt)
+
     def evaluation(self, wildcards: Any) -> list[str]:
         """Asked for apart from the report, so that it need not wait for the choice of method."""
         with _plain_errors(self.cache):
-            return [str(self.cache.mark(s.id)) for s in self._dag().early() if not s.inline]
+            return self._unfinished([s for s in self.run.dag(self._wait).early() if not s.inline])
 
-    def report(self, wildcards: Any) -> str:
+    def report(self, wildcards: Any) -> list[str]:
+        if self.flag.exists():  # its record lists the jobs that were then unfinished
+            self.workflow.persistence.cleanup_metadata(IOFile(str(self.flag)))
         with _plain_errors(self.cache):
-            report = self._dag().report()
-        run = {
-            "report": report.id,
-            "versions": {
-                name: library_version(name) for name in ("snakemake", *LIBRARIES.values())
-            },
-            "inputs": self.builder.inputs,
-            "settings": self.settings.model_dump(mode="json"),
-            "stages": list(self.builder.stages.values()),
-        }
-        write_json(self.cache.folder / RUN, run)
-        return str(self.cache.mark(report.id))
+            return self._unfinished([self.run.report(self._wait)])
 
-    def _dag(self) -> RunDag | ReproduceDag:
-        self.settings.check_files()
-        return (ReproduceDag if self.settings.reproduce else RunDag)(self.settings, self.builder)
+    def _unfinished(self, stages: list[Stage]) -> list[str]:
+        """Snakemake never hears of finished stages, whose keys know better than its records."""
+        return [str(mark) for stage in stages if not (mark := self.cache.mark(stage.id)).exists()]
+
+    def _wait(self, stage: Stage) -> None:
+        getattr(self.checkpoints, stage.name).get(key=stage.key)
+
+    def _stage(self, name: str, wildcards: Any) -> Stage:
+        return self.cache.stage(f"{name}/{wildcards.key}")
 
 
 @contextmanager
@@ -73,7 +93,9 @@ def _plain_errors(cache: Cache | None = None) -> Iterator[None]:
     """Snakemake would wrap the message in a traceback."""
     try:
         yield
-    except InputError as error:
-        if cache and cache.folder.is_dir():
-            (cache.folder / ERRORS).write_text(f"{error}\n", "utf-8")
-        sys.exit(f"linkcast: {error}")
+    except (InputError, OSError) as error:
+        message = trouble_writing(error) or error
+        if cache:
+            with suppress(OSError):
+                (cache.folder / ERRORS).write_text(f"{message}\n", "utf-8")
+        sys.exit(f"linkcast: {message}")

@@ -36,13 +36,23 @@ def read_aliases(path: Path) -> pd.Series:
 
 
 def merged(aliases: pd.Series, names: Iterable[pd.Series], path: Path) -> Notes:
-    is_used = aliases.index.isin(pd.concat(list(names)))
+    known = pd.concat(list(names))
+    is_used = aliases.index.isin(known)
     if len(aliases) and not is_used.any():
         raise InputError(
             f"{path}: no alias, such as {aliases.index[0]!r}, is a name in the data. "
             "`linkcast inspect` shows how names are written"
         )
-    return {"Aliases, merged": int(is_used.sum()), "Aliases not in the data": int((~is_used).sum())}
+    is_alone = ~aliases.isin(known) & ~aliases[is_used].duplicated(keep=False).reindex(
+        aliases.index, fill_value=False
+    )
+    return {
+        "Aliases, merged": int((is_used & ~is_alone).sum()),
+        "Aliases that only rename, as their name is not in the data": int(
+            (is_used & is_alone).sum()
+        ),
+        "Aliases not in the data": int((~is_used).sum()),
+    }
 
 
 def _parse(text: str, columns: Columns, name: str) -> Table:

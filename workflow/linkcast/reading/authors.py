@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from linkcast.reading.exports import OPENALEX, SCOPUS, WEB_OF_SCIENCE
-from linkcast.reading.people import SUFFIX, Mention, short_name, split_names
+from linkcast.reading.people import SUFFIX, Mention, may_be_one, short_name, split_names
 from linkcast.reading.table import Table
 
 NOBODY = ("", "[No author name available]", "[Anonymous]")
@@ -23,9 +23,9 @@ def author_lists(table: Table, source: str | None) -> pd.Series:
 def _mentions(
     source: str | None, short: str, full: str, ids: str, researchers: str, orcids: str
 ) -> list[Mention]:
-    separator = "|" if source == OPENALEX else ";"
+    separator = "|" if source == OPENALEX and ("|" in short or ";" not in short) else ";"
     if source == SCOPUS and ";" not in short:  # until 2023, commas
-        short = re.sub(rf"(?<=\S), (?!{SUFFIX}(,|$)|(\w\.-?)+(,|$))", ";", short)
+        short = re.sub(rf"(?<=\S), (?!{SUFFIX}(,|$)|(\w{{1,2}}\.-?)+(,|$))", ";", short)
     names = split_names(full or short, separator)
     own = [each.strip().rpartition("openalex.org/")[2] for each in ids.rstrip(";").split(separator)]
     if source == SCOPUS and full:
@@ -46,10 +46,12 @@ def _claimed(names: list[str], **lists: str) -> list[tuple[str, ...]]:
     for scheme, cell in lists.items():
         for entry in split_names(cell):
             name, _, value = entry.rpartition("/")
-            if name and short.count(short_name(name)) == 1:
-                known[short.index(short_name(name))] += (f"{scheme}:{value.strip()}",)
-            elif name and names.count(name) == 1:
-                known[names.index(name)] += (f"{scheme}:{value.strip()}",)
+            own = short_name(name)
+            fitting = [
+                n for n, each in enumerate(short) if each == own and may_be_one(names[n], name)
+            ]
+            if name and len(fitting) == 1:
+                known[fitting[0]] += (f"{scheme}:{value.strip()}",)
     return known
 
 
@@ -57,6 +59,8 @@ def _check_clean(table: Table) -> None:
     authors = table.text("authors")
     if not authors.str.contains(";", regex=False).any():
         is_list = authors.str.contains(r" and | & |\||^\[|,.*,|^[A-Z]\.? \w+, [A-Z]\.? \w\w")
+        two_names = authors.str.fullmatch(r"\pL+ \pL+, \pL+ \pL\pL+")  # or one, with two surnames
+        is_list |= two_names & (two_names.sum() > authors.str.contains(",").sum() / 2)
         table.reject("authors", is_list, "looks like several people: separate them with semicolons")
     for role in {"full_names", "author_ids"} & set(table.cells):
         given, wanted = (table.text(r).map(split_names).map(len) for r in (role, "authors"))

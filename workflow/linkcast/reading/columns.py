@@ -21,9 +21,13 @@ NAMES = {
 ENDS = [
     pair.split("/")
     for pair in (
-        *("source/target", "from/to", "src|source|origin/dst|dest|tgt|destination"),
-        *("sender/recipients?|receiver", "citing/cited", "follower/followee|followed"),
-        *("caller/callee", "ego/alter", "head/tail"),
+        *("source/target", "sender/recipients?|receiver", "from/to"),
+        *(
+            "src|source|origin/dst|dest|tgt|destination",
+            "citing/cited",
+            "follower/followee|followed",
+        ),
+        *("caller/callee", "ego/alter", "head/tail", "author/coauthor"),
     )
 ]
 # What may stand around those names, as in FromNodeId or sender_email.
@@ -116,7 +120,7 @@ def are_two_kinds(source: object, target: object) -> bool:
 
 def _ends(names: list[str]) -> dict[str, list[int]]:
     """The ends are named as a pair: beside from and to, "source" is where the row came from."""
-    for around in ("", AROUND):
+    for around in ("", "(?:node|user)?(?:id|address|email)?", AROUND):
         for source, target in [*ENDS, (ACTORS, THINGS)]:
             ends = [_positions(names, f"{around}(?:{end}){around}") for end in (source, target)]
             if all(ends):

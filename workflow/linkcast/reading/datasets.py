@@ -1,5 +1,6 @@
 """The registry of built-in data sets."""
 
+import glob
 import zlib
 from dataclasses import dataclass, field
 from functools import cache
@@ -37,8 +38,10 @@ class Dataset:
     def module(self) -> str:
         return f"linkcast.reading.{self.reader}"
 
-    def files(self) -> list[Path]:
-        return sorted(path for pattern in self.needs for path in self.folder.glob(pattern))
+    def files(self) -> list[str]:
+        """As strings, since there may be tens of thousands."""
+        folder = glob.escape(str(self.folder))
+        return [name for need in self.needs for name in glob.glob(f"{folder}/{need}")]  # noqa: PTH207
 
     def missing(self, folder: Path | None = None) -> list[str]:
         return [need for need in self.needs if not any((folder or self.folder).glob(need))]
@@ -61,7 +64,7 @@ class Dataset:
 
 @cache
 def registry() -> dict[str, Dataset]:
-    entries = yaml.safe_load((PROJECT / "resources" / "datasets.yaml").read_text("utf-8"))
+    entries = yaml.safe_load((PROJECT / "resources" / "datasets.yaml").read_bytes())
     return {name: Dataset(name, **entry) for name, entry in entries.items()}
 
 

@@ -18,6 +18,7 @@ csv.field_size_limit(2**31 - 1)  # a cell may hold a whole document
 DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 LINES_ABOVE_HEADER = 50
 MAX_COLUMNS = 5000
+WHOLE_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+")
 LINE_END = r"\r\n|\r|\n"
 
 
@@ -49,6 +50,10 @@ def find_header(text: str, columns: Columns) -> Layout:
         for delimiter in DELIMITERS
         if delimiter in line and delimiter != " "
     ]
+    # A title such as "From,1.1.2020,To,31.12.2020" names the ends, and is no header.
+    layouts = [
+        each for each in layouts if not any(map(WHOLE_DATE.fullmatch, each.header))
+    ] or layouts
     # A sentence may contain "from" and "to", so a header with spaces must be all names of roles.
     for number, line in enumerate(lines):
         words = fields(line.lstrip("#%"), " ")

@@ -1,5 +1,6 @@
 """Lists of links that may have no header, or one with names of their own: SNAP, KONECT, CSV."""
 
+import ast
 import re
 from collections import Counter
 from dataclasses import replace
@@ -10,7 +11,7 @@ from linkcast.errors import InputError
 from linkcast.reading import delimited
 from linkcast.reading.columns import Columns, folded
 from linkcast.reading.delimited import Layout
-from linkcast.reading.table import Table
+from linkcast.reading.table import Table, from_frame
 from linkcast.reading.values import FIRST_UNIX_SECOND
 
 SAMPLE = 1000  # lines from which the layout is judged
@@ -18,7 +19,8 @@ COMMENT = re.compile(r"(?<![^\r\n])[#%][^\r\n]*")
 KONECT = re.compile(r"\s*%\s*(sym|asym|bip)\b")
 NUMBER = r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?"
 DATE = r"\d{4}[-/]\d\d?.*|\d\d?[-/. ]+(\d\d?|[A-Za-z]{3,})[-/. ]+\d{2,4}.*|\w{3,}.* \d\d?,? \d{4}.*"
-ATTRIBUTES = re.compile(r"(?m) \{(?:'weight': ([-+.\de]+))?\}(?=\r?$)")  # networkx writes these
+ATTRIBUTES = re.compile(r"(?m) (\{(?:'.*)?\})(?=\r?$)")  # networkx writes these
+QUOTED_WORDS = re.compile(r'\s*"[^"]*" +"')
 
 
 def parse(text: str, columns: Columns, name: str) -> Table:
@@ -32,13 +34,14 @@ def parse(text: str, columns: Columns, name: str) -> Table:
         return delimited.parse(text, layout, columns, name)
 
     plain, comments = COMMENT.subn("", text) if "#" in text or "%" in text else (text, 0)
-    plain, attributes = ATTRIBUTES.subn(r" \1", plain) if "}" in plain else (plain, 0)
+    if ATTRIBUTES.search(plain[:2000]):
+        return _with_attributes(plain, columns, name)
     layout, rows = _layout(plain, name)
     konect = KONECT.match(text)
     if layout.has_header or _has_header(rows, plain, columns, name):
         layout, rows = replace(layout, header=list(rows.iloc[0]), has_header=True), rows[1:]
     if not columns.by_position:
-        fixed = ["weight", "time"] if konect or attributes else None
+        fixed = ["weight", "time"] if konect else None
         titles = layout.header if layout.has_header else None
         roles = _roles(rows, titles, fixed, columns, name)
         columns = columns.choose(roles)
@@ -53,6 +56,21 @@ def parse(text: str, columns: Columns, name: str) -> Table:
     )
 
 
+def _with_attributes(text: str, columns: Columns, name: str) -> Table:
+    rows = {}
+    for number, line in enumerate(re.split(delimited.LINE_END, text), 1):
+        try:
+            if line.strip():
+                source, target, attributes = line.split(" ", 2)
+                rows[number] = dict(ast.literal_eval(attributes), source=source, target=target)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            raise InputError(
+                f"{name}, line {number}: is not two ids and their {{attributes}}"
+            ) from None
+    lines, frame = list(rows), pd.DataFrame(rows.values())
+    return from_frame(frame, columns, name, lambda row: f"line {lines[row]}", "networkx edge list")
+
+
 def _lines(text: str) -> list[str]:
     return delimited.first_lines(text, 10 * SAMPLE)
 
@@ -63,7 +81,7 @@ def _layout(text: str, name: str) -> tuple[Layout, pd.DataFrame]:
     lines = lines[:-1] if len(text) > 200_000 and len(lines) > 1 else lines  # it may be cut short
     if not lines:
         raise InputError(f"{name}: there are no rows, only comments or empty lines")
-    for delimiter in delimited.DELIMITERS:
+    for delimiter in " " if QUOTED_WORDS.match(lines[0][1]) else delimited.DELIMITERS:
         rows = {n: delimited.fields(line.rstrip(delimiter), delimiter) for n, line in lines}
         widths = Counter(len(row) for row in rows.values() if len(row) > 1)
         if widths.total() > len(rows) / 2:
@@ -88,8 +106,8 @@ def _has_header(rows: pd.DataFrame, text: str, columns: Columns, name: str) -> b
     if any(len(re.findall(rf"(?<!\w){re.escape(end)}(?!\w)", text)) > 1 for end in ends):
         return False
     others = pd.concat([rest[0], rest[1]])
-    numbered = re.fullmatch(r"(\w\w+)(?:1 \1[2]|a \1b)", " ".join(map(folded, ends)))
-    if numbered and not others.map(folded).str.startswith(numbered[1]).any():
+    numbered = re.fullmatch(r"([^\W\d]+)(?:1 \1[2]|(?<=\w\w)a \1b)", " ".join(map(folded, ends)))
+    if numbered and len(rest) and not others.map(folded).str.startswith(numbered[1]).any():
         return True
     is_lone = ~others.duplicated(keep=False).groupby(level=0).any()
     if len(rest) >= 10 and is_lone.mean() < 0.05 and not columns.by_position:
@@ -135,6 +153,15 @@ def _roles(
             "--columns source,target,weight or --columns source,target,time, with - for one to skip"
         )
     return ["" if columns.chosen.get(role) == "" else role for role in roles]
+
+
+def holds_dates(cells: pd.Series) -> bool:
+    filled = cells.dropna()[:SAMPLE].astype("str")
+    return (
+        len(filled) > 0
+        and filled.str.contains(r"\d{4}|/").all()
+        and filled.str.fullmatch(DATE).all()
+    )
 
 
 def _is_value(cells: pd.Series) -> pd.Series:

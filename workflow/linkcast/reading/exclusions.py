@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 
 import pandas as pd
@@ -19,8 +20,15 @@ HEADER = Columns(
 def read_exclusions(path: Path, nodes: pd.Index) -> tuple[list[list[str]], list[str]]:
     """Each line's node or pair, and the lines that name no known one."""
     known, found, missed = set(nodes), [], []
-    for line in _lines(path):
-        fitting = (row for row in _readings(line, known) if known.issuperset(row))
+    lines = _lines(path)
+    # A second column in which no cell is a node holds remarks.
+    has_pairs = any(
+        len(row) == 2 and known.issuperset(row) for line in lines for row in _readings(line, known)
+    )
+    for line in lines:
+        rows = list(_readings(line, known))
+        rows += [row[:1] for row in rows if not has_pairs and not _is_like(row[1:], nodes)]
+        fitting = (row for row in rows if row and known.issuperset(row))
         if row := next(fitting, None):
             found.append(row)
         elif line.strip(" ,;\t") and not line.startswith("#") and not _is_header(line):
@@ -48,8 +56,13 @@ def _readings(line: str, known: set[str]) -> Iterator[list[str]]:
             cell if cell in known else cell.removeprefix("'")
             for cell in delimited.fields(line, delimiter)
         ]
-        if delimiter != " " or len(cells) == 2:
+        if delimiter != " " or (len(cells) == 2 and known.issuperset(cells)):
             yield [cell for cell in cells[:2] if cell]
+
+
+def _is_like(cells: list[str], nodes: pd.Index) -> bool:
+    """A pair with a slip in its second name must not leave out the whole first node."""
+    return bool(cells and get_close_matches(cells[0], nodes[:50_000], 1, cutoff=0.8))
 
 
 def _is_header(line: str) -> bool:

@@ -53,11 +53,17 @@ def source_of(table: Table) -> str | None:
 
 def parse(text: str, columns: Columns, name: str) -> Table:
     """Any export, or else the clean table. `columns` are the clean table's."""
+    table = _parse(text, columns, name)
+    unwanted = [role for role in ("abstract", "references") if columns.chosen.get(role) == ""]
+    return replace(table, cells=table.cells.drop(columns=unwanted, errors="ignore"))
+
+
+def _parse(text: str, columns: Columns, name: str) -> Table:
     if re.match(r"\s*(\{|\[\s*[{\]])", text):
         return _openalex_json(text, name)
     if re.search(r"(^|[\r\n])PT[ \xa0]\w+\s*[\r\n]+[A-Z][A-Z0-9]\s", text[:20_000]):
         return _tagged(text, name)
-    if set(columns.chosen) <= {"sheet"}:
+    if not columns.by_position:
         for source, own in COLUMNS.items():
             layout = delimited.find_header(text, own)
             if _is_from(source, layout.header, columns):

@@ -4,8 +4,10 @@ import io
 import re
 import warnings
 from collections.abc import Callable
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from xml.etree import ElementTree
 from xml.parsers import expat
 
 import pandas as pd
@@ -70,12 +72,23 @@ def _moments(attributes: dict[str, Any]) -> list[dict[str, Any]]:
 def _graphml(path: Path) -> "nx.Graph":
     import networkx as nx
 
-    return nx.read_graphml(io.BytesIO(_safe_xml(path)), force_multigraph=True)
+    root = ElementTree.fromstring(_safe_xml(path))
+    for shape in root.iterfind(".//{*}NodeLabel/.."):  # yEd's, of which networkx takes the first
+        for label in shape.findall("{*}NodeLabel"):
+            if not (label.text or "").strip():
+                shape.remove(label)
+    for graph in root.iterfind("{*}graph"):  # networkx refuses a mixture of directions
+        usual = str(graph.get("edgedefault") == "directed").lower()
+        links = [(link, link.attrib.pop("directed", usual)) for link in graph.iterfind("{*}edge")]
+        is_directed = any(own == "true" for _, own in links)
+        graph.set("edgedefault", "directed" if is_directed else "undirected")
+        for link in (link for link, own in links if is_directed and own != "true"):
+            graph.append(back := copy(link))
+            back.attrib = {"source": link.attrib["target"], "target": link.attrib["source"]}
+    return nx.read_graphml(io.BytesIO(ElementTree.tostring(root)), force_multigraph=True)
 
 
 def _gexf(path: Path) -> "nx.Graph":
-    from xml.etree import ElementTree
-
     import networkx as nx
 
     # networkx knows neither the timestamps of version 1.3 nor all the names of its namespace.
@@ -86,6 +99,8 @@ def _gexf(path: Path) -> "nx.Graph":
         element.tag = f"{{http://www.gexf.net/1.2draft}}{name}"
         if "timestamp" in element.attrib:
             element.set("start", element.attrib["timestamp"])
+        if name == "attribute":  # nor all types
+            element.set("type", "string")
         if name == "graph":
             element.set("timeformat", "date")  # which leaves times as they are written
             is_directed |= element.get("defaultedgetype") == "directed"
@@ -100,6 +115,7 @@ def _gml(path: Path) -> "nx.Graph":
 
     # Without this flag a repeated edge is an error, and other programs do not write it.
     text = re.sub(r"(?m)^\s*multigraph\s+\d", "", checked_text(path))
+    text = re.sub(r"(?m)(\s[-+]?\d+)([eE][-+]?\d+\s*(?:\]|$))", r"\1.0\2", text)  # or 2e6 is 2
     return nx.parse_gml(re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", text, count=1), label=None)
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from linkcast.errors import InputError
-from linkcast.reading import edge_lists, graph_files, node_files, records
+from linkcast.reading import edge_lists, graph_files, mail, node_files, records
 from linkcast.reading.aliases import merged, read_aliases
-from linkcast.reading.columns import NAMES, Chosen, are_two_kinds, folded
+from linkcast.reading.columns import NAMES, Chosen, Columns, are_two_kinds, folded
 from linkcast.reading.records import LINKS, Documents, Links
 from linkcast.reading.table import Table, from_frame
 from linkcast.reading.table_files import read_table
@@ -30,32 +30,21 @@ def read_link_files(
         links, listed = _from_graph_file(path, columns)
     else:
         links, listed = _from_table(path, columns, bipartite), None
-    described = node_files.read_nodes(documents, columns) if documents else listed
+    described = node_files.read_nodes(documents, columns, links) if documents else listed
     if listed is None and described is not None and "label" in described.cells:
         listed = described
-
     if listed is not None:
-        names = node_files.names(listed)
-        nodes = listed.cells[["node"]].drop_duplicates()
-        if (kinds := node_files.kinds(listed, links.rows)) is not None:
-            nodes["kind"] = nodes["node"].map(kinds)
-        if len(links.rows) and not links.rows["source"].isin(nodes["node"]).any():
-            names = names[:0]  # the links use the labels, or other ids altogether
-            if links.rows["source"].isin(listed.text("label")).any():
-                listed.cells["node"] = listed.cells["label"]
-                nodes = listed.cells[["node"]].drop_duplicates()
-        links = replace(links, nodes=nodes if links.nodes is None else links.nodes)
-        links = _renamed(links, names)
-        if described is not None:  # its nodes may be given by id or by name
-            ids = described.cells["node"]
-            if described is listed or ids.isin(names.index).sum() > ids.isin(names).sum():
-                described.cells["node"] = ids.map(names).fillna(ids)
+        links, names = _with_listed_nodes(links, listed)
+        assert described is not None
+        ids = described.cells["node"]  # which may be the names already
+        if described is listed or ids.isin(names.index).sum() > ids.isin(names).sum():
+            described.cells["node"] = ids.map(names).fillna(ids)
 
     texts = None
-    if described is not None and (
-        described.has("text") or ("label" not in described.cells and documents)
-    ):
-        texts = records.documents(described if described is not listed else _with_text(described))
+    if described is not None and described is listed:
+        texts = records.documents(_with_text(described)) if described.has("text") else None
+    elif described is not None:
+        texts = records.documents(described)
     if aliases:
         table = read_aliases(aliases)
         known = [links.rows[end] for end in ENDS] + ([texts.authorship["node"]] if texts else [])
@@ -65,6 +54,25 @@ def read_link_files(
             authorship = texts.authorship.assign(node=node.map(table).fillna(node))
             texts = replace(texts, authorship=authorship.drop_duplicates())
     return links, texts
+
+
+def _with_listed_nodes(links: Links, listed: Table) -> tuple[Links, pd.Series]:
+    """The links between the nodes' names, and those names by id."""
+    ends = pd.concat([links.rows[end] for end in ENDS])
+    if not ends.isin(listed.cells["node"]).any():
+        if not ends.isin(listed.text("label")).any():
+            raise InputError(
+                f"{listed.name}: none of its nodes, such as {listed.cells['node'].iloc[0]!r}, is a "
+                f"node of the links, such as {ends.iloc[0]!r}. Use the same ids in both"
+            )
+        listed.cells["node"] = listed.cells["label"]
+    nodes = listed.cells[["node"]].drop_duplicates()
+    if (kinds := node_files.kinds(listed, links.rows)) is not None:
+        nodes["kind"] = nodes["node"].map(kinds)
+    names = node_files.names(listed)
+    return _renamed(
+        replace(links, nodes=nodes if links.nodes is None else links.nodes), names
+    ), names
 
 
 def _with_text(table: Table) -> Table:
@@ -101,8 +109,9 @@ def _from_graph_file(path: Path, columns: Chosen) -> tuple[Links, Table]:
 
 
 def _from_table(path: Path, columns: Chosen, bipartite: bool | None) -> Links:
-    table = read_table(path, LINKS.choose(columns), edge_lists.parse)
-    table = _one_row_a_recipient(records.with_string_ids(table, *ENDS))
+    own = LINKS.choose(columns)
+    table = _with_times(read_table(path, own, edge_lists.parse), own)
+    table = records.with_string_ids(mail.one_row_a_recipient(table), *ENDS)
     links = _with_direction(records.links(table), table)
     titles = [table.titles[end] for end in ENDS]
     is_declared = table.form == "KONECT (bip)" or are_two_kinds(*titles)
@@ -113,21 +122,26 @@ def _from_table(path: Path, columns: Chosen, bipartite: bool | None) -> Links:
     )
 
 
-def _one_row_a_recipient(table: Table) -> Table:
-    """A mail's recipients share a cell."""
-    target = table.cells["target"]
-    addresses = r"[^\s,;@]+@[^\s,;]+(\s*[,;]\s*[^\s,;@]+@[^\s,;]+)+[,;]?"
-    if not target.iloc[:1000].str.contains("@", regex=False).any():
+def _with_times(table: Table, columns: Columns) -> Table:
+    """Whatever its name, the one other column of dates is the time."""
+    if "time" in table.cells:
+        time = table.cells["time"]
+        if pd.api.types.is_string_dtype(time) and time[:1].str.startswith("<[").any():  # Gephi's
+            table.cells["time"] = time.str.extract(r"<\[([^,;\]]*)")[0]
         return table
-    is_list = target.str.fullmatch(addresses)
-    lists = target[is_list].str.strip(",;").str.split(r"\s*[,;]\s*")
-    cells = table.cells.assign(target=target.astype(object).mask(is_list, lists)).explode("target")
-    original = cells.index
+    dated = [title for title, cells in table.others.items() if edge_lists.holds_dates(cells)]
+    if "time" in columns.chosen or not dated:
+        return table
+    if len(dated) > 1:
+        raise InputError(
+            f"{table.name}: which is the links' time: {' or '.join(map(str, dated))}? "
+            "Give --columns time=NAME, or --columns time= for none"
+        )
     return replace(
         table,
-        cells=cells.astype({"target": "str"}).reset_index(drop=True),
-        others=table.others.loc[original].reset_index(drop=True),
-        place=lambda row: table.place(original[row]),
+        cells=table.cells.assign(time=table.others[dated[0]]),
+        others=table.others.drop(columns=dated),
+        titles=table.titles | {"time": str(dated[0])},
     )
 
 
@@ -161,6 +175,9 @@ def _with_two_kinds(links: Links, titles: list[str]) -> Links:
             **{end: f"{word} " + rows[end] for end, word in zip(ENDS, words, strict=True)}
         )
     nodes = [
-        pd.DataFrame({"node": rows[end].unique(), "kind": kind}) for kind, end in enumerate(ENDS)
+        pd.DataFrame(
+            {"node": rows[end], "kind": kind, "id": links.rows[end], "column": titles[kind]}
+        ).drop_duplicates()
+        for kind, end in enumerate(ENDS)
     ]
     return replace(links, rows=rows, nodes=pd.concat(nodes, ignore_index=True))

@@ -9,27 +9,50 @@ import pandas as pd
 from linkcast.errors import InputError
 from linkcast.reading.columns import NAMES, Chosen, Columns, folded
 from linkcast.reading.files import ending, read_text
-from linkcast.reading.records import DOCUMENTS, with_string_ids
+from linkcast.reading.records import DOCUMENTS, Links, with_string_ids
 from linkcast.reading.table import Table, from_frame
 from linkcast.reading.table_files import read_table
 
 NODES = Columns(
     ("node",),
     ("text", "time", "label"),
-    known_as=NAMES | {"text": "text description abstract bio body content", "label": "label name"},
+    known_as=NAMES
+    | {"text": "text description abstract bio body content title", "label": "label name"},
 )
 TEXT_ENDINGS = (".txt", ".md", ".text")
 DATED = r"(1[89]|20)\d\d(-(0[1-9]|1[0-2])(-\d\d)?)?(?!\d)"
 KIND_COLUMNS = ("bipartite", "kind", "type", "mode", "nodetype")
 
 
-def read_nodes(path: Path, chosen: Chosen) -> Table:
-    if path.is_dir():
-        return with_string_ids(_folder(path), "node")
+def read_nodes(path: Path, chosen: Chosen, links: Links) -> Table:
+    table = with_string_ids(_folder(path), "node") if path.is_dir() else _file(path, chosen, links)
+    if (
+        links.nodes is None
+        or "id" not in links.nodes
+        or links.nodes["id"].equals(links.nodes["node"])
+    ):
+        return table
+    # The links' two kinds share ids, so their nodes have longer names.
+    ids, nodes = table.cells["node"], links.nodes
+    if not ids.isin(nodes["node"]).any():
+        own = nodes[nodes["column"].map(folded) == folded(table.titles.get("node"))]
+        if own.empty:
+            raise InputError(
+                f"{path}: the links' two kinds of node share ids, so whose are these? Name the "
+                f"column {' or '.join(nodes['column'].unique())}, "
+                f"or write {nodes['node'].iloc[0]!r}"
+            )
+        table.cells["node"] = own["node"].iloc[0].removesuffix(own["id"].iloc[0]) + ids
+    return table
+
+
+def _file(path: Path, chosen: Chosen, links: Links) -> Table:
     # A chosen time is that of the links, and positions are those in their table.
     own = NODES.choose(chosen).chosen
     named = {role: own[role] for role in ("node", "text", "label") if own.get(role)}
-    table = read_table(path, replace(NODES, chosen=named))
+    kinds = [] if links.nodes is None else links.nodes.get("column", pd.Series()).unique()
+    known_as = {**NODES.known_as, "node": " ".join([NAMES["node"], *map(folded, kinds)])}
+    table = read_table(path, replace(NODES, chosen=named, known_as=known_as))
     if folded(table.titles["node"]) == "node" and "text" in table.cells and "label" not in named:
         # The clean table, whose ids are the names.
         titles = {role: title for role, title in table.titles.items() if role != "label"}

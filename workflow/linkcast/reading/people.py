@@ -102,4 +102,4 @@ def groups(keys: pd.Series, size: int) -> np.ndarray:
 
 def _spelling(name: str) -> str:
     surname, given = name_parts(name)
-    return given + surname + "".join(re.findall(rf" ({SUFFIX}|\d+|\(.*\))$", name)).rstrip(".")
+    return f"{given} {surname}" + "".join(re.findall(rf" ({SUFFIX}|\d+|\(.*\))$", name)).rstrip(".")

@@ -70,6 +70,8 @@ def documents(table: Table) -> Documents:
 def with_string_ids(table: Table, *columns: str) -> Table:
     for column in columns:
         ids = table.cells[column].astype("str").str.normalize("NFC")
+        if ids[:1].str.endswith(".0").any() and ids.dropna().str.fullmatch(r"\d+\.0").all():
+            ids = ids.str.removesuffix(".0")  # as pandas writes whole numbers after a gap
         table.cells[column] = ids.str.replace("\xa0", " ", regex=False)
         table.reject(column, ids.str.contains("\n", regex=False), "spans lines: check its quotes")
     return table

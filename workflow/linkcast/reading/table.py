@@ -66,7 +66,11 @@ def from_frame(
     found = columns.find(header)
     for role, positions in found.items():
         if len(positions) > 1:
-            raise InputError(f"{name}: {len(positions)} columns are named {role}")
+            listed = ", ".join(str(header[position]) for position in positions)
+            raise InputError(
+                f"{name}: {len(positions)} columns are named {role} ({listed}). "
+                "Name the roles with --columns"
+            )
     used = [positions[0] for positions in found.values()]
     frame = frame.reset_index(drop=True)
     cells = frame.iloc[:, used].set_axis(list(found), axis=1).dropna(how="all")

@@ -6,9 +6,11 @@ import pandas as pd
 from linkcast.reading.table import Table
 
 FIRST_UNIX_SECOND = 1e8  # 1973; smaller numbers are years or steps
-DAY_AND_MONTH = r"^(\d{1,2})([/.-])(\d{1,2})[/.-]\d{4}\b"
+DAY_AND_MONTH = r"(?:^|[ ,])(\d{1,2})([/.-])(\d{1,2})[/.-]\d{4}\b"
 # Without a full year or a month's name, a parser would fill in or reorder the parts.
 COMPLETE_DATE = r"\b\d{4}\b|^\d{1,2}[ -][A-Za-z]{3,}[ -]\d\d\b"
+ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+ZONES |= {"BST": 1, "CET": 1, "CEST": 2}  # as mail programs write them
 
 
 def weights(table: Table) -> pd.Series:
@@ -76,12 +78,11 @@ def numbers_as_times(numbers: pd.Series) -> pd.Series:
 
 
 def _dates(table: Table, column: str, cells: pd.Series) -> pd.Series:
+    cells = _with_full_years(table, column, cells)
     complete = cells.where(cells.str.contains(COMPLETE_DATE))
     dates = pd.to_datetime(complete, format="ISO8601", errors="coerce", utc=True)
     if dates.notna().all():
         return _naive(dates)
-    short_year = cells.str.match(r"\d\d?[/.-]\d\d?[/.-]\d\d\b")
-    table.reject(column, short_year, "has a two-digit year. Write dates as 2020-01-31")
     parts = cells.str.extract(DAY_AND_MONTH)
     first, second = parts[0].astype(float), parts[2].astype(float)
     day_first = bool((first > 12).any() or (parts[1] == ".").any())
@@ -92,11 +93,27 @@ def _dates(table: Table, column: str, cells: pd.Series) -> pd.Series:
         table.reject(column, first.notna() & (first != second), cause)
     # The parser would reverse the sign of GMT+0200, and apply `dayfirst` to year-first dates too.
     rest = complete[dates.isna()].str.replace(r"(?:GMT|UTC)([+-]\d)| \(.*\)$", r"\1", regex=True)
+    rest = rest.str.replace(
+        rf" ({'|'.join(ZONES)})$", lambda zone: f" {ZONES[zone[1]]:+03}00", regex=True
+    )
     dates = _naive(dates)
     for swapped, some in rest.groupby(day_first & first[rest.index].notna()):
         written = pd.to_datetime(some, format="mixed", dayfirst=swapped, errors="coerce", utc=True)
         dates = dates.fillna(_naive(written))
     return dates
+
+
+def _with_full_years(table: Table, column: str, cells: pd.Series) -> pd.Series:
+    """A spreadsheet's 1/13/20. A day of one digit shows that the year is not what comes first."""
+    short = r"(^|[ ,])(\d\d?)([/.-]\d\d?[/.-])(\d\d)\b"
+    if not cells.str.contains(short.replace("(", "(?:")).any():
+        return cells
+    parts = cells.str.extract(short)
+    if not (parts[1].str.len().eq(1).any() or (parts[3].astype(float) > 31).any()):
+        table.reject(column, parts[1].notna(), "has a two-digit year. Write dates as 2020-01-31")
+    return cells.str.replace(
+        short, lambda date: f"{date[0][:-2]}{19 if date[4] > '68' else 20}{date[4]}", regex=True
+    )
 
 
 def _naive(dates: pd.Series) -> pd.Series:

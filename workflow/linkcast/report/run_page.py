@@ -42,7 +42,8 @@ class Run:
     interests: Interests | None
     newcomers: Mapping[str, Any] | None
     choices: Mapping[str, Any]  # the user's, where the data would otherwise decide
-    exclusions: Mapping[str, Any] | None
+    filtered: Mapping[str, Any]
+    sweep: pd.DataFrame | None  # the metrics for each of several cut-offs or seeds
     topics: Mapping[str, Any] | None
     remarks: Mapping[str, list[str]]  # on each test window's training
     described: Mapping[str, Mapping[str, Any]]  # by methods fitted on all the data
@@ -78,12 +79,12 @@ class Run:
 
     @property
     def filters(self) -> list[str]:
-        since, exposure = self.choices["active_since"], self.choices["max_exposure"]
+        since, exposure = self.filtered["active_since"], self.choices["max_exposure"]
         said = [f"Nodes with no activity since {since} are left out."] * bool(since)
         said += [f"No node is in more than {exposure} lists."] * bool(exposure)
-        if self.exclusions is not None:
-            said.append(f"Excluded nodes and pairs: {len(self.exclusions['items']):,}.")
-            if missed := self.exclusions["missed"]:
+        if self.filtered["exclude"]:
+            said.append(f"Excluded nodes and pairs: {len(self.filtered['exclude']):,}.")
+            if missed := self.filtered["missed"]:
                 shown = "; ".join(line[:60] for line in missed[:5])
                 said.append(f"Lines to exclude that name no node: {len(missed):,} ({shown}).")
         return said
@@ -95,9 +96,12 @@ def summary(run: Run) -> str:
     if not run.no_test:
         shown = list(run.main_titles)
         value = run.metrics.set_index(["method", "metric"])["value"]
-        lines.append(" " * 22 + "".join(f"{run.titles[metric]:>19}" for metric in shown))
+        width = max(map(len, run.ranking), default=0) + 1
+        lines.append(" " * width + "".join(f"{run.titles[metric]:>19}" for metric in shown))
         for name in run.ranking:
-            lines.append(f"{name:<22}" + "".join(f"{figure(value[name, m]):>19}" for m in shown))
+            lines.append(
+                f"{name:<{width}}" + "".join(f"{figure(value[name, m]):>19}" for m in shown)
+            )
     lines += [f"Not run: {name}, because {reason}." for name, reason in run.left_out.items()]
     chosen = "the best on validation" if run.validation_ap else "as no method could be validated"
     lines.append(f"{len(run.predictions):,} predictions from {run.best}, {chosen}.")
@@ -132,6 +136,7 @@ def run_page(run: Run) -> str:
         graph=graph,
         script=script("run.js"),
         explorer=explorer,
+        sweep=None if run.sweep is None else _sweep_rows(run.sweep),
         facts=data_summary.facts(graph),
         counts=data_summary.counts(graph),
         collisions=data_summary.collisions(graph),
@@ -154,6 +159,21 @@ def run_page(run: Run) -> str:
 
 def _by_method_and_metric(table: pd.DataFrame) -> dict[tuple[str, str], Any]:
     return {(row.method, row.metric): row for row in table.itertuples()}
+
+
+def _sweep_rows(sweep: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    """By method, the best on average first, its average precision in each test."""
+    rows = sweep[sweep["metric"] == "ap"]
+    settings = rows.loc[:, :"method"].drop(columns="method").to_dict("records")
+    rows = rows.assign(
+        test=[", ".join(f"{key} {value}" for key, value in own.items()) for own in settings]
+    )
+    means = rows.groupby("method")["value"].mean().sort_values(ascending=False, kind="stable")
+    cells = {(row.method, row.test): row for row in rows.itertuples()}
+    return {
+        name: {"Mean": mean, **{test: cells.get((name, test)) for test in rows["test"].unique()}}
+        for name, mean in means.items()
+    }
 
 
 def _excerpt(whole: nx.Graph) -> nx.Graph:

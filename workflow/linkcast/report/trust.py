@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linkcast.evaluation.metrics import hits
 from linkcast.report.page import figure
 
 SIMPLE_RULES = (
@@ -14,11 +15,6 @@ SIMPLE_RULES = (
     "text_similarity",
 )
 FEW_NODES = 30
-
-
-def hits(by_degree: pd.DataFrame, column: str = "hits") -> float:
-    """In the list of a node that gained a link."""
-    return float(by_degree[column].sum() / by_degree["gained"].sum())
 
 
 def statement(
@@ -31,11 +27,9 @@ def statement(
         made = f"data {_short(window['label'])}, {_about(hits(own))} came true by {_short(end)}"
     else:
         made = f"a tenth of the links hidden, {_about(hits(own))} were hidden links"
-    rules = {
-        name: hits(by_degree[name]) for name in SIMPLE_RULES if name in by_degree and name != best
-    }
+    rules = {name: hits(by_degree[name]) for name in by_degree if _is_simple(name) and name != best}
     rule = max(rules, key=rules.__getitem__, default=None)
-    other = "best other" if best in SIMPLE_RULES else "best"
+    other = "best other" if _is_simple(best) else "best"
     rival = f"{_about(rules[rule])} for the {other} simple rule ({rule}) and " if rule else ""
     gained, nodes = own["gained"].sum(), own["nodes"].sum()
     who = "gained a link" if window["spans"] else "had a hidden link"
@@ -61,6 +55,10 @@ def degree_rows(by_degree: pd.DataFrame, titles: list[str]) -> pd.DataFrame:
     return rows.assign(
         low=np.maximum(rows["hits"] - rows["margin"], 0), high=rows["hits"] + rows["margin"]
     )
+
+
+def _is_simple(label: str) -> bool:
+    return label.partition("[")[0] in SIMPLE_RULES
 
 
 def _margin(sums: pd.Series) -> float:

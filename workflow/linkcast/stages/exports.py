@@ -6,11 +6,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from linkcast.methods.lists import barred
 from linkcast.methods.profiles import profiles
 from linkcast.pipeline.storage import Stored
 from linkcast.report.tables import parquet, table_files
-from linkcast.stages.recommend import excluded
 from linkcast.stages.split import load_window
 from linkcast.stages.stored_graph import load_graph
 
@@ -21,14 +19,12 @@ def model(
     network: Stored,
     tokens: Stored | None,
     newcomers: Stored | None,
-    active_since: str | None,
-    exclusions: Stored | None,
+    filters: Stored,
 ) -> dict[str, Any]:
     """What `linkcast recommend` reads beside the predictions."""
     graph = load_graph(network, tokens)
-    is_barred = barred(graph, active_since, excluded(exclusions)).nodes
     nodes = pd.DataFrame(
-        {"node": graph.nodes, "links": graph.degree.astype(int), "barred": is_barred}
+        {"node": graph.nodes, "links": graph.degree.astype(int), "barred": filters["barred"]}
     )
     if newcomers is None:
         return {"model/nodes.parquet": parquet(nodes)}

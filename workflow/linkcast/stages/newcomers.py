@@ -4,10 +4,10 @@ from typing import Any
 
 from linkcast.errors import NotApplicable
 from linkcast.evaluation.comparison import metrics_table
+from linkcast.evaluation.metrics import hits
 from linkcast.evaluation.newcomers import best_power, newcomers
 from linkcast.graph.splits import Cut
 from linkcast.pipeline.storage import Stored
-from linkcast.report.trust import hits
 from linkcast.stages.stored_graph import load_graph
 
 

@@ -8,10 +8,9 @@ from linkcast.evaluation.windows import make_window
 from linkcast.graph.graph import Graph
 from linkcast.graph.splits import Cut, outline, plan_cuts
 from linkcast.methods.base import Method
-from linkcast.methods.lists import barred
 from linkcast.methods.names import METHODS
 from linkcast.methods.neighbors import CommonNeighbors
-from linkcast.methods.registry import method_with
+from linkcast.methods.registry import variants
 from linkcast.methods.simrank import SimRank
 from linkcast.pipeline.storage import Stored
 from linkcast.stages.stored_graph import load_graph
@@ -28,13 +27,10 @@ def plan(
     test_until: str | None,
     methods: list[str] | None,
     parameters: dict[str, dict[str, Any]],
-    topics: int | None,
+    topics: list[int] | None,
     seed: int,
-    active_since: str | None,
-    exclusions: Stored | None,
 ) -> dict[str, Any]:
     graph = load_graph(network)
-    barred(graph, active_since)  # so that a fault in the filters shows before any work is done
     if graph.edges.empty:
         raise InputError("too little data: there is no link between two different nodes")
     tests, validations = (
@@ -43,24 +39,25 @@ def plan(
     )
     no_test, no_validation = (too_few([w["counts"] for w in each]) for each in (tests, validations))
 
-    def describe(name: str) -> tuple[Method, dict[str, Any]]:
-        model = method_with(name, {"seed": seed, "topics": topics}, parameters.get(name))
+    def describe(name: str) -> list[tuple[Method, dict[str, Any]]]:
+        models = variants(name, {"seed": seed, "topics": topics}, parameters.get(name, {}))
         is_eligible = name in methods if methods else name != "random"
-        return model, _method(name, model) | {"eligible": is_eligible}
+        return [
+            (model, _method(name, model, graph) | {"name": label, "eligible": is_eligible})
+            for label, model in models.items()
+        ]
 
     planned, left_out = [], {}
     for name in with_baselines(methods or METHODS, graph.clock is not None):
-        model, description = describe(name)
-        try:
-            model.check(graph)
-            if not methods and len(graph.nodes) > model.default_nodes:
-                raise NotApplicable(f"above {model.default_nodes:,} nodes it runs only on request")
-            if not methods and graph.bipartite and isinstance(model, CommonNeighbors | SimRank):
-                raise NotApplicable("nodes of different kinds share no neighbours")
-            planned.append(description)
-        except NotApplicable as reason:
-            left_out[name] = str(reason)
-    for name in left_out.keys() & (methods or ()):
+        for model, description in describe(name):
+            try:
+                model.check(graph)
+                if not methods:
+                    _check_default(model, graph)
+                planned.append(description)
+            except NotApplicable as reason:
+                left_out[description["name"]] = str(reason)
+    for name in (name for name in left_out if name.partition("[")[0] in (methods or ())):
         print(f"{name} will not run: {left_out[name]}", flush=True)
     eligible = [method for method in planned if method["eligible"]]
     if not eligible:
@@ -78,16 +75,25 @@ def plan(
         "left_out": left_out,
         "fallback": safe[0]
         if safe
-        else describe(FALLBACK_FOR_TWO_KINDS if graph.bipartite else FALLBACK)[1],
+        else describe(FALLBACK_FOR_TWO_KINDS if graph.bipartite else FALLBACK)[0][1],
         "has_text": graph.has_text,
+        "size": {"nodes": len(graph.nodes), "links": len(graph.edges)},
         "small": len(graph.nodes) <= SMALL_NODES and len(graph.document_times) <= SMALL_DOCUMENTS,
     }
+
+
+def _check_default(model: Method, graph: Graph) -> None:
+    if len(graph.nodes) > model.default_nodes:
+        raise NotApplicable(f"above {model.default_nodes:,} nodes it runs only on request")
+    if graph.bipartite and isinstance(model, CommonNeighbors | SimRank):
+        raise NotApplicable("nodes of different kinds share no neighbours")
 
 
 def _window(graph: Graph, cut: Cut, seed: int) -> dict[str, Any]:
     window = make_window(graph, cut, seed)
     return {
         "cut": cut,
+        "is_random": "fold" in cut or len(window.sources) < len(window.train.nodes),
         **outline(graph, cut),
         "counts": window.counts,
         "documents": window.counts["documents"],
@@ -95,7 +101,7 @@ def _window(graph: Graph, cut: Cut, seed: int) -> dict[str, Any]:
     }
 
 
-def _method(name: str, model: Method) -> dict[str, Any]:
+def _method(name: str, model: Method, graph: Graph) -> dict[str, Any]:
     parameters = model.get_params()
     steps = []
     so_far: dict[str, Any] = {}
@@ -103,9 +109,10 @@ def _method(name: str, model: Method) -> dict[str, Any]:
         so_far |= {key: parameters[key] for key in added}
         steps.append((step, dict(so_far)))
     return {
-        "name": name,
+        "method": name,
+        "parts": model.parts(graph),
         "parameters": parameters,
-        "steps": [*steps, ("learn", parameters)],
+        "early_steps": steps,
         "cheap": model.cheap,
         "described": model.described,
         "uses_topics": "topics" in parameters,

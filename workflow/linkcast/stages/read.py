@@ -1,11 +1,7 @@
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from linkcast.pipeline.storage import Stored
 from linkcast.reading import datasets
-from linkcast.reading.exclusions import read_exclusions
 from linkcast.reading.link_files import read_link_files
 from linkcast.reading.papers import read_paper_files
 from linkcast.reading.records import Links
@@ -31,11 +27,6 @@ def dataset(name: str) -> dict[str, Any]:
 
 def scores(path: Path) -> dict[str, Any]:
     return {"table": read_scores(path)}
-
-
-def exclusions(network: Stored, path: Path) -> dict[str, Any]:
-    found, missed = read_exclusions(path, pd.Index(network["nodes"]))
-    return {"items": found, "missed": missed}
 
 
 def _link_values(read: Links) -> dict[str, Any]:

@@ -1,11 +1,13 @@
 from typing import Any
 
-from linkcast.evaluation.comparison import differences_table
+import pandas as pd
+
+from linkcast.evaluation.comparison import COLUMNS, differences_table
 from linkcast.pipeline.storage import Stored
 from linkcast.report.exports import graphml, latex
 from linkcast.report.run_page import Run, run_page, summary
 from linkcast.report.tables import table_files
-from linkcast.stages.recommend import node_topics
+from linkcast.stages.reasons import node_topics
 from linkcast.stages.stored_graph import load_graph
 
 
@@ -19,7 +21,9 @@ def report(
     described: list[Stored],
     described_names: list[str],
     newcomers: Stored | None,
-    exclusions: Stored | None,
+    filters: Stored,
+    sweep: list[Stored],
+    swept: list[dict[str, Any]],
     exports: list[Stored],
     choices: dict[str, Any],
     top: int,
@@ -49,7 +53,8 @@ def report(
         interests=node_topics(topics, graph),
         newcomers=newcomers,
         choices=choices,
-        exclusions=exclusions,
+        filtered=filters,
+        sweep=_sweep_table(sweep, swept),
         topics=None if topics is None or topics.skipped else topics,
         remarks=evaluation["remarks"],
         described={
@@ -64,6 +69,7 @@ def report(
         **table_files("metrics", run.metrics),
         **table_files("differences", run.differences),
         **table_files("predictions", run.predictions),
+        **({} if run.sweep is None else table_files("sweep", run.sweep)),
         "predictions.graphml": graphml(run.predictions).encode(),
         "comparison.tex": latex(
             run.metrics, run.differences, run.ranking, run.main_titles
@@ -76,3 +82,13 @@ def report(
         ),
         "summary": summary(run),
     }
+
+
+def _sweep_table(evaluations: list[Stored], settings: list[dict[str, Any]]) -> pd.DataFrame | None:
+    """The metrics of each test, after the settings in which the tests differ."""
+    if len(evaluations) < 2:
+        return None
+    tables = [
+        each["metrics"].assign(**own) for each, own in zip(evaluations, settings, strict=True)
+    ]
+    return pd.concat(tables, ignore_index=True)[[*settings[0], *COLUMNS]]

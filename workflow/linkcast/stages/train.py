@@ -17,10 +17,11 @@ def train(
     parameters: dict[str, Any],
     step: str,
     state: list[Stored],
+    **which: int,
 ) -> State:
     model, snapshot = registry.method(method, **parameters), load_graph(graph, tokens)
     model.check(snapshot)
-    return getattr(model, step)(snapshot, _merged(state))
+    return getattr(model, step)(snapshot, _merged(state), **which)
 
 
 def restore(graph: Graph, method: str, parameters: dict[str, Any], state: list[Stored]) -> Method:
