@@ -3,8 +3,10 @@
 import errno
 import os
 from collections.abc import Iterable
-from difflib import get_close_matches
-from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 NO_ROOM, NO_RIGHT = (
     {errno.ENOSPC, errno.EDQUOT, errno.EFBIG},
@@ -22,6 +24,8 @@ class NotApplicable(InputError):
 
 def unknown(kind: str, name: object, known: Iterable[object], *, few: bool = True) -> InputError:
     """Name what was not found, with the nearest known name or, if they are `few`, all of them."""
+    from difflib import get_close_matches
+
     names = {str(option): option for option in known}
     message = f"unknown {kind} {name!r}."
     if nearest := get_close_matches(str(name), names, n=1):
@@ -37,6 +41,6 @@ def trouble_writing(error: BaseException) -> str | None:
     return None
 
 
-def require_file(path: Path) -> None:
+def require_file(path: "Path") -> None:
     if not path.is_file():
         raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")

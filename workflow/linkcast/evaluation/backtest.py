@@ -11,7 +11,7 @@ import pandas as pd
 from linkcast.errors import InputError, NotApplicable
 from linkcast.evaluation import comparison
 from linkcast.evaluation.metrics import measure, source_weights
-from linkcast.evaluation.windows import Window, make_window
+from linkcast.evaluation.windows import Window, make_window, with_retrieval
 from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph, require_graph
 from linkcast.graph.splits import plan_cuts
@@ -47,7 +47,7 @@ def evaluate(
         for given in [labelled.get(label, label)]
     }
     cuts, _ = plan_cuts(graph, train_from, train_until, test_until)
-    windows = [make_window(graph, cut, seed) for cut in cuts]
+    windows = [with_retrieval(make_window(graph, cut, seed)) for cut in cuts]
     if reason := comparison.too_few([window.counts for window in windows]):
         raise NotApplicable(reason)
 
@@ -77,7 +77,11 @@ def _replicates(model: Method, window: Window, top: int, seed: int) -> pd.DataFr
 
 def score_block(model: Method, window: Window, sources: np.ndarray) -> np.ndarray:
     """The scores of `window.candidates(sources)`, in their order."""
-    scores = model.score_rows(sources)[window.is_candidate(sources)]
+    if window.retrieved is None:
+        scores = model.score_rows(sources)[window.is_candidate(sources)]
+    else:
+        block = window.candidates(sources)
+        scores = model.score_pairs(np.repeat(sources, np.diff(block.starts)), block.targets)
     if np.isnan(scores).any():
         raise InputError(f"{name_of(model)} gave a score that is NaN")
     return snap(scores)

@@ -40,13 +40,11 @@ class Measurement:
 
 def source_weights(window: Window, resamples: int, seed: int) -> np.ndarray:
     """How often each resampling draws each source: the same for all methods and all folds."""
-    weights = np.ones((len(window.train.nodes), 1 + resamples), np.int32)
     sources = len(window.sources)
     draws = np.random.default_rng([seed, 3]).multinomial(
         sources, [1 / sources] * sources, resamples
     )
-    weights[window.sources, 1:] = draws.T
-    return weights
+    return np.ascontiguousarray(np.vstack([np.ones(sources), draws]).T, np.int32)
 
 
 def measure(window: Window, scored: ScoredBlocks, top: int, weights: np.ndarray) -> Measurement:
@@ -55,18 +53,18 @@ def measure(window: Window, scored: ScoredBlocks, top: int, weights: np.ndarray)
     # Even bins lie between two levels and odd bins on one, from the highest score down.
     pairs = np.zeros((2 * len(levels) + 1, weights.shape[1]), np.int32)
     links = np.zeros((len(levels), weights.shape[1]), np.int32)
-    per_node = np.zeros((len(weights), 3))
+    per_node = np.zeros((len(weights), 4))
     for block, scores in scored():
         _tally(
-            block.sources, block.starts, -scores, block.is_link, block.is_counted, levels, weights,
-            top, pairs, links, per_node,
+            np.searchsorted(window.sources, block.sources), block.starts, -scores,
+            block.is_link, block.is_counted, levels, weights, top, pairs, links, per_node,
         )  # fmt: skip
 
-    all_links = window.counted(window.future) @ weights[window.sources]
-    all_pairs = window.counted_candidates() @ weights[window.sources]
-    wanted = np.diff(window.future.indptr)
-    active = window.sources[wanted[window.sources] > 0]
-    reciprocal_rank, found, any_hit = per_node[active].T
+    all_links = window.counted(window.future) @ weights
+    all_pairs = window.counted_candidates() @ weights
+    wanted = np.diff(window.future.indptr)[window.sources]
+    active = np.flatnonzero(wanted)
+    reciprocal_rank, found, any_hit, _ = per_node[active].T
     by_node = np.stack([reciprocal_rank, found / top, found / wanted[active], any_hit])
 
     with np.errstate(invalid="ignore", divide="ignore"):  # a resampling may draw no true link
@@ -79,7 +77,7 @@ def measure(window: Window, scored: ScoredBlocks, top: int, weights: np.ndarray)
     return Measurement(
         pd.DataFrame(np.hstack([whole, means.T]), columns=METRICS),
         curve,
-        _by_degree(window, per_node[window.sources, 1], top),
+        _by_degree(window, per_node[:, 1], per_node[:, 3], top),
     )
 
 
@@ -88,12 +86,14 @@ def hits(by_degree: pd.DataFrame, column: str = "hits") -> float:
     return float(by_degree[column].sum() / by_degree["gained"].sum())
 
 
-def _by_degree(window: Window, hits: np.ndarray, top: int) -> pd.DataFrame:
+def _by_degree(window: Window, hits: np.ndarray, kept: np.ndarray, top: int) -> pd.DataFrame:
     lengths, wanted = window.list_lengths(), np.diff(window.future.indptr)[window.sources]
     band = np.digitize(window.train.degree[window.sources], list(DEGREES.values())) - 1
     terms = {
         "nodes": lengths > 0,
         "gained": wanted > 0,
+        "links": wanted,
+        "kept": kept,  # of those links, by retrieval
         "hits": hits,
         "squares": hits**2,
         "chance": wanted * top / np.maximum(lengths, top),
@@ -165,6 +165,7 @@ def _tally(
             counted[slot] += is_counted[entry]
             if is_link[entry]:
                 true[slot] += 1
+                per_node[source, 3] += 1
                 if is_counted[entry]:
                     for draw in range(len(weight)):
                         links[slot // 2, draw] += weight[draw]

@@ -15,6 +15,7 @@ from linkcast.graph.graph import Graph
 from linkcast.graph.splits import MIN_LINKS, Cut
 from linkcast.methods.profiles import Profiles, open_nodes, profiles
 from linkcast.methods.ranking import snap
+from linkcast.methods.retrieval import ALL_PAIRS_NODES
 from linkcast.text.words import WordCounts
 
 POWERS = (0.25, 0.0, 0.5, 1.0)  # of a node's activity; the first serves without a validation
@@ -59,6 +60,8 @@ def best_power(graph: Graph, validation: Cut | None, top: int, seed: int) -> flo
 def newcomers(graph: Graph, cut: Cut, top: int, seed: int) -> Newcomers:
     if "cutoff" not in cut:
         raise NotApplicable("no time splits the links, so there are no newcomers to test on")
+    if len(graph.nodes) > ALL_PAIRS_NODES:
+        raise NotApplicable(f"the test is for networks of up to {ALL_PAIRS_NODES:,} nodes")
     cutoff = cut["cutoff"]
     seen, past = (
         graph.between(cut.get("first", -np.inf), end) for end in (cut.get("last", np.inf), cutoff)

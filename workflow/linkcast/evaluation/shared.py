@@ -3,16 +3,18 @@
 import numpy as np
 from scipy import sparse
 
-from linkcast.compiled import compiled
+from linkcast.compiled import compiled, inlined
 
 NAMED = 3
-MAX_STEPS = 20_000  # of the search for one pair's path
+LOOK_UP = 16  # times longer than the source's, a target's row is searched and not read through
+MAX_STEPS = 1000  # of the search for one pair's path
 
 
 def shared_columns(
     left: sparse.csr_array, right: sparse.csr_array, sources: np.ndarray, targets: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """How many columns `left[source]` and `right[target]` share, and the weightiest, or -1."""
+    right = right if right.has_sorted_indices else right.sorted_indices()
     return _weightiest(
         sources, targets, left.shape[1],
         left.indptr, left.indices, left.data, right.indptr, right.indices, right.data,
@@ -23,6 +25,7 @@ def three_step_paths(
     adjacency: sparse.csr_array, sources: np.ndarray, targets: np.ndarray
 ) -> np.ndarray:
     """The two nodes between each pair, with as few links as can be found; -1 without a path."""
+    adjacency.sort_indices()
     return _paths(adjacency.indptr, adjacency.indices, sources, targets)
 
 
@@ -46,16 +49,35 @@ def _weightiest(
         if pair == 0 or source != sources[pair - 1]:
             for entry in range(left_starts[source], left_starts[source + 1]):
                 own[left_columns[entry]], owner[left_columns[entry]] = left_values[entry], source
-        for entry in range(starts[target], starts[target + 1]):
-            column = columns[entry]
-            if owner[column] == source:
-                counts[pair] += 1
-                weight = own[column] * values[entry]
-                for place in range(NAMED):
-                    if weight > weights[pair, place]:
-                        weight, weights[pair, place] = weights[pair, place], weight
-                        column, best[pair, place] = best[pair, place], column
+        first, last = starts[target], starts[target + 1]
+        if last - first > LOOK_UP * (left_starts[source + 1] - left_starts[source]):  # a hub
+            for column in left_columns[left_starts[source] : left_starts[source + 1]]:
+                entry = first + np.searchsorted(columns[first:last], column)
+                if entry < last and columns[entry] == column:
+                    _note(counts, best, weights, pair, column, own[column] * values[entry])
+        else:
+            for entry in range(first, last):
+                if owner[columns[entry]] == source:
+                    _note(
+                        counts,
+                        best,
+                        weights,
+                        pair,
+                        columns[entry],
+                        own[columns[entry]] * values[entry],
+                    )
     return counts, best
+
+
+@inlined
+def _note(
+    counts: np.ndarray, best: np.ndarray, weights: np.ndarray, pair: int, column: int, weight: float
+) -> None:
+    counts[pair] += 1
+    for place in range(NAMED):
+        if weight > weights[pair, place]:
+            weight, weights[pair, place] = weights[pair, place], weight
+            column, best[pair, place] = best[pair, place], column
 
 
 @compiled
@@ -63,24 +85,20 @@ def _paths(
     starts: np.ndarray, neighbors: np.ndarray, sources: np.ndarray, targets: np.ndarray
 ) -> np.ndarray:
     paths = np.full((len(sources), 2), -1)
-    degree, owner = np.diff(starts), np.full(len(starts), -1)
+    degree = np.diff(starts)
     for pair in range(len(sources)):
-        source, target = sources[pair], targets[pair]
-        if pair == 0 or source != sources[pair - 1]:
-            owner[neighbors[starts[source] : starts[source + 1]]] = source
+        # From the end with fewer links, through the other's neighbours.
+        is_turned = degree[targets[pair]] < degree[sources[pair]]
+        start, end = (targets[pair], sources[pair]) if is_turned else (sources[pair], targets[pair])
+        last_steps = neighbors[starts[end] : starts[end + 1]]
         least, steps = 2 * len(starts), 0
-        for second in neighbors[starts[target] : starts[target + 1]]:
-            if second == source or degree[second] >= least:
-                continue
-            for first in neighbors[starts[second] : starts[second + 1]]:
-                if (
-                    owner[first] == source
-                    and first != target
-                    and degree[first] + degree[second] < least
-                ):
+        for first in neighbors[starts[start] : starts[start + 1]]:
+            for second in neighbors[starts[first] : starts[first + 1]][: MAX_STEPS - steps]:
+                steps += 1
+                if degree[first] + degree[second] >= least or first == end or second == start:
+                    continue
+                place = np.searchsorted(last_steps, second)
+                if place < len(last_steps) and last_steps[place] == second:
                     least = int(degree[first] + degree[second])
-                    paths[pair, 0], paths[pair, 1] = first, second
-            steps += int(degree[second])
-            if steps > MAX_STEPS:
-                break
+                    paths[pair, int(is_turned)], paths[pair, 1 - int(is_turned)] = first, second
     return paths

@@ -1,17 +1,19 @@
 """The pairs that an evaluation ranks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from linkcast.graph.graph import Graph
+from linkcast.graph.graph import Graph, entries
 from linkcast.graph.splits import Cut, Split, split
-from linkcast.methods.base import blocks
+from linkcast.methods import retrieval
+from linkcast.methods.base import RETRIEVED, blocks
 
 MAX_CANDIDATES = 20_000_000
 MIN_SOURCES = 200
+RETRIEVING_SOURCES = 20_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Candidates:
 @dataclass(frozen=True)
 class Window(Split):
     sources: np.ndarray  # all nodes, or a sample if all pairs would be too many
+    retrieved: sparse.csr_array | None = None  # on a large graph, each source's only candidates
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -43,13 +46,19 @@ class Window(Split):
         }
 
     def source_blocks(self) -> list[np.ndarray]:
-        return list(blocks(self.sources, len(self.train.nodes)))
+        width = RETRIEVED if retrieval.is_needed(self.train) else len(self.train.nodes)
+        return list(blocks(self.sources, width))
 
     def candidates(self, sources: np.ndarray) -> Candidates:
-        mask = self.is_candidate(sources)
-        lengths = mask.sum(axis=1)
-        targets = np.broadcast_to(np.arange(mask.shape[1], dtype=np.int32), mask.shape)[mask]
-        is_link = self.future[sources].astype(bool).toarray()[mask]
+        if self.retrieved is None:
+            mask = self.is_candidate(sources)
+            lengths = mask.sum(axis=1)
+            targets = np.broadcast_to(np.arange(mask.shape[1], dtype=np.int32), mask.shape)[mask]
+            is_link = self.future[sources].astype(bool).toarray()[mask]
+        else:
+            rows = self.retrieved[np.searchsorted(self.sources, sources)]
+            lengths, targets = np.diff(rows.indptr), rows.indices
+            is_link = entries(self.future, np.repeat(sources, lengths), targets) > 0
         is_counted = self.is_counted(np.repeat(sources.astype(np.int32), lengths), targets)
         return Candidates(sources, np.append(0, np.cumsum(lengths)), targets, is_link, is_counted)
 
@@ -96,5 +105,14 @@ def make_window(graph: Graph, cut: Cut, seed: int, max_candidates: int = MAX_CAN
     parts = split(graph, cut, seed)
     size = len(parts.train.nodes)
     affordable = max(MIN_SOURCES, max_candidates // max(size, 1))
+    affordable = RETRIEVING_SOURCES if retrieval.is_needed(parts.train) else affordable
     sources = np.random.default_rng([seed, 1]).permutation(size)[:affordable]
     return Window(**vars(parts), sources=np.sort(sources))
+
+
+def with_retrieval(window: Window) -> Window:
+    if not retrieval.is_needed(window.train):
+        return window
+    return replace(
+        window, retrieved=retrieval.Retriever(window.train).targets(window.sources, window.known)
+    )

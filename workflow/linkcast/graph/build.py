@@ -55,8 +55,8 @@ def link_graph(
     document = authorship["document"].to_numpy()
     joined = np.full(len(nodes), np.inf)
     np.minimum.at(joined, author, document_times[document])
-    for end in (source, target):
-        np.minimum.at(joined, end, edges["time"].to_numpy() if clock else ALWAYS)
+    for end in (source, target) if clock else ():
+        np.minimum.at(joined, end, edges["time"].to_numpy())
     joined[joined == np.inf] = ALWAYS
 
     edges, notes = _simplify(edges, directed)
@@ -205,18 +205,36 @@ def _incidence(node: np.ndarray, document: np.ndarray, shape: tuple[int, int]) -
 
 def _simplify(edges: pd.DataFrame, directed: bool) -> tuple[pd.DataFrame, Notes]:
     """Drop loops, and leave one sorted row for each source, target and time."""
-    is_loop = edges["source"] == edges["target"]
-    is_void = edges.get("weight", 1) == 0
-    kept = edges[~(is_loop | is_void)]
+    columns = {name: values.to_numpy() for name, values in edges.items()}
+    source, target = columns.pop("source"), columns.pop("target")
+    is_loop = source == target
+    is_void = ~is_loop & (columns.get("weight", 1) == 0)
     if not directed:
-        ends = kept["source"], kept["target"]
-        kept = kept.assign(source=np.minimum(*ends), target=np.maximum(*ends))
-    # Sorting on the weights too fixes the order in which they are added.
-    kept = kept.sort_values(list(kept.columns))
-    keys = [column for column in kept.columns if column != "weight"]
-    merged = kept.groupby(keys, as_index=False, sort=False).sum()
-    return merged, {
+        source, target = np.minimum(source, target), np.maximum(source, target)
+    pair = source.astype(np.int64) << 32 | target
+    pair[is_loop | is_void] = -1
+    dropped = np.count_nonzero(pair < 0)
+    order = pair.argsort()[dropped:]
+    pair = pair[order]
+    is_repeat = np.diff(pair, prepend=-1) == 0
+    if columns:  # sorting on the weights too fixes the order in which they are added
+        tied = np.flatnonzero(is_repeat | np.roll(is_repeat, -1))
+        keys = [values[order[tied]] for values in reversed(columns.values())]
+        order[tied] = order[tied][np.lexsort([*keys, pair[tied]])]
+    columns = {name: values[order] for name, values in columns.items()}
+    if "time" in columns:
+        is_repeat[1:] &= columns["time"][1:] == columns["time"][:-1]
+    firsts = np.flatnonzero(~is_repeat)
+    merged = {
+        "source": (pair[firsts] >> 32).astype(np.int32),
+        "target": pair[firsts].astype(np.int32),
+    }
+    for name, values in columns.items():
+        merged[name] = (
+            np.add.reduceat(values, firsts) if name == "weight" and len(firsts) else values[firsts]
+        )
+    return pd.DataFrame(merged, copy=False), {
         "Links from a node to itself, dropped": int(is_loop.sum()),
-        "Links of weight 0, dropped": int((is_void & ~is_loop).sum()),
-        "Repeated links, merged": len(kept) - len(merged),
+        "Links of weight 0, dropped": int(is_void.sum()),
+        "Repeated links, merged": int(is_repeat.sum()),
     }

@@ -24,6 +24,8 @@ class Clock(StrEnum):
 
     def ticks(self, times: pd.Series) -> np.ndarray:
         """Beside dates, a year stands for its last moment: only then is all of it known."""
+        if Clock.of(times) is self and not times.hasnans:
+            return times.to_numpy().astype("int64" if self is Clock.DATES else float).astype(float)
         known = times.dropna()
         if Clock.of(times) is Clock.DATES:
             known = known.astype("int64") if self is Clock.DATES else known.dt.year

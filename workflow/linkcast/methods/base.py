@@ -12,11 +12,13 @@ from pydantic import TypeAdapter, ValidationError
 from linkcast.errors import InputError, NotApplicable, unknown
 from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph, Pairs, require_graph
-from linkcast.methods.lists import Barred, barred, lists
-from linkcast.methods.ranking import best_targets, snap
+from linkcast.methods import retrieval
+from linkcast.methods.lists import Barred, barred, lists, named
+from linkcast.methods.ranking import best_of_listed, best_of_rows
 from linkcast.progress import progress
 
 BLOCK_CELLS = 1 << 22
+RETRIEVED = 200  # about so many targets a source, for the size of blocks
 
 State = Mapping[str, Any]  # arrays, frames and plain values: what Parquet and JSON can hold
 Count = Annotated[int, Ge(1)]
@@ -119,18 +121,30 @@ class Method:
         pairs in `exclude`. No node is in more than `max_exposure` lists.
         """
         graph = self._fitted_graph()
-        return lists(graph, self.rank, top, barred(graph, active_since, exclude), max_exposure)
+        bar = barred(graph, active_since, exclude)
+        return named(graph, lists(graph, self.rank, top, bar, max_exposure))
 
     def rank(self, sources: np.ndarray, bar: Barred, top: int) -> tuple[np.ndarray, np.ndarray]:
         """Each source's best targets, padded with -1, and their scores."""
-        graph, kinds = self.graph_, bar.kinds(self.graph_)
-        targets, scores = np.empty((len(sources), top), np.int32), np.empty((len(sources), top))
-        for rows in progress(list(blocks(np.arange(len(sources)), len(kinds))), "ranking"):
-            targets[rows], scores[rows] = best_targets(
-                snap(self.score_rows(sources[rows])), sources[rows],
-                bar.pairs.indptr, bar.pairs.indices, kinds, graph.sought, graph.degree, top,
-            )  # fmt: skip
-        return targets, scores
+        size, rules = len(self.graph_.nodes), bar.rules(self.graph_)
+        if not retrieval.is_needed(self.graph_):
+            parts = list(blocks(sources, size))
+            return joined(
+                best_of_rows(self.ranking_rows(part), part, rules, top)
+                for part in progress(parts, "ranking")
+            )
+        retriever = retrieval.Retriever(self.graph_)
+
+        def among_retrieved(part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            found = retriever.targets(part, bar.pairs)
+            scores = self.score_pairs(np.repeat(part, np.diff(found.indptr)), found.indices)
+            return best_of_listed(found.indptr, found.indices, scores, rules, top)
+
+        return joined(map(among_retrieved, progress(list(blocks(sources, RETRIEVED)), "ranking")))
+
+    def ranking_rows(self, sources: np.ndarray) -> np.ndarray:
+        """`score_rows`, of which only the highest scores need be exact."""
+        return self.score_rows(sources)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -151,6 +165,14 @@ class Method:
         if not hasattr(self, "graph_"):
             raise InputError("this method is not fitted yet: call fit(graph) first")
         return self.graph_
+
+
+def joined(ranked: Iterable[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+    """Several blocks' targets and scores."""
+    targets, scores = zip(
+        *list(ranked) or [(np.zeros((0, 1), np.int32), np.zeros((0, 1)))], strict=True
+    )
+    return np.concatenate(targets), np.concatenate(scores)
 
 
 def blocks(rows: np.ndarray, width: int) -> Iterator[np.ndarray]:

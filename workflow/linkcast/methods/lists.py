@@ -12,6 +12,7 @@ from linkcast.compiled import compiled
 from linkcast.errors import InputError
 from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph
+from linkcast.methods.ranking import Rules
 
 MAX_SHORTLISTED = 20_000_000
 NO_KIND = -2  # which no node seeks
@@ -22,8 +23,9 @@ class Barred:
     nodes: np.ndarray  # True for those that have no list and are in none
     pairs: sparse.csr_array
 
-    def kinds(self, graph: Graph) -> np.ndarray:
-        return np.where(self.nodes, NO_KIND, graph.kinds).astype(np.int8)
+    def rules(self, graph: Graph) -> Rules:
+        kinds = np.where(self.nodes, NO_KIND, graph.kinds).astype(np.int8)
+        return Rules(self.pairs.indptr, self.pairs.indices, kinds, graph.sought, graph.degree)
 
 
 # From sources, what is barred and a length, to their targets, padded with -1, and their scores.
@@ -44,26 +46,36 @@ def barred(graph: Graph, active_since: Time | None = None, exclude: Iterable[Any
         )
         items = [item for item, pair in zip(items, is_pair, strict=True) if not pair]
     nodes = np.zeros(len(graph.nodes), bool)
-    nodes[graph.locate(items)] = True
+    if items:
+        nodes[graph.locate(items)] = True
     if active_since is not None:
         nodes |= _inactive(graph, active_since)
+    if pairs.empty:
+        return Barred(nodes, graph.arcs)
     excluded = sparse.csr_array((np.ones(len(pairs)), graph.locate_pairs(pairs)), graph.arcs.shape)
     return Barred(nodes, graph.arcs + excluded + excluded.T)
 
 
 def lists(
-    graph: Graph, rank: Ranker, top: int, bar: Barred, max_exposure: int | None
+    graph: Graph,
+    rank: Ranker,
+    top: int,
+    bar: Barred,
+    max_exposure: int | None,
+    among: slice = slice(None),
 ) -> pd.DataFrame:
-    """`source`, `target`, `rank` and `score`."""
+    """`source` and `target` by position, `rank` and `score`; for a slice of the sources."""
     for name, value in (("top", top), ("max_exposure", max_exposure)):
         if value is not None and value < 1:
             raise InputError(f"{name} must be at least 1, not {value}")
-    sources = np.flatnonzero(~bar.nodes & (graph.sought >= 0))
+    sources = np.flatnonzero(~bar.nodes & (graph.sought >= 0))[among]
     if max_exposure is None:
-        chosen = _listed(rank, sources, bar, min(top, len(graph.nodes)))
-    else:
-        chosen = _within_exposure(rank, sources, bar, top, max_exposure)
-    return chosen.assign(source=graph.nodes[chosen["source"]], target=graph.nodes[chosen["target"]])
+        return _listed(rank, sources, bar, min(top, len(graph.nodes)))
+    return _within_exposure(rank, sources, bar, top, max_exposure)
+
+
+def named(graph: Graph, links: pd.DataFrame) -> pd.DataFrame:
+    return links.assign(**{end: graph.nodes[links[end]] for end in ("source", "target")})
 
 
 def _inactive(graph: Graph, since: Time) -> np.ndarray:

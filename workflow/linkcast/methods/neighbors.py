@@ -1,13 +1,17 @@
 """Scores that add up the neighbours which two nodes share."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from linkcast.graph.graph import Graph, with_values
-from linkcast.methods.base import Method, Positive, State
+from linkcast.methods.base import Method, Positive, State, joined
+from linkcast.methods.lists import Barred
 from linkcast.methods.products import row_dots, rows_times
+from linkcast.methods.ranking import best_by_neighbors
+from linkcast.threads import thread_pool
 
 
 @dataclass(eq=False, kw_only=True)
@@ -40,6 +44,20 @@ class CommonNeighbors(Method):
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return row_dots(self.weighted_, self.neighbors_, sources, targets)
+
+    def rank(self, sources: np.ndarray, bar: Barred, top: int) -> tuple[np.ndarray, np.ndarray]:
+        own, onward = self.weighted_, self.neighbor_of_
+        best = partial(
+            best_by_neighbors,
+            own=(own.indptr, own.indices, own.data),
+            onward=(onward.indptr, onward.indices),
+            as_share=isinstance(self, Jaccard),
+            by_degree=np.argsort(-self.graph_.degree, kind="stable"),
+            rules=bar.rules(self.graph_),
+            top=top,
+        )
+        with thread_pool() as pool:
+            return joined(pool.map(best, np.array_split(sources, 1 + len(sources) // 20_000)))
 
 
 class AdamicAdar(CommonNeighbors):

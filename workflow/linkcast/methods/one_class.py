@@ -34,6 +34,7 @@ class WalkKernel(Method):
         "gram": ("normalisation", "links", "seed"),
     }
     cheap = False
+    default_nodes = 50_000
     max_links: ClassVar[int] = 20_000  # their Gram matrix is in memory
 
     def check(self, graph: Graph) -> None:

@@ -1,20 +1,21 @@
 """Scores that sum over the paths of every length."""
 
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import eigsh
 
+from linkcast.compiled import vectorised
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
 from linkcast.methods.base import Fraction, Method, Positive, State
-from linkcast.methods.products import times_dense
 
 DIRECT_NODES = 4000  # up to here, inverting the matrix is quicker than iterating
 TOLERANCE = 1e-11
 RELATIVE_TOLERANCE = 1e-6
+RANKING_TOLERANCE = 1e-7
+LANES = 32  # sources that walk together
 
 
 class PathSum:
@@ -27,28 +28,61 @@ class PathSum:
             system = np.eye(step.shape[0]) - step.toarray()
             self.inverse = linalg.inv(system, overwrite_a=True, check_finite=False)
 
-    def rows(self, sources: np.ndarray) -> np.ndarray:
-        return self._iterate(sources) if self.inverse is None else self.inverse[sources]
-
-    def _iterate(self, sources: np.ndarray) -> np.ndarray:
-        """Chebyshev iteration, until even the tiny sums of far nodes have settled."""
-        start = sources, np.arange(len(sources))
-        previous, current = np.zeros((2, self.step.shape[0], len(sources)))
-        current[start] = 1
+    def rows(self, sources: np.ndarray, exact: bool = True) -> np.ndarray:
+        """If `exact`, even the tiny sums of far nodes are. Otherwise only the large ones."""
+        if self.inverse is not None:
+            return self.inverse[sources]
         rate = self.radius / (1 + np.sqrt(1 - self.radius**2))
-        steps = int(np.log(TOLERANCE) / np.log(max(rate, TOLERANCE))) + 1
-        momentum = 2.0
-        for step in count():
-            momentum = 1 / (1 - self.radius**2 * momentum / 4)
-            following = times_dense(self.step, current)
-            following[start] += 1
-            following *= momentum
-            previous *= 1 - momentum
-            following += previous
-            previous, current = current, following
-            if step >= steps and np.allclose(previous, current, RELATIVE_TOLERANCE, 1e-300):
-                break
-        return current.T
+        tolerance = TOLERANCE if exact else RANKING_TOLERANCE
+        steps = int(np.log(tolerance) / np.log(max(rate, tolerance))) + 1
+        step = self.step.indptr, self.step.indices, self.step.data
+        return _chebyshev(*step, self.radius, steps, exact, sources)
+
+
+@vectorised
+def _chebyshev(
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    radius: float,
+    steps: int,
+    exact: bool,
+    sources: np.ndarray,
+) -> np.ndarray:
+    size = len(starts) - 1
+    sums, total = np.empty((len(sources), size)), np.empty(LANES)
+    previous, current = np.empty((size, LANES)), np.empty((size, LANES))
+    for first in range(0, len(sources), LANES):
+        own = sources[first : first + LANES]
+        previous[:] = current[:] = 0
+        for lane, source in enumerate(own):
+            current[source, lane] = 1
+        momentum, step = 2.0, 0
+        while step < steps or (exact and not _is_settled(previous, current)):
+            momentum, step = 1 / (1 - radius**2 * momentum / 4), step + 1
+            for node in range(size):
+                total[:] = 0
+                for entry in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
+                    column, value = np.uint64(columns[entry]), values[entry]
+                    for lane in range(len(total)):
+                        total[lane] += value * current[column, lane]
+                for lane in range(len(total)):
+                    previous[node, lane] += momentum * (total[lane] - previous[node, lane])
+            for lane, source in enumerate(own):
+                previous[source, lane] += momentum
+            previous, current = current, previous
+        for node in range(size):
+            for lane in range(len(own)):
+                sums[first + lane, node] = current[node, lane]
+    return sums
+
+
+@vectorised
+def _is_settled(previous: np.ndarray, current: np.ndarray) -> bool:
+    for old, new in zip(previous.ravel(), current.ravel()):  # noqa: B905
+        if abs(new - old) > RELATIVE_TOLERANCE * abs(new) + 1e-300:
+            return False
+    return True
 
 
 def largest_eigenvalue(graph: Graph) -> float:
@@ -103,6 +137,18 @@ class RandomWalk(Method):
         step = (1 - self.restart) * scale @ graph.adjacency @ scale
         self.walks_ = PathSum(step.tocsr(), 1 - self.restart)
 
-    def score_rows(self, sources: np.ndarray) -> np.ndarray:
-        ratio = self.root_degree_ / self.root_degree_[sources, None]
-        return self.restart * self.walks_.rows(sources) * (ratio + 1 / ratio)
+    def score_rows(self, sources: np.ndarray, exact: bool = True) -> np.ndarray:
+        scores = self.walks_.rows(sources, exact)
+        _both_ways(scores, sources, self.root_degree_, self.restart)
+        return scores
+
+    def ranking_rows(self, sources: np.ndarray) -> np.ndarray:
+        return self.score_rows(sources, exact=False)
+
+
+@vectorised
+def _both_ways(sums: np.ndarray, sources: np.ndarray, roots: np.ndarray, restart: float) -> None:
+    for row, source in enumerate(sources):
+        for target in range(len(roots)):
+            ratio = roots[target] / roots[source]
+            sums[row, target] *= restart * (ratio + 1 / ratio)

@@ -1,10 +1,22 @@
-"""From scores to an order."""
+"""From scores to an order. Ties go to the target with more links, and then to the earlier one."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from linkcast.compiled import compiled
+from linkcast.compiled import compiled, inlined
 
 NOISE_BITS = 14
+
+
+class Rules(NamedTuple):
+    """Which targets are open to a source."""
+
+    starts: np.ndarray  # with `barred`, the rows of the pairs that are not
+    barred: np.ndarray
+    kinds: np.ndarray
+    sought: np.ndarray
+    degree: np.ndarray
 
 
 def snap(scores: np.ndarray) -> np.ndarray:
@@ -15,39 +27,121 @@ def snap(scores: np.ndarray) -> np.ndarray:
 
 
 @compiled
-def best_targets(
-    rows: np.ndarray,
+def best_of_rows(
+    rows: np.ndarray, sources: np.ndarray, rules: Rules, top: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's best open targets and their scores; -1 where there are too few."""
+    targets, scores = _empty(len(sources), top)
+    barred_for, kinds, degree = np.full(rows.shape[1], -1), rules.kinds, rules.degree
+    for row, source in enumerate(sources):
+        _bar(source, rules, barred_for)
+        sought, least = rules.sought[source], -np.inf
+        for target in range(rows.shape[1]):
+            score = _snapped(rows[row, target])
+            if score >= least and barred_for[target] != source and kinds[target] == sought:
+                least = _offer(targets, scores, row, target, score, degree)
+    return targets, scores
+
+
+@compiled
+def best_of_listed(
+    starts: np.ndarray, listed: np.ndarray, values: np.ndarray, rules: Rules, top: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same for a sparse matrix of scores, of pairs that are not barred."""
+    targets, scores = _empty(len(starts) - 1, top)
+    kinds, degree = rules.kinds, rules.degree
+    for row in range(len(targets)):
+        for entry in range(starts[row], starts[row + 1]):
+            if kinds[listed[entry]] >= 0:
+                _offer(targets, scores, row, listed[entry], _snapped(values[entry]), degree)
+    return targets, scores
+
+
+@compiled
+def best_by_neighbors(
     sources: np.ndarray,
-    starts: np.ndarray,
-    linked: np.ndarray,
-    kinds: np.ndarray,
-    sought: np.ndarray,
-    degree: np.ndarray,
+    own: tuple[np.ndarray, np.ndarray, np.ndarray],
+    onward: tuple[np.ndarray, np.ndarray],
+    as_share: bool,
+    by_degree: np.ndarray,
+    rules: Rules,
     top: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's best unlinked targets and their scores; -1 where there are too few."""
-    targets = np.full((len(sources), top), -1, np.int32)
-    scores = np.full((len(sources), top), -np.inf)
-    barred_for = np.full(rows.shape[1], -1)
-    for row in range(len(sources)):
-        source = sources[row]
-        barred_for[source] = row
-        for link in range(starts[source], starts[source + 1]):
-            barred_for[linked[link]] = row
-        for target in range(rows.shape[1]):
-            score = rows[row, target]
-            if score < scores[row, top - 1] or barred_for[target] == row:
-                continue
-            if kinds[target] != sought[source]:
-                continue
-            place = top
-            while place > 0:
-                rival, rival_score = targets[row, place - 1], scores[row, place - 1]
-                if rival >= 0 and (rival_score, degree[rival]) >= (score, degree[target]):
-                    break
-                place -= 1
-                if place + 1 < top:
-                    targets[row, place + 1], scores[row, place + 1] = rival, rival_score
-            if place < top:
-                targets[row, place], scores[row, place] = target, score
+    """The same for sums over paths of two steps, in time that is linear in those paths.
+
+    With `as_share`, a sum is divided by the number of the two ends' own neighbours.
+    """
+    targets, scores = _empty(len(sources), top)
+    (own_starts, middles, weights), (starts, ends) = own, onward
+    kinds, degree = rules.kinds, rules.degree
+    total, met = np.zeros(len(kinds)), np.empty(len(kinds) + 1, np.int32)
+    barred_for = np.full(len(kinds), -1, np.int32)
+    for row, source in enumerate(sources):
+        _bar(source, rules, barred_for)
+        found, sought, least = 0, rules.sought[source], -np.inf
+        for step in range(own_starts[source], own_starts[source + 1]):
+            middle, weight = middles[step], weights[step]
+            for entry in range(np.uint64(starts[middle]), np.uint64(starts[middle + 1])):
+                end = np.uint64(ends[entry])
+                met[np.uint64(found)] = end  # overwritten next unless it is new: no branch
+                found += total[end] == 0
+                total[end] += weight
+        for place in range(found):
+            target = met[place]
+            score = total[np.uint64(target)]
+            if as_share:
+                both = own_starts[source + 1] - own_starts[source] + own_starts[target + 1]
+                score /= both - own_starts[target] - score
+            score = _snapped(score)
+            if score >= least and barred_for[target] != source and kinds[target] == sought:
+                least = _offer(targets, scores, row, target, score, degree)
+        for target in by_degree:  # fill up from those that share none
+            if least >= 0:
+                break
+            if not total[target] and barred_for[target] != source and kinds[target] == sought:
+                least = _offer(targets, scores, row, target, 0.0, degree)
+        for place in range(found):
+            total[np.uint64(met[place])] = 0
     return targets, scores
+
+
+@inlined
+def _empty(rows: int, top: int) -> tuple[np.ndarray, np.ndarray]:
+    return np.full((rows, top), -1, np.int32), np.full((rows, top), -np.inf)
+
+
+@inlined
+def _snapped(score: float) -> float:
+    bits = np.float64(score).view(np.int64) + (1 << NOISE_BITS - 1)
+    return np.int64(bits & -1 << NOISE_BITS).view(np.float64)
+
+
+@inlined
+def _bar(source: int, rules: Rules, barred_for: np.ndarray) -> None:
+    barred_for[source] = source
+    for pair in range(rules.starts[source], rules.starts[source + 1]):
+        barred_for[rules.barred[pair]] = source
+
+
+@inlined
+def _offer(
+    targets: np.ndarray, scores: np.ndarray, row: int, target: int, score: float, degree: np.ndarray
+) -> float:
+    """Put a target in its place in a list, if it has one. Returns the list's last score."""
+    place = last = targets.shape[1] - 1
+    while place >= 0:
+        rival, rival_score = targets[row, place], scores[row, place]
+        if rival_score > score:
+            break
+        if (
+            rival >= 0
+            and rival_score == score
+            and (degree[rival], target) > (degree[target], rival)
+        ):
+            break
+        if place < last:
+            targets[row, place + 1], scores[row, place + 1] = rival, rival_score
+        place -= 1
+    if place < last:
+        targets[row, place + 1], scores[row, place + 1] = target, score
+    return scores[row, last]

@@ -9,6 +9,8 @@ from linkcast.methods.base import Method
 class ShortestPath(Method):
     """One over the length of the shortest path, and 0 without a path."""
 
+    default_nodes = 100_000
+
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
         adjacency = self.graph_.adjacency
         return _closeness(adjacency.indptr, adjacency.indices, sources)

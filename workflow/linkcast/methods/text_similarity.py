@@ -1,5 +1,7 @@
 """Similarity of what two nodes write."""
 
+from typing import Any
+
 import numpy as np
 
 from linkcast.graph.graph import Graph
@@ -15,16 +17,18 @@ class TextSimilarity(Method):
     needs_text = reads_text = True
 
     def prepare(self, graph: Graph, state: State) -> None:
-        vectors = graph.text_vectors
-        users = np.bincount(vectors.indices, minlength=vectors.shape[1])
-        is_common = users > DENSE_SHARE * len(graph.nodes)
-        self.common_ = vectors[:, is_common].toarray()
-        self.rare_ = vectors[:, ~is_common]
-        self.rare_by_word_ = self.rare_.T.tocsr()
+        self.parts_: tuple[Any, ...] = ()
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
-        common = self.common_[sources] @ self.common_.T
-        return common + rows_times(self.rare_, sources, self.rare_by_word_)
+        common, rare, rare_by_word = self.parts_ = self.parts_ or self._parts()
+        return common[sources] @ common.T + rows_times(rare, sources, rare_by_word)
+
+    def _parts(self) -> tuple[Any, ...]:
+        vectors = self.graph_.text_vectors
+        users = np.bincount(vectors.indices, minlength=vectors.shape[1])
+        is_common = users > DENSE_SHARE * vectors.shape[0]
+        rare = vectors[:, ~is_common]
+        return vectors[:, is_common].toarray(), rare, rare.T.tocsr()
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return row_dots(self.graph_.text_vectors, self.graph_.text_vectors, sources, targets)

@@ -58,6 +58,7 @@ class BacktestDag:
     def split(self, window: Planned) -> Stage:
         return self.add(
             "split", "split:split", window["label"], inline=self.small,
+            tokens=self.tokens() if window["retrieves"] else None,
             network=self.network, cut=window["cut"], seed=self.seed * window["is_random"],
         )  # fmt: skip
 

@@ -127,7 +127,7 @@ def _failure(cache: Path, is_shown: bool) -> str:
 
 def _profile(name: str) -> str:
     for folder in (Path(name), PROJECT / "workflow" / "profiles" / name):
-        if folder.is_dir():
+        if any(folder.glob("*.yaml")):
             return str(folder.absolute())
     return name  # Snakemake looks among the user's own
 

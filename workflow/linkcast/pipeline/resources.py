@@ -5,7 +5,7 @@ from math import ceil
 from linkcast.pipeline.cache import Stage
 
 IMPORTS_MB, LEAST_MINUTES = 800, 10
-THREADED = {"tokenize": 4, "topics": 4}
+THREADS = 4
 # For each rule, per MB of input files, per thousand nodes and per million links:
 MEGABYTES = {
     "read": (25, 0, 0),
@@ -22,7 +22,10 @@ OTHER_MINUTES = (0.05, 0.2, 5)
 
 
 def threads(stage: Stage) -> int:
-    return THREADED.get(stage.name, 1) if stage.size["bytes"] > 1e6 else 1
+    """A large graph's jobs take several cores, so that fewer of them hold it in memory at once."""
+    is_small = stage.size["bytes"] < 1e6
+    is_threaded = stage.name == "plan" if is_small else stage.name in ("tokenize", "topics")
+    return THREADS if is_threaded or stage.size.get("links", 0) > 2e6 else 1
 
 
 def megabytes(stage: Stage, attempt: int) -> int:

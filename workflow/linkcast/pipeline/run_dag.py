@@ -1,6 +1,7 @@
 """The stages of `linkcast run`, and what each depends on."""
 
 from dataclasses import asdict
+from math import ceil
 from typing import Any
 
 from linkcast.pipeline.backtest_dag import BacktestDag, plan_stage
@@ -9,6 +10,7 @@ from linkcast.pipeline.cache import Stage
 from linkcast.pipeline.config import Settings
 
 SMALL_BYTES = 5e6
+LISTS_A_SHARD = 500_000
 
 
 class RunDag:
@@ -81,11 +83,17 @@ class RunDag:
     def _predictions(self, name: str, topics: Stage | None) -> Stage:
         first, plan = self.first, self.first.plan
         best = next(each for each in [*plan["methods"], plan["fallback"]] if each["name"] == name)
-        listed = self.add(
-            "recommend", "recommend:recommend", name, inline=first.small,
-            top=self.settings.top, max_exposure=self.settings.max_exposure, filters=self.filters,
-            **first.trained(best, self.network, plan["whole"]),
-        )  # fmt: skip
+        trained = first.trained(best, self.network, plan["whole"])
+        # A limit on exposure ties all the lists together.
+        shards = 1 if self.settings.max_exposure else ceil(plan["size"]["nodes"] / LISTS_A_SHARD)
+        listed = [
+            self.add(
+                "recommend", "recommend:recommend", name, inline=first.small, **trained,
+                top=self.settings.top, max_exposure=self.settings.max_exposure,
+                filters=self.filters, shard=shard, shards=shards,
+            )
+            for shard in range(shards)
+        ]  # fmt: skip
         return self.add(
             "reasons", "reasons:explain", name, inline=True,
             graph=self.network, tokens=first.tokens(), topics=topics, predictions=listed, name=name,

@@ -71,6 +71,12 @@ class Stored(Mapping[str, Any]):
         self.record = read_mark(folder)
         self.skipped: str | None = self.record["skipped"]
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Stored) and self.folder == other.folder
+
+    def __hash__(self) -> int:
+        return hash(self.folder)
+
     def require(self) -> None:
         if self.skipped:
             raise NotApplicable(self.skipped)

@@ -42,7 +42,8 @@ class Pipeline:
 
     def command(self, module: str) -> str:
         python = shlex.quote(sys.executable).replace("{", "{{").replace("}", "}}")
-        return f"{python} -P -m linkcast.pipeline.{module}"
+        # More threads would change a matrix product's last digits. The stages' own use them all.
+        return f"OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 {python} -P -m linkcast.pipeline.{module}"
 
     def output(self, name: str) -> str:
         return str(self.cache.mark(f"{name}/{{key}}"))

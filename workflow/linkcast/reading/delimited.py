@@ -7,11 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
 
 from linkcast.errors import InputError
 from linkcast.reading.columns import Columns
-from linkcast.reading.table import Table, from_frame
+from linkcast.reading.table import Table, from_frame, locate_roles
 
 csv.field_size_limit(2**31 - 1)  # a cell may hold a whole document
 
@@ -31,7 +35,7 @@ class Layout:
 
 
 def first_lines(text: str, count: int) -> list[str]:
-    return re.split(LINE_END, text[:200_000])[:count]
+    return re.split(LINE_END, text[:200_000], maxsplit=count)[:count]
 
 
 def fields(line: str, delimiter: str) -> list[str]:
@@ -44,67 +48,122 @@ def fields(line: str, delimiter: str) -> list[str]:
 def find_header(text: str, columns: Columns) -> Layout:
     """The first line, and its delimiter, that names the most of the required columns."""
     lines = first_lines(text, LINES_ABOVE_HEADER)
-    layouts = [
-        Layout(number, delimiter, fields(line, delimiter))
-        for number, line in enumerate(lines)
-        for delimiter in DELIMITERS
-        if delimiter in line and delimiter != " "
-    ]
-    # A title such as "From,1.1.2020,To,31.12.2020" names the ends, and is no header.
-    layouts = [
-        each for each in layouts if not any(map(WHOLE_DATE.fullmatch, each.header))
-    ] or layouts
-    # A sentence may contain "from" and "to", so a header with spaces must be all names of roles.
-    for number, line in enumerate(lines):
-        words = fields(line.lstrip("#%"), " ")
-        if 0 < len(words) <= len(columns.roles) and len(columns.find(words)) == len(words):
-            layouts.append(Layout(number, " ", words))
-    layouts.sort(key=lambda layout: layout.above)
-    complete = (layout for layout in layouts if not columns.missing(layout.header))
-    return next(complete, None) or min(
+    layouts = []
+    for layout in _readings(lines, columns):
+        # A title such as "From,1.1.2020,To,31.12.2020" names the ends, and is no header.
+        if not columns.missing(layout.header) and not any(map(WHOLE_DATE.fullmatch, layout.header)):
+            return layout
+        layouts.append(layout)
+    return min(
         layouts,
         key=lambda layout: (len(columns.missing(layout.header)), layout.above, -len(layout.header)),
         default=Layout(0, ",", lines[:1]),
     )
 
 
+def _readings(lines: list[str], columns: Columns) -> Iterator[Layout]:
+    for number, line in enumerate(lines):
+        for delimiter in DELIMITERS:
+            if delimiter in line and delimiter != " ":
+                yield Layout(number, delimiter, fields(line, delimiter))
+        # A sentence may contain "from" and "to", so a header with spaces is all names of roles.
+        words = fields(line.lstrip("#%"), " ")
+        if 0 < len(words) <= len(columns.roles) and len(columns.find(words)) == len(words):
+            yield Layout(number, " ", words)
+
+
 def parse(text: str, layout: Layout, columns: Columns, name: str) -> Table:
     header, width = layout.header, len(layout.header)
     if width > MAX_COLUMNS:
         raise InputError(f"{name}: has more than the limit of {MAX_COLUMNS:,} columns")
-    from_frame(pd.DataFrame(columns=header), columns, name)
+    locate_roles(header, columns, name)
     above = layout.above + layout.has_header
     body = "".join(re.split(LINE_END, text, maxsplit=above)[above:]) if above else text
 
     def place(row: int) -> str:
         return f"line {next(islice(records(body, layout.delimiter, above), row, None))[0]}"
 
+    cells = _regular_cells(body, layout) or _any_cells(body, layout, name)
+    if '"' in body and any(pc.any(pc.match_substring_regex(c, "[\r\n]")).as_py() for c in cells):
+        _reject_stray_quotes(body, layout.delimiter, above, name)
+    cells = [pc.utf8_trim_whitespace(column) for column in cells]
+    is_filled = [pc.binary_length(column).to_numpy() > 0 for column in cells]
+    is_comment = np.zeros(len(cells[0]), bool)
+    if "#" in body or "`" in body:
+        is_alone = ~is_filled[1] if len(cells) > 1 else True
+        is_comment = _starts(cells[0], "# ") | (
+            (_starts(cells[0], "#") | _starts(cells[0], "```")) & is_alone
+        )
+    if any((spare & ~is_comment).any() for spare in is_filled[width:]):
+        raise _malformed(body, layout, name)
+    is_skipped = is_comment | _repeat_the_header(cells[:width], header)
+    frame = pd.DataFrame(
+        {
+            number: pd.array(
+                column
+                if (kept := is_filled[number] & ~is_skipped).all()
+                else pc.if_else(kept, column, None),
+                "str",
+            )
+            for number, column in enumerate(cells[:width])
+        }
+    )
+    form = f"text separated by {DELIMITERS[layout.delimiter]}"
+    table = from_frame(frame.set_axis(header, axis=1), columns, name, place, form)
+    return replace(table, notes={"Comment lines, skipped": int(is_comment.sum())})
+
+
+def _regular_cells(body: str, layout: Layout) -> list[pa.ChunkedArray] | None:
+    """Arrow's parser is several times quicker, but only takes rows that are all alike."""
+    delimiter, has_quotes = layout.delimiter, '"' in body
+    if (has_quotes and ' "' in body) or (delimiter == " " and "\t" in body):
+        return None
+    names = list(map(str, range(len(layout.header))))
     try:
-        # One spare column takes the delimiter that some programs put at the end of each row. The
-        # row in front keeps pandas from taking surplus cells for an index.
+        cells = arrow_csv.read_csv(
+            pa.BufferReader(body.encode()),
+            arrow_csv.ReadOptions(column_names=names, block_size=1 << 24),
+            arrow_csv.ParseOptions(
+                delimiter=delimiter, newlines_in_values=has_quotes, ignore_empty_lines=False
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
+            ),
+        ).columns
+    except pa.ArrowInvalid:
+        return None
+    has_runs = delimiter == " " and any(pc.min(pc.binary_length(c)).as_py() == 0 for c in cells)
+    return None if has_runs else cells
+
+
+def _any_cells(body: str, layout: Layout, name: str) -> list[pa.ChunkedArray]:
+    """With a spare column, for the delimiter that some programs put at the end of each row."""
+    try:
+        # The row in front keeps pandas from taking surplus cells for an index.
         cells = pd.read_csv(
-            io.BytesIO(f"x\n{body}".encode()), header=None, names=range(width + 1),
+            io.BytesIO(f"x\n{body}".encode()), header=None, names=range(len(layout.header) + 1),
             sep=r"\s+" if layout.delimiter == " " else layout.delimiter,
             dtype="str", na_filter=False, skipinitialspace=True, skip_blank_lines=False,
         ).iloc[1:]  # fmt: skip
     except pd.errors.ParserError:
         raise _malformed(body, layout, name) from None
-    if '"' in body and any(cells[column].str.contains("[\r\n]").any() for column in cells):
-        _reject_stray_quotes(body, layout.delimiter, above, name)
-    cells = cells.apply(lambda column: column.str.strip())
-    is_comment = cells[0].str.startswith("# ") | (
-        cells[0].str.startswith(("#", "```")) & (cells[1] == "")
-    )
-    if (cells.pop(width) != "")[~is_comment].any():
-        raise _malformed(body, layout, name)
-    titles = [title.lower() for title in header]
-    suspects = cells[cells[0].str.lower() == titles[0]].apply(lambda column: column.str.lower())
-    repeated_headers = suspects.index[(suspects == titles).all(axis=1)]
-    cells = cells.mask(cells == "")
-    cells.loc[cells.index[is_comment].union(repeated_headers)] = None
-    form = f"text separated by {DELIMITERS[layout.delimiter]}"
-    table = from_frame(cells.set_axis(header, axis=1), columns, name, place, form)
-    return replace(table, notes={"Comment lines, skipped": int(is_comment.sum())})
+    return pa.Table.from_pandas(cells, preserve_index=False).columns
+
+
+def _starts(column: pa.ChunkedArray, text: str) -> np.ndarray:
+    return pc.starts_with(column, text).to_numpy()
+
+
+def _repeat_the_header(cells: list[pa.ChunkedArray], header: list[str]) -> np.ndarray:
+    """As it is where files were joined."""
+    repeats = np.ones(len(cells[0]), bool)
+    for column, title in zip(cells, header, strict=True):
+        repeats &= pc.binary_length(column).to_numpy() == len(title.encode())
+    rows = np.flatnonzero(repeats)
+    for column, title in zip(cells, header, strict=True):
+        if len(rows):
+            repeats[rows] &= pc.equal(pc.utf8_lower(column.take(rows)), title.lower()).to_numpy()
+    return repeats
 
 
 def records(body: str, delimiter: str, above: int = 0) -> Iterator[tuple[int, list[str]]]:

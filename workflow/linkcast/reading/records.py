@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from linkcast.errors import InputError
 from linkcast.reading import values
@@ -69,12 +70,27 @@ def documents(table: Table) -> Documents:
 
 def with_string_ids(table: Table, *columns: str) -> Table:
     for column in columns:
-        ids = table.cells[column].astype("str").str.normalize("NFC")
-        if ids[:1].str.endswith(".0").any() and ids.dropna().str.fullmatch(r"\d+\.0").all():
+        ids = table.cells[column].astype("str")
+        if (
+            str(next(iter(ids[:1]), "")).endswith(".0")
+            and ids.dropna().str.fullmatch(r"\d+\.0").all()
+        ):
             ids = ids.str.removesuffix(".0")  # as pandas writes whole numbers after a gap
-        table.cells[column] = ids.str.replace("\xa0", " ", regex=False)
-        table.reject(column, ids.str.contains("\n", regex=False), "spans lines: check its quotes")
+        if not _is_plain(ids):
+            codes, distinct = ids.factorize(use_na_sentinel=False)
+            tidy = distinct.str.normalize("NFC").str.replace("\xa0", " ", regex=False)
+            ids = pd.Series(tidy.take(codes), ids.index)
+            table.reject(
+                column, ids.str.contains("\n", regex=False), "spans lines: check its quotes"
+            )
+        table.cells[column] = ids
     return table
+
+
+def _is_plain(ids: pd.Series) -> bool:
+    """Whether all their bytes are printable ASCII, which takes far less time than tidying them."""
+    buffers = (chunk.buffers()[2] for chunk in pa.chunked_array(ids).chunks)
+    return all(np.frombuffer(b, np.int8).min() >= ord(" ") for b in buffers if b and b.size)
 
 
 def _document_times(table: Table) -> pd.Series:

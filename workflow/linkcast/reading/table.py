@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
@@ -49,14 +50,7 @@ class Table:
         return "; ".join(filter(None, [self.form, roles, listed and f"not used: {listed}"]))
 
 
-def from_frame(
-    frame: pd.DataFrame,
-    columns: Columns,
-    name: str,
-    place: Callable[[int], str] | None = None,
-    form: str = "table",
-) -> Table:
-    header = list(frame.columns)
+def locate_roles(header: list[Any], columns: Columns, name: str) -> dict[str, int]:
     if missing := columns.missing(header):
         wanted = " or ".join(str(columns.chosen.get(role) or role) for role in missing)
         raise InputError(
@@ -71,9 +65,22 @@ def from_frame(
                 f"{name}: {len(positions)} columns are named {role} ({listed}). "
                 "Name the roles with --columns"
             )
-    used = [positions[0] for positions in found.values()]
+    return {role: positions[0] for role, positions in found.items()}
+
+
+def from_frame(
+    frame: pd.DataFrame,
+    columns: Columns,
+    name: str,
+    place: Callable[[int], str] | None = None,
+    form: str = "table",
+) -> Table:
+    header = list(frame.columns)
+    found = locate_roles(header, columns, name)
+    used = list(found.values())
     frame = frame.reset_index(drop=True)
-    cells = frame.iloc[:, used].set_axis(list(found), axis=1).dropna(how="all")
+    cells = frame.iloc[:, used].set_axis(list(found), axis=1)
+    cells = cells.dropna(how="all") if cells.iloc[:, 0].hasnans else cells
     others = frame.iloc[:, [each for each in range(len(header)) if each not in used]]
     titles = {role: str(header[position]) for role, position in zip(found, used, strict=True)}
     return Table(name, cells, others, titles, place or (lambda row: f"row {row + 1}"), form)

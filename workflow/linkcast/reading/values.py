@@ -1,7 +1,11 @@
 """Columns of numbers and times, as people write them."""
 
+import re
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from linkcast.reading.table import Table
 
@@ -24,13 +28,12 @@ def decimals(table: Table, column: str) -> pd.Series:
     if not pd.api.types.is_numeric_dtype(cells):
         cells = cells.astype("str")
         with_comma = cells.str.contains(",", regex=False)
-        maybe_thousands = cells.str.fullmatch(r"[1-9]\d{0,2},\d{3}")
-        if maybe_thousands.equals(with_comma):
-            table.reject(column, with_comma, "may have a decimal or a thousands comma: drop it")
         if with_comma.any():
+            if cells.str.fullmatch(r"[1-9]\d{0,2},\d{3}").equals(with_comma):
+                table.reject(column, with_comma, "may have a decimal or a thousands comma: drop it")
             mixed = cells.str.contains(".", regex=False)
             table.reject(column, mixed, f"has a point, while other {column}s have a comma")
-        cells = cells.str.replace(",", ".", regex=False)
+            cells = cells.str.replace(",", ".", regex=False)
     numbers = _numbers(cells)
     table.reject(column, ~np.isfinite(numbers), "is not a number")
     return numbers
@@ -41,6 +44,8 @@ def times(table: Table, column: str) -> pd.Series:
     cells = table.cells[column].dropna()
     if pd.api.types.is_datetime64_any_dtype(cells):
         parsed = _naive(pd.to_datetime(cells, utc=True))
+    elif (iso := _iso_dates(cells)) is not None:
+        parsed = iso
     elif (numbers := _numbers(cells)).notna().mean() > 0.5:
         table.reject(column, ~np.isfinite(numbers), "is not a number, as the other times are")
         parsed = numbers_as_times(numbers)
@@ -51,7 +56,24 @@ def times(table: Table, column: str) -> pd.Series:
     return parsed.reindex(table.cells.index)
 
 
+def _iso_dates(cells: pd.Series) -> pd.Series | None:
+    """The quick way, if all are written as 2020-01-31, with or without a time of day."""
+    if (
+        pd.api.types.is_string_dtype(cells)
+        and len(cells)
+        and re.match(r"\d{4}-\d\d-", str(cells.iloc[0]))
+    ):
+        with suppress(pa.ArrowException):
+            dates = pa.array(cells).cast(pa.timestamp("us"))
+            return pd.Series(dates.to_numpy(zero_copy_only=False), cells.index)
+    return None
+
+
 def _numbers(cells: pd.Series) -> pd.Series:
+    with suppress(pa.ArrowException):  # the quick way, if all are plain numbers
+        return pd.Series(
+            pa.array(cells).cast(pa.float64()).to_numpy(zero_copy_only=False), cells.index
+        )
     codes, distinct = cells.factorize()
     numbers = pd.to_numeric(np.asarray(distinct, dtype=object), errors="coerce")
     return pd.Series(np.asarray(numbers, dtype=float)[codes], cells.index)
@@ -62,7 +84,7 @@ def numbers_as_times(numbers: pd.Series) -> pd.Series:
     typical = numbers.quantile(0.5, interpolation="higher")
     digits = f"{typical:.0f}"
     if len(digits) in (8, 10, 12, 14) and digits[:2] in ("18", "19", "20"):
-        written = numbers.map("{:.0f}".format)
+        written = numbers.fillna(0).clip(0, 1e15).astype("int64").astype("str")
         form = "%Y%m%d%H%M%S"[: len(digits) - 2]
         dates = pd.to_datetime(
             written.where(written.str.len() == len(digits)), format=form, errors="coerce", utc=True
@@ -74,7 +96,9 @@ def numbers_as_times(numbers: pd.Series) -> pd.Series:
     per_second = 1000 ** int(np.log10(typical / FIRST_UNIX_SECOND) // 3)
     microseconds = (numbers * (1e6 / per_second)).round()
     is_plausible = (numbers.abs() > 9999) & (microseconds.abs() < 2e17)  # and not a year
-    return _naive(pd.to_datetime(microseconds.where(is_plausible), unit="us", utc=True))
+    return pd.Series(
+        microseconds.where(is_plausible).to_numpy().astype("datetime64[us]"), numbers.index
+    )
 
 
 def _dates(table: Table, column: str, cells: pd.Series) -> pd.Series:

@@ -21,9 +21,8 @@ class Explorer:
 
     def __init__(self, graph: Graph, predictions: pd.DataFrame, topics: Interests | None) -> None:
         self.graph, self.topics = graph, topics
-        source, target = graph.locate_pairs(predictions)
-        listed = predictions.assign(source=source, target=target, links=graph.degree[source])
-        listed = listed.sort_values("links", ascending=False, kind="stable", ignore_index=True)
+        most_linked = np.argsort(-graph.degree[predictions["source"]], kind="stable")
+        listed = predictions.take(most_linked[: MAX_LISTED + 1]).reset_index(drop=True)
         is_over = (listed["reason"].str.len().cumsum() > MAX_CHARACTERS) | (
             listed.index >= MAX_LISTED
         )

@@ -15,6 +15,7 @@ LATEX = {
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
 }
+MAX_GRAPHML_LINKS = 500_000  # about as many as Gephi can draw
 LINK_KEYS = {"rank": "int", "score": "double", "method": "string", "reason": "string"}
 
 
@@ -56,6 +57,11 @@ def _tabular(
     return "\n".join(
         [begin, r"\toprule", header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
     )
+
+
+def highest(predictions: pd.DataFrame, count: int) -> pd.DataFrame:
+    """Those with the highest scores, in their own order."""
+    return predictions.loc[predictions["score"].nlargest(count).index.sort_values()]
 
 
 def graphml(predictions: pd.DataFrame) -> str:

@@ -13,13 +13,16 @@ from linkcast.evaluation.metrics import DEGREES
 from linkcast.evaluation.reasons import Interests
 from linkcast.graph.aig import aig
 from linkcast.graph.graph import Graph
+from linkcast.methods.lists import named
 from linkcast.report import data_summary, plots, trust
 from linkcast.report.descriptions import describe
 from linkcast.report.explorer import Explorer
+from linkcast.report.exports import highest
 from linkcast.report.page import figure, render, script
 
 SHOWN_PREDICTIONS = 30
 SHOWN_NEIGHBOURS = 7  # on each side of the drawn link
+MAX_AIG = 5000  # neighbours of its two ends
 SHOWN_CURVES = 3  # the leaders; the methods below join them
 ALWAYS_DRAWN = ("topical_kernel", "walk_kernel", "degree_product", "random")
 
@@ -47,7 +50,7 @@ class Run:
     topics: Mapping[str, Any] | None
     remarks: Mapping[str, list[str]]  # on each test window's training
     described: Mapping[str, Mapping[str, Any]]  # by methods fitted on all the data
-    predictions: pd.DataFrame
+    predictions: pd.DataFrame  # with the nodes by position
 
     @property
     def ranking(self) -> list[str]:
@@ -110,10 +113,15 @@ def summary(run: Run) -> str:
 
 def run_page(run: Run) -> str:
     graph, ranking = run.graph, run.ranking
-    leading = run.predictions.sort_values("score", ascending=False, kind="stable")
+    leading = highest(run.predictions, 2 * SHOWN_PREDICTIONS).sort_values(
+        "score", ascending=False, kind="stable"
+    )
     if not graph.directed:
-        ends = np.sort(np.stack(graph.locate_pairs(leading), axis=1), axis=1)
-        leading = leading[~pd.DataFrame(ends).duplicated().to_numpy()]
+        leading = leading[
+            ~pd.DataFrame(np.sort(leading[["source", "target"]])).duplicated().to_numpy()
+        ]
+    is_drawn = len(leading) and graph.degree[leading[["source", "target"]].iloc[0]].sum() < MAX_AIG
+    leading = named(graph, leading)
 
     figures: dict[str, Any] = {}
     if ranking:
@@ -123,7 +131,7 @@ def run_page(run: Run) -> str:
             {name: run.curves[name] for name in drawn if name in ranking}
         )
     whole_aig = None
-    if len(leading):
+    if is_drawn:
         whole_aig = aig(graph, leading["source"].iloc[0], leading["target"].iloc[0])
         figures["aig"] = plots.neighbourhood(_excerpt(whole_aig))
 

@@ -23,13 +23,14 @@ def parquet(table: pd.DataFrame | pa.Table) -> bytes:
 
 
 def table_files(name: str, frame: pd.DataFrame) -> dict[str, bytes]:
-    safe = frame.assign(
-        **{column: _as_text(frame[column]) for column in frame.select_dtypes("str")}
-    )
-    return {
-        f"{name}.csv": safe.to_csv(index=False, lineterminator="\n").encode(),
-        f"{name}.parquet": parquet(frame),
-    }
+    text = io.BytesIO()
+    for start in range(0, max(len(frame), 1), ROW_GROUP):
+        rows = frame[start : start + ROW_GROUP]
+        safe = rows.assign(
+            **{column: _as_text(rows[column]) for column in rows.select_dtypes("str")}
+        )
+        safe.to_csv(text, index=False, header=not start, lineterminator="\n")
+    return {f"{name}.csv": text.getvalue(), f"{name}.parquet": parquet(frame)}
 
 
 def _as_text(cells: pd.Series) -> pd.Series:

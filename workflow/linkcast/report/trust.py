@@ -39,6 +39,12 @@ def statement(
         f"Those are means for {best} over the {gained:,.0f} nodes that {who}; over all "
         f"{nodes:,.0f} that had a list, {_about(own['hits'].sum() / nodes)} did.",
     ]
+    if window["retrieves"]:
+        kept = own["kept"].sum() / own["links"].sum()
+        sentences.append(
+            f"The network is too large to rank all pairs: retrieval kept {kept:.0%} of the true "
+            "links as candidates, and the rest count as missed."
+        )
     if hits(own) - _margin(own.sum()) <= hits(own, "chance"):
         sentences.append("That is not clearly better than chance, so take the lists as hints.")
     elif gained < FEW_NODES:

@@ -7,6 +7,7 @@ from linkcast.evaluation.comparison import too_few, with_baselines
 from linkcast.evaluation.windows import make_window
 from linkcast.graph.graph import Graph
 from linkcast.graph.splits import Cut, outline, plan_cuts
+from linkcast.methods import retrieval
 from linkcast.methods.base import Method
 from linkcast.methods.names import METHODS
 from linkcast.methods.neighbors import CommonNeighbors
@@ -95,6 +96,7 @@ def _window(graph: Graph, cut: Cut, seed: int) -> dict[str, Any]:
         "cut": cut,
         "is_random": "fold" in cut or len(window.sources) < len(window.train.nodes),
         **outline(graph, cut),
+        "retrieves": retrieval.is_needed(window.train),
         "counts": window.counts,
         "documents": window.counts["documents"],
         "shards": -(-len(window.source_blocks()) // BLOCKS_A_SHARD),

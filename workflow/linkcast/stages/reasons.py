@@ -9,11 +9,19 @@ from linkcast.stages.stored_graph import load_graph
 
 
 def explain(
-    graph: Stored, tokens: Stored | None, topics: Stored | None, predictions: Stored, name: str
+    graph: Stored,
+    tokens: Stored | None,
+    topics: Stored | None,
+    predictions: list[Stored],
+    name: str,
 ) -> dict[str, Any]:
-    whole, links = load_graph(graph, tokens), predictions["links"]
-    why = reasons(whole, *whole.locate_pairs(links), node_topics(topics, whole))
-    return {"links": links.assign(method=name, reason=pd.Series(why, dtype="str"))}
+    """The nodes stay positions, which the report needs as well as their names."""
+    whole = load_graph(graph, tokens)
+    links = pd.concat([shard["links"] for shard in predictions], ignore_index=True)
+    ends = links["source"].to_numpy(), links["target"].to_numpy()
+    return {
+        "links": links.assign(method=name, reason=reasons(whole, *ends, node_topics(topics, whole)))
+    }
 
 
 def node_topics(topics: Stored | None, graph: Graph) -> Interests | None:

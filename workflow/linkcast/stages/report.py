@@ -3,8 +3,9 @@ from typing import Any
 import pandas as pd
 
 from linkcast.evaluation.comparison import COLUMNS, differences_table
+from linkcast.methods.lists import named
 from linkcast.pipeline.storage import Stored
-from linkcast.report.exports import graphml, latex
+from linkcast.report.exports import MAX_GRAPHML_LINKS, graphml, highest, latex
 from linkcast.report.run_page import Run, run_page, summary
 from linkcast.report.tables import table_files
 from linkcast.stages.reasons import node_topics
@@ -68,9 +69,11 @@ def report(
         "report.html": run_page(run).encode(),
         **table_files("metrics", run.metrics),
         **table_files("differences", run.differences),
-        **table_files("predictions", run.predictions),
+        **table_files("predictions", named(graph, run.predictions)),
         **({} if run.sweep is None else table_files("sweep", run.sweep)),
-        "predictions.graphml": graphml(run.predictions).encode(),
+        "predictions.graphml": graphml(
+            named(graph, highest(run.predictions, MAX_GRAPHML_LINKS))
+        ).encode(),
         "comparison.tex": latex(
             run.metrics, run.differences, run.ranking, run.main_titles
         ).encode(),

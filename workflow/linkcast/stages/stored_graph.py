@@ -1,6 +1,7 @@
 """Graphs between stages. Their words are stored apart, once, by the tokenize stage."""
 
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -20,11 +21,26 @@ def graph_values(graph: Graph) -> dict[str, Any]:
 
 
 def load_graph(stored: Stored, tokens: Stored | None = None) -> Graph:
-    def word_counts() -> WordCounts:
-        assert tokens is not None, "this stage was planned without the texts"
-        return WordCounts(**tokens)
+    """A job's stages share one graph, and all that has been derived from it."""
+    shared = _loaded(stored)
+    if tokens is not None and shared.tokens not in (None, tokens):  # such as the titles alone
+        _loaded.cache_clear()
+        shared = _loaded(stored)
+    shared.tokens = shared.tokens if tokens is None else tokens
+    return shared.graph
 
-    values = {name: stored[name] for name in FIELDS}
-    values["nodes"] = pd.Index(values["nodes"]).rename(None)
-    values["clock"] = values["clock"] and Clock(values["clock"])
-    return Graph(**values, corpus=Corpus(word_counts))
+
+class _Shared:
+    def __init__(self, stored: Stored) -> None:
+        values = {name: stored[name] for name in FIELDS}
+        values["nodes"] = pd.Index(values["nodes"]).rename(None)
+        values["clock"] = values["clock"] and Clock(values["clock"])
+        self.graph = Graph(**values, corpus=Corpus(self._word_counts))
+        self.tokens: Stored | None = None
+
+    def _word_counts(self) -> WordCounts:
+        assert self.tokens is not None, "this stage was planned without the texts"
+        return WordCounts(**self.tokens)
+
+
+_loaded = lru_cache(maxsize=1)(_Shared)
