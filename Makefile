@@ -28,6 +28,7 @@ test-install: $(READY)
 	$(BIN)/pytest tests/install
 
 benchmark: $(READY)
+	$(BIN)/python -m pip install --quiet --editable '.[benchmark]'
 	$(BIN)/python benchmarks/run.py
 
 $(READY): pyproject.toml envs/requirements.txt

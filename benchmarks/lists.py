@@ -94,6 +94,11 @@ def ours(graph, name):
     return linkcast.method(name).fit(graph).recommend(TOP)
 
 
+def generated(size):
+    links, documents = network(size, 5 * size)
+    return linkcast.from_pandas(links, nodes=documents["node"])
+
+
 def compare(title, graph, names):
     size, ends = len(graph.nodes), np.stack(graph.undirected_pairs, axis=1).tolist()
     in_networkx, in_igraph = nx.empty_graph(size), igraph.Graph(size, ends)
@@ -130,11 +135,11 @@ def compare(title, graph, names):
 
 header("Graph", "Method", "Fastest peer", "Its s", "linkcast, s", "Ratio", "Against SciPy by hand")
 EVERY = [*WEIGHTS, "random_walk"]
-compare("VIS citations", linkcast.load_dataset("vis"), EVERY)
+compare("VIS citations", linkcast.from_pandas(linkcast.load_dataset("vis").links()), EVERY)
 compare("Cora", linkcast.load_dataset("cora"), EVERY)
 compare(
     "20,000 nodes",
-    linkcast.from_pandas(network(20_000, 100_000)[0]),
+    generated(20_000),
     ["adamic_adar", "random_walk"],
 )
-compare("100,000 nodes", linkcast.from_pandas(network(100_000, 500_000)[0]), WEIGHTS)
+compare("100,000 nodes", generated(100_000), WEIGHTS)

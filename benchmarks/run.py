@@ -5,9 +5,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-NAMES = ("gram", "topics", "topics_memory", "heuristics", "hrg", "supervised_walk", "pipeline")
+AGAINST_PEERS = (
+    *("lists", "heuristics", "reading", "metrics", "gram", "topics", "topics_memory"),
+    *("hrg", "supervised_walk"),
+)
+WHOLE_COMMANDS = ("start_up", "pipeline", "scale")
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
-for name in sys.argv[1:] or NAMES:
+for name in sys.argv[1:] or (*AGAINST_PEERS, *WHOLE_COMMANDS):
     script = Path(__file__).with_name(f"{name}.py")
-    subprocess.run([sys.executable, script], env=os.environ | ONE_THREAD, check=True)
+    subprocess.run(
+        [sys.executable, script],
+        env=os.environ | (ONE_THREAD if name in AGAINST_PEERS else {}),
+        check=True,
+    )

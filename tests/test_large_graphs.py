@@ -49,7 +49,7 @@ def test_the_iterated_walk_gives_the_same_lists(graph, monkeypatch):
     expected = linkcast.method("random_walk").fit(graph).recommend()
     monkeypatch.setattr(paths, "DIRECT_NODES", 0)
     found = linkcast.method("random_walk").fit(graph).recommend()
-    np.testing.assert_allclose(found["score"], expected["score"], atol=1e-7)
+    np.testing.assert_allclose(found["score"], expected["score"], atol=2e-7)
 
 
 @pytest.mark.usefixtures("few_candidates")

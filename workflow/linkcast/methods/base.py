@@ -127,7 +127,7 @@ class Method:
     def rank(self, sources: np.ndarray, bar: Barred, top: int) -> tuple[np.ndarray, np.ndarray]:
         """Each source's best targets, padded with -1, and their scores."""
         size, rules = len(self.graph_.nodes), bar.rules(self.graph_)
-        if not retrieval.is_needed(self.graph_):
+        if not retrieval.is_needed(self.graph_) or type(self).score_pairs is Method.score_pairs:
             parts = list(blocks(sources, size))
             return joined(
                 best_of_rows(self.ranking_rows(part), part, rules, top)

@@ -1,6 +1,8 @@
 """Scores that sum over the paths of every length."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
 
 import numpy as np
 from scipy import linalg, sparse
@@ -14,8 +16,8 @@ from linkcast.methods.base import Fraction, Method, Positive, State
 DIRECT_NODES = 4000  # up to here, inverting the matrix is quicker than iterating
 TOLERANCE = 1e-11
 RELATIVE_TOLERANCE = 1e-6
-RANKING_TOLERANCE = 1e-7
-LANES = 32  # sources that walk together
+LANE_BYTES = 512  # of the sums that walk together, for one node
+SPARSE = 80  # cells for each entry, from where iterating to the large sums is quicker
 
 
 class PathSum:
@@ -23,20 +25,30 @@ class PathSum:
 
     def __init__(self, step: sparse.csr_array, radius: float) -> None:
         self.step, self.radius = step, radius
-        self.inverse = None
-        if step.shape[0] <= DIRECT_NODES:
-            system = np.eye(step.shape[0]) - step.toarray()
-            self.inverse = linalg.inv(system, overwrite_a=True, check_finite=False)
+
+    @cached_property
+    def inverse(self) -> np.ndarray:
+        system = np.eye(self.step.shape[0]) - self.step.toarray()
+        return linalg.inv(system, overwrite_a=True, check_finite=False)
 
     def rows(self, sources: np.ndarray, exact: bool = True) -> np.ndarray:
         """If `exact`, even the tiny sums of far nodes are. Otherwise only the large ones."""
-        if self.inverse is not None:
+        size, step = self.step.shape[0], self.step
+        is_sparse = size > DIRECT_NODES / 4 and size**2 > SPARSE * (step.nnz + 2 * size)
+        if size <= DIRECT_NODES and (exact or not is_sparse):
             return self.inverse[sources]
+        # Single precision halves the memory that a large graph's steps wait for.
+        kind, tolerance = (
+            (float, TOLERANCE) if exact or size <= DIRECT_NODES else (np.float32, 1e-7)
+        )
         rate = self.radius / (1 + np.sqrt(1 - self.radius**2))
-        tolerance = TOLERANCE if exact else RANKING_TOLERANCE
         steps = int(np.log(tolerance) / np.log(max(rate, tolerance))) + 1
-        step = self.step.indptr, self.step.indices, self.step.data
-        return _chebyshev(*step, self.radius, steps, exact, sources)
+        values = step.data.astype(kind, copy=False)
+        tiles = ceil(len(sources) * values.itemsize / LANE_BYTES) or 1
+        lanes = 16 * ceil(len(sources) / tiles / 16) or 16
+        return _chebyshev(
+            step.indptr, step.indices, values, self.radius, steps, exact, sources, lanes
+        )
 
 
 @vectorised
@@ -48,26 +60,20 @@ def _chebyshev(
     steps: int,
     exact: bool,
     sources: np.ndarray,
+    lanes: int,
 ) -> np.ndarray:
     size = len(starts) - 1
-    sums, total = np.empty((len(sources), size)), np.empty(LANES)
-    previous, current = np.empty((size, LANES)), np.empty((size, LANES))
-    for first in range(0, len(sources), LANES):
-        own = sources[first : first + LANES]
+    sums = np.empty((len(sources), size))
+    previous, current = np.empty((2, size, lanes), values.dtype)
+    for first in range(0, len(sources), lanes):
+        own = sources[first : first + lanes]
         previous[:] = current[:] = 0
         for lane, source in enumerate(own):
             current[source, lane] = 1
         momentum, step = 2.0, 0
         while step < steps or (exact and not _is_settled(previous, current)):
             momentum, step = 1 / (1 - radius**2 * momentum / 4), step + 1
-            for node in range(size):
-                total[:] = 0
-                for entry in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
-                    column, value = np.uint64(columns[entry]), values[entry]
-                    for lane in range(len(total)):
-                        total[lane] += value * current[column, lane]
-                for lane in range(len(total)):
-                    previous[node, lane] += momentum * (total[lane] - previous[node, lane])
+            _step(starts, columns, values, values.dtype.type(momentum), current, previous)
             for lane, source in enumerate(own):
                 previous[source, lane] += momentum
             previous, current = current, previous
@@ -75,6 +81,33 @@ def _chebyshev(
             for lane in range(len(own)):
                 sums[first + lane, node] = current[node, lane]
     return sums
+
+
+@vectorised
+def _step(
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    momentum: float,
+    current: np.ndarray,
+    previous: np.ndarray,
+) -> None:
+    """previous += momentum * (M @ current - previous)"""
+    kept, one = values.dtype.type(1) - momentum, np.uint64(1)
+    for node in range(len(starts) - 1):
+        for lane in range(current.shape[1]):
+            previous[node, lane] *= kept
+        entry, end = np.uint64(starts[node]), np.uint64(starts[node + 1])
+        while entry < end:  # two at a time, as each pass over the row waits for the last
+            second = min(entry + one, end - one)
+            i, j = np.uint64(columns[entry]), np.uint64(columns[second])
+            a, b = (
+                momentum * values[entry],
+                momentum * values[second] * values.dtype.type(second > entry),
+            )
+            for lane in range(current.shape[1]):
+                previous[node, lane] += a * current[i, lane] + b * current[j, lane]
+            entry = second + one
 
 
 @vectorised

@@ -120,6 +120,8 @@ def are_two_kinds(source: object, target: object) -> bool:
 
 def _ends(names: list[str]) -> dict[str, list[int]]:
     """The ends are named as a pair: beside from and to, "source" is where the row came from."""
+    if not any(name[:1].isalpha() for name in names):
+        return {}
     for around in ("", "(?:node|user)?(?:id|address|email)?", AROUND):
         for source, target in [*ENDS, (ACTORS, THINGS)]:
             ends = [_positions(names, f"{around}(?:{end}){around}") for end in (source, target)]
@@ -129,4 +131,5 @@ def _ends(names: list[str]) -> dict[str, list[int]]:
 
 
 def _positions(names: list[str], pattern: str) -> list[int]:
-    return [position for position, name in enumerate(names) if re.fullmatch(pattern, name)]
+    fits = re.compile(pattern).fullmatch
+    return [position for position, name in enumerate(names) if fits(name)]

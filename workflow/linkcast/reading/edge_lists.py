@@ -14,7 +14,7 @@ from linkcast.reading.delimited import Layout
 from linkcast.reading.table import Table, from_frame
 from linkcast.reading.values import FIRST_UNIX_SECOND
 
-SAMPLE = 1000  # lines from which the layout is judged
+SAMPLE = 200  # lines from which the layout is judged
 COMMENT = re.compile(r"(?<![^\r\n])[#%][^\r\n]*")
 KONECT = re.compile(r"\s*%\s*(sym|asym|bip)\b")
 NUMBER = r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?"
@@ -82,6 +82,8 @@ def _layout(text: str, name: str) -> tuple[Layout, pd.DataFrame]:
     if not lines:
         raise InputError(f"{name}: there are no rows, only comments or empty lines")
     for delimiter in " " if QUOTED_WORDS.match(lines[0][1]) else delimited.DELIMITERS:
+        if not any(delimiter in line for _, line in lines):
+            continue
         rows = {n: delimited.fields(line.rstrip(delimiter), delimiter) for n, line in lines}
         widths = Counter(len(row) for row in rows.values() if len(row) > 1)
         if widths.total() > len(rows) / 2:
