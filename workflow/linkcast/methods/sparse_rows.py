@@ -1,0 +1,106 @@
+"""Sparse matrices row by row: scaled, and kept short so that no hub makes a product dense."""
+
+import numpy as np
+from scipy import sparse
+
+from linkcast.compiled import compiled
+from linkcast.graph.graph import with_values
+
+TINY = 1e-12
+
+
+def scaled(
+    matrix: sparse.csr_array, rows: np.ndarray | None = None, columns: np.ndarray | None = None
+) -> sparse.csr_array:
+    values = matrix.data if columns is None else matrix.data * columns[matrix.indices]
+    if rows is not None:
+        values = values * np.repeat(rows, np.diff(matrix.indptr))
+    return with_values(matrix, values)
+
+
+def lengths(matrix: sparse.csr_array) -> np.ndarray:
+    return np.sqrt(with_values(matrix, matrix.data**2) @ np.ones(matrix.shape[1], matrix.dtype))
+
+
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    return scaled(matrix, 1 / np.maximum(lengths(matrix), TINY))
+
+
+def shares(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Rows that add up to 1."""
+    return scaled(matrix, 1 / np.maximum(matrix.sum(axis=1), TINY))
+
+
+def damped(matrix: sparse.csr_array) -> sparse.csr_array:
+    """A column that many rows share says less about each."""
+    return scaled(matrix, columns=(1 + matrix.sum(axis=0)) ** -0.25)
+
+
+def largest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
+    """Each row's `count` largest entries."""
+    if np.diff(matrix.indptr).max(initial=0) <= count:
+        return matrix
+    return top_product(matrix, sparse.eye_array(matrix.shape[1], format="csr"), count)
+
+
+def top_product(
+    left: sparse.csr_array, right: sparse.csr_array, count: int, diagonal: bool = True
+) -> sparse.csr_array:
+    """The `count` largest entries in each row of `left @ right`, which is never held whole.
+
+    Neither matrix has a negative entry. Of equal entries, those in the first columns are kept.
+    """
+    terms = np.append(0, np.cumsum(np.diff(right.indptr)[left.indices]))
+    room = np.minimum(np.diff(terms[left.indptr]), count).sum()
+    parts = _top_product(*plain(left), *plain(right), right.shape[1], count, room, diagonal)
+    return sparse.csr_array(parts, shape=(left.shape[0], right.shape[1]))
+
+
+def plain(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Starts, columns and values, always of the same types, so that a loop is compiled once."""
+    return (
+        matrix.indptr.astype(np.int64, copy=False),
+        matrix.indices.astype(np.int32, copy=False),
+        matrix.data.astype(np.float32, copy=False),
+    )
+
+
+@compiled
+def _top_product(
+    left_starts: np.ndarray,
+    left_columns: np.ndarray,
+    left_values: np.ndarray,
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    width: int,
+    count: int,
+    room: int,
+    diagonal: bool,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    kept_starts = np.zeros(len(left_starts), np.int32)
+    kept_columns, kept_values = np.empty(room, np.int32), np.empty(room, np.float32)
+    total, met, end = np.zeros(width, np.float32), np.empty(width + 1, np.int32), 0
+    for row in range(len(left_starts) - 1):
+        found = 0
+        for step in range(left_starts[row], left_starts[row + 1]):
+            middle, value = left_columns[step], left_values[step]
+            for entry in range(np.uint64(starts[middle]), np.uint64(starts[middle + 1])):
+                column, term = np.uint64(columns[entry]), value * values[entry]
+                met[np.uint64(found)] = column  # overwritten next unless it is new: no branch
+                found += (total[column] == 0) & (term > 0)
+                total[column] += term
+        if not diagonal:
+            total[row] = 0
+        chosen = met[:found]
+        sums = total[chosen]
+        least = np.partition(sums, found - count)[found - count] if found > count else 0
+        ties = count - (sums > least).sum() if least > 0 else 0
+        for column in np.sort(chosen[sums >= least]):
+            if total[column] > least or ties > 0:
+                ties -= total[column] == least
+                kept_columns[end], kept_values[end] = column, total[column]
+                end += 1
+        total[chosen] = 0
+        kept_starts[row + 1] = end
+    return kept_values[:end].copy(), kept_columns[:end].copy(), kept_starts
