@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import linkcast
+from linkcast.evaluation import metrics
 from linkcast.evaluation.metrics import measure, source_weights
 from linkcast.evaluation.windows import Candidates, make_window
 
@@ -103,3 +104,9 @@ def test_a_large_graph_is_ranked_for_a_sample_of_sources():
     assert measured(window, window.future.toarray()).iloc[0][
         ["auc", "ap"]
     ].tolist() == pytest.approx([1, 1])
+
+
+def test_reliability_sums_each_band():
+    block = Candidates(None, None, None, np.array([1, 0, 1, 1], bool), np.array([1, 1, 1, 0], bool))
+    bands = metrics.reliability(lambda: [(block, np.array([0.9, 0.7, 1e-9, 0.8]))] * 2)
+    np.testing.assert_allclose(bands[bands["pairs"] > 0], [[2, 2e-9, 2], [4, 3.2, 2]])

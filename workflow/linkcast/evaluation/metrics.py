@@ -18,6 +18,7 @@ WHOLE_LIST = ("auc", "ap")
 PER_NODE = ("mrr", "precision_at_k", "recall_at_k", "hit_rate_at_k")
 METRICS = WHOLE_LIST + PER_NODE
 CURVE_POINTS = 200
+PROBABILITIES = np.geomspace(1e-6, 0.5, 18)  # between the bands of a reliability curve
 DEGREES = {
     "0": 0,
     "1 to 2": 1,
@@ -79,6 +80,16 @@ def measure(window: Window, scored: ScoredBlocks, top: int, weights: np.ndarray)
         curve,
         _by_degree(window, per_node[:, 1], per_node[:, 3], top),
     )
+
+
+def reliability(scored: ScoredBlocks) -> pd.DataFrame:
+    """For each band of probability: its `pairs`, and their `expected` and true `links`."""
+    sums = np.zeros((3, len(PROBABILITIES) + 1))
+    for block, scores in scored():
+        own, is_link = scores[block.is_counted], block.is_link[block.is_counted]
+        band = np.digitize(own, PROBABILITIES)
+        sums += [np.bincount(band, term, sums.shape[1]) for term in (None, own, is_link)]
+    return pd.DataFrame(sums.T, columns=["pairs", "expected", "links"])
 
 
 def hits(by_degree: pd.DataFrame, column: str = "hits") -> float:

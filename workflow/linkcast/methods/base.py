@@ -36,6 +36,7 @@ class Method:
     early_steps: ClassVar[dict[str, tuple[str, ...]]] = {}
     cheap: ClassVar[bool] = True  # cheap methods share one job
     described: ClassVar[bool] = False  # whether the report shows what `describe` returns
+    calibrated: ClassVar[bool] = False  # whether its scores are probabilities
     needs_text: ClassVar[bool] = False
     reads_text: ClassVar[bool] = False  # the words themselves, where there are any
     needs_times: ClassVar[bool] = False

@@ -55,6 +55,7 @@ class Blend(Method):
     seed: Seed = 0
 
     cheap = False
+    calibrated = True
     reads_text = True
 
     def learn(self, graph: Graph, state: State) -> State:

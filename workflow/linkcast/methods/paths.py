@@ -44,43 +44,48 @@ class PathSum:
         rate = self.radius / (1 + np.sqrt(1 - self.radius**2))
         steps = int(np.log(tolerance) / np.log(max(rate, tolerance))) + 1
         values = step.data.astype(kind, copy=False)
-        tiles = ceil(len(sources) * values.itemsize / LANE_BYTES) or 1
-        lanes = 16 * ceil(len(sources) / tiles / 16) or 16
-        return _chebyshev(
-            step.indptr, step.indices, values, self.radius, steps, exact, sources, lanes
-        )
+        sums, lanes = np.empty((len(sources), size)), LANE_BYTES // values.itemsize
+        for first in range(0, len(sources), lanes):
+            own = sources[first : first + lanes]
+            _transpose(self._chebyshev(values, own, steps, exact), sums[first : first + lanes])
+        return sums
+
+    def _chebyshev(
+        self, values: np.ndarray, sources: np.ndarray, steps: int, exact: bool
+    ) -> np.ndarray:
+        """A column for each source, padded to whole vectors."""
+        shape = self.step.shape[0], 16 * ceil(len(sources) / 16)
+        previous, current = (_aligned_zeros(shape, values.dtype) for _ in range(2))
+        start = sources, np.arange(len(sources))
+        current[start], momentum, step = 1, 2.0, 0
+        while step < steps or (exact and not _is_settled(previous, current)):
+            momentum, step = 1 / (1 - self.radius**2 * momentum / 4), step + 1
+            _step(
+                self.step.indptr,
+                self.step.indices,
+                values,
+                values.dtype.type(momentum),
+                current,
+                previous,
+            )
+            previous[start] += momentum
+            previous, current = current, previous
+        return current
+
+
+def _aligned_zeros(shape: tuple[int, int], kind: np.dtype) -> np.ndarray:
+    """A vector that straddles two cache lines takes twice as long to load."""
+    size = shape[0] * shape[1] * kind.itemsize
+    memory = np.zeros(size + 64, np.uint8)
+    return memory[-memory.ctypes.data % 64 :][:size].view(kind).reshape(shape)
 
 
 @vectorised
-def _chebyshev(
-    starts: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    radius: float,
-    steps: int,
-    exact: bool,
-    sources: np.ndarray,
-    lanes: int,
-) -> np.ndarray:
-    size = len(starts) - 1
-    sums = np.empty((len(sources), size))
-    previous, current = np.empty((2, size, lanes), values.dtype)
-    for first in range(0, len(sources), lanes):
-        own = sources[first : first + lanes]
-        previous[:] = current[:] = 0
-        for lane, source in enumerate(own):
-            current[source, lane] = 1
-        momentum, step = 2.0, 0
-        while step < steps or (exact and not _is_settled(previous, current)):
-            momentum, step = 1 / (1 - radius**2 * momentum / 4), step + 1
-            _step(starts, columns, values, values.dtype.type(momentum), current, previous)
-            for lane, source in enumerate(own):
-                previous[source, lane] += momentum
-            previous, current = current, previous
-        for node in range(size):
-            for lane in range(len(own)):
-                sums[first + lane, node] = current[node, lane]
-    return sums
+def _transpose(columns: np.ndarray, rows: np.ndarray) -> None:
+    for first in range(0, len(columns), 64):
+        for lane in range(len(rows)):
+            for node in range(first, min(first + 64, len(columns))):
+                rows[lane, node] = columns[node, lane]
 
 
 @vectorised

@@ -127,12 +127,21 @@ class BacktestDag:
             )
             for shard in range(shards)
         ]  # fmt: skip
-        return self._measure(label, split, scores, trained["state"][-1], intervals)
+        return self._measure(
+            label, split, scores, trained["state"][-1], intervals, method["calibrated"]
+        )
 
     def _measure(
-        self, label: str, split: Stage, scores: list[Stage], fit: Stage, intervals: bool
+        self,
+        label: str,
+        split: Stage,
+        scores: list[Stage],
+        fit: Stage,
+        intervals: bool,
+        calibrated: bool = False,
     ) -> Stage:
         return self.add(
             "measure", "measure:measure", label, inline=True, split=split, shards=scores, fit=fit,
             top=self.settings.top, intervals=intervals, seed=self.seed * intervals,
+            calibrated=calibrated and intervals,
         )  # fmt: skip

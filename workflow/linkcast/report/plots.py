@@ -13,6 +13,8 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from matplotlib.ticker import NullLocator
+from scipy import special
 
 ACCENT, MUTED, SECOND = "#0b62a4", "#7a8591", "#d55e00"
 STYLE: Any = {
@@ -103,6 +105,35 @@ def curves(by_method: Mapping[str, pd.DataFrame]) -> Markup:
             title="ROC", xlabel="false positive rate", ylabel="recall", xlim=(0, 1), ylim=(0, 1.01)
         )
         roc.legend(loc="lower right")
+    return plot.svg
+
+
+def reliability(by_method: Mapping[str, pd.DataFrame]) -> Markup:
+    with drawing(1, 3.8) as plot:
+        axes, least = plot.axes[0], 0.01
+        for name, bands in by_method.items():
+            bands = bands[(bands["links"] > 0) | (bands["expected"] >= 1)]
+            said, found = (bands[column] / bands["pairs"] for column in ("expected", "links"))
+            # The exact 95% interval of a count.
+            low, high = (
+                special.gammaincinv(bands["links"] + n, q) for n, q in ((0, 0.025), (1, 0.975))
+            )
+            (line,) = axes.plot(said, found, "o-", ms=4, label=name)
+            axes.vlines(
+                said,
+                low.fillna(0) / bands["pairs"],
+                (high / bands["pairs"]).clip(upper=1),
+                line.get_color(),
+                alpha=0.4,
+            )
+            least = min(least, *said, 1)
+        axes.plot([least, 1], [least, 1], "--", color=MUTED, linewidth=1, label="exactly right")
+        axes.set(xscale="log", yscale="log", ylim=(least / 3, 1.2))
+        axes.set(xlabel="predicted probability", ylabel="share that came true")
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter("{x:g}")
+            axis.set_minor_locator(NullLocator())
+        axes.legend(loc="lower right")
     return plot.svg
 
 

@@ -42,6 +42,7 @@ class Run:
     differences: pd.DataFrame
     curves: Mapping[str, pd.DataFrame]
     by_degree: Mapping[str, pd.DataFrame]
+    reliability: Mapping[str, pd.DataFrame]  # of the methods that give probabilities
     interests: Interests | None
     newcomers: Mapping[str, Any] | None
     choices: Mapping[str, Any]  # the user's, where the data would otherwise decide
@@ -130,6 +131,8 @@ def run_page(run: Run) -> str:
         figures["curves"] = plots.curves(
             {name: run.curves[name] for name in drawn if name in ranking}
         )
+    if run.reliability:
+        figures["reliability"] = plots.reliability(run.reliability)
     whole_aig = None
     if is_drawn:
         whole_aig = aig(graph, leading["source"].iloc[0], leading["target"].iloc[0])

@@ -20,6 +20,14 @@ def evaluate(measures: list[Stored], names: list[str], batches: list[Stored]) ->
         "metrics": metrics_table(replicates),
         "methods": list(finished),
         "skipped": skipped,
+        "reliability": {
+            name: pd.concat([each["reliability"] for each in windows])
+            .groupby(level=0)
+            .sum()
+            .to_dict("list")
+            for name, windows in finished.items()
+            if windows[0]["reliability"] is not None
+        },
         "remarks": {
             name: [each["remark"] for each in finished[name] if each["remark"]] for name in finished
         },

@@ -11,7 +11,13 @@ from linkcast.stages.split import load_window
 
 
 def measure(
-    split: Stored, shards: list[Stored], fit: Stored, top: int, intervals: bool, seed: int
+    split: Stored,
+    shards: list[Stored],
+    fit: Stored,
+    top: int,
+    intervals: bool,
+    seed: int,
+    calibrated: bool,
 ) -> dict[str, Any]:
     window = load_window(split)
 
@@ -20,4 +26,7 @@ def measure(
             yield window.candidates(sources), shards[number % len(shards)][f"block_{number}"]
 
     weights = metrics.source_weights(window, RESAMPLES if intervals else 0, seed)
-    return vars(metrics.measure(window, scored, top, weights)) | {"remark": fit.get("remark")}
+    return vars(metrics.measure(window, scored, top, weights)) | {
+        "remark": fit.get("remark"),
+        "reliability": metrics.reliability(scored) if calibrated else None,
+    }

@@ -18,7 +18,7 @@ from linkcast.stages.stored_graph import load_graph
 
 SMALL_NODES, SMALL_DOCUMENTS = 300, 2000
 BLOCKS_A_SHARD = 2
-FALLBACK, FALLBACK_FOR_TWO_KINDS = "adamic_adar", "random_walk"
+LINKS_TO_BLEND = 30
 
 
 def plan(
@@ -74,13 +74,17 @@ def plan(
         "whole": {"label": "all data", "documents": len(graph.document_times)},
         "methods": planned,
         "left_out": left_out,
-        "fallback": safe[0]
-        if safe
-        else describe(FALLBACK_FOR_TWO_KINDS if graph.bipartite else FALLBACK)[0][1],
+        "fallback": safe[0] if safe else describe(_fallback(graph))[0][1],
         "has_text": graph.has_text,
         "size": {"nodes": len(graph.nodes), "links": len(graph.edges)},
         "small": len(graph.nodes) <= SMALL_NODES and len(graph.document_times) <= SMALL_DOCUMENTS,
     }
+
+
+def _fallback(graph: Graph) -> str:
+    if len(graph.pairs[0]) >= LINKS_TO_BLEND:
+        return "blend"
+    return "random_walk" if graph.bipartite else "adamic_adar"
 
 
 def _check_default(model: Method, graph: Graph) -> None:
@@ -117,6 +121,7 @@ def _method(name: str, model: Method, graph: Graph) -> dict[str, Any]:
         "early_steps": steps,
         "cheap": model.cheap,
         "described": model.described,
+        "calibrated": model.calibrated,
         "uses_topics": "topics" in parameters,
         "uses_words": model.reads_text,
     }

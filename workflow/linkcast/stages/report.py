@@ -51,6 +51,7 @@ def report(
         differences=differences_table(by_method("replicates"), choice["method"]),
         curves=by_method("curve"),
         by_degree=by_method("by_degree"),
+        reliability={name: pd.DataFrame(own) for name, own in evaluation["reliability"].items()},
         interests=node_topics(topics, graph),
         newcomers=newcomers,
         choices=choices,
