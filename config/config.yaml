@@ -1,40 +1,43 @@
-# The defaults of `linkcast run` and of plain `snakemake`. Each key with an option of the same name
-# is overridden by it. null means: follow the data, or the data set's entry in resources/.
+# The defaults of `linkcast run` and of plain `snakemake`. null means: follow the data.
+# Written by docs/generate.py.
 
-# The input is one of dataset, links and papers; with none, it is the demo.
+# Input: one of dataset, links and papers; with none, the demo
 dataset: null # demo, aan, vis, hep-th, cora, grassland or terrorist
-links: null # a table of source, target, and optionally time and weight; or a graph file
-documents: null # with links: a table of node, text, and optionally time; or a folder of texts
-directed: null # with links; by default as the file says, or else not
-bipartite: null # with links: whether sources and targets are two kinds of node
-papers: [] # tables of id, year, authors, title, abstract?, references?; or exports
-network: null # of papers: citation or coauthor
-min_papers: null # of papers: leave out authors with fewer
-columns: null # their roles, as "source,target,-,time" or {source: Who, target: Whom}
-aliases: null # a table of alias and name
+links: null # A table of source, target, time?, weight?; or a graph file
+documents: null # With links: a table of node, text, time?; or a folder
+directed: null # With links. By default as the file says, or else not
+bipartite: null # With links: whether the two ends are two kinds of node
+papers: [] # Exports, or tables of id, year, authors, title, abstract?, references?
+network: null # Of papers: citation or coauthor
+min_papers: null # Of papers: leave out authors with fewer
+columns: null # Their roles, as "source,target,-,time" or {source: Who, target: Whom}
+aliases: null # A table of alias and name
 
-# Inclusive bounds. A year or a month covers all its dates.
-train_from: null
-train_until: null # by default, about 15% of the links come after it
-test_until: null
+# Test: bounds are inclusive, and lists of them go in step
+train_from: null # Earlier links are not trained on in the test
+train_until: null # The cut-off. By default about 15% of the links come later
+test_until: null # The end of the test window
 
-methods: null # a list, in which your own is module:Class; by default all that suit the data
-parameters: {} # by method, such as {topical_kernel: {hops: 2, nu: 0.5}}
-topics: null # how many LDA topics
-top: 10 # the length of each node's list, and the k of the metrics
-plug_ins: null # the folder of your own methods' modules; by default the working folder
-scores: [] # tables of source, target and score, to evaluate beside the methods
-export_split: false # write the test's training links and candidates, for such scores
+# Methods
+methods: null # Names, or module:Class for your own. By default all that suit the data
+parameters: {} # By method, as {topical_kernel: {hops: 2, nu: [0.1, 0.5]}}
+topics: null # How many LDA topics, or a list. By default from the amount of text
+plug_ins: null # The folder of your own methods. By default the working folder
+scores: [] # Tables of source, target and score, to evaluate beside the methods
+export_split: false # Write the test's training links and candidates, for such scores
 
-# Filters on the lists. The back-test does not use them.
-active_since: null # leave out the nodes with no link or document since then
-exclude: null # a file with a node or a pair on each line
-max_exposure: null # the most lists that one node is in
+# Lists
+top: 10 # The length of each node's list, and the k of the metrics
+active_since: null # Leave out the nodes with no link or document since then
+exclude: null # Leave out the node or the pair on each line of this file
+max_exposure: null # The most lists that one node is in
 
-reproduce: [] # published experiments to run instead, of tgk, hrg, srw and latent
-draws: 30 # their repetitions
+# Published experiments
+reproduce: [] # Those to run instead, of tgk, hrg, srw and latent
+draws: 30 # Their repetitions
 
-seed: 0
-out: null # results/<name of the data>
-cores: null # all; plain snakemake takes this and the next from its own options
-profile: null # a Snakemake profile's name or folder
+# How to run
+seed: 0 # Or a list
+out: null # By default results/NAME, after the data
+cores: null # By default all. Plain snakemake takes its own option instead
+profile: null # local, slurm, or a Snakemake profile. Likewise

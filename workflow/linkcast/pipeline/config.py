@@ -66,6 +66,7 @@ def _stem(path: Path) -> str:
 File = Annotated[
     Path, BeforeValidator(_text), AfterValidator(lambda path: path.expanduser().absolute())
 ]
+Files = Annotated[list[File], BeforeValidator(_paths)]
 Names = Annotated[list[str], BeforeValidator(_names)]
 Time = Annotated[str, BeforeValidator(_text)]
 Count = Annotated[int, Field(ge=1)]
@@ -76,41 +77,74 @@ Swept = Annotated[
 ]
 
 
+def key(default: Any, meaning: str, section: str | None = None) -> Any:
+    """config/config.yaml and docs/configuration.md are generated from these."""
+    return Field(default, description=meaning, title=section)
+
+
 class Settings(BaseModel, frozen=True):
-    dataset: str | None = None
-    links: File | None = None
-    documents: File | None = None
-    directed: bool | None = None
-    bipartite: bool | None = None
-    papers: Annotated[list[File], BeforeValidator(_paths)] = []
-    network: Literal["citation", "coauthor"] | None = None
-    min_papers: Count | None = None
-    columns: str | list[str] | dict[str, str | None] | None = None
-    aliases: File | None = None
+    dataset: str | None = key(
+        None,
+        "demo, aan, vis, hep-th, cora, grassland or terrorist",
+        "Input: one of dataset, links and papers; with none, the demo",
+    )
+    links: File | None = key(None, "A table of source, target, time?, weight?; or a graph file")
+    documents: File | None = key(None, "With links: a table of node, text, time?; or a folder")
+    directed: bool | None = key(None, "With links. By default as the file says, or else not")
+    bipartite: bool | None = key(None, "With links: whether the two ends are two kinds of node")
+    papers: Files = key(
+        [], "Exports, or tables of id, year, authors, title, abstract?, references?"
+    )
+    network: Literal["citation", "coauthor"] | None = key(None, "Of papers: citation or coauthor")
+    min_papers: Count | None = key(None, "Of papers: leave out authors with fewer")
+    columns: str | list[str] | dict[str, str | None] | None = key(
+        None, 'Their roles, as "source,target,-,time" or {source: Who, target: Whom}'
+    )
+    aliases: File | None = key(None, "A table of alias and name")
 
-    train_from: Swept[Time] | None = None
-    train_until: Swept[Time] | None = None
-    test_until: Swept[Time] | None = None
+    train_from: Swept[Time] | None = key(
+        None,
+        "Earlier links are not trained on in the test",
+        "Test: bounds are inclusive, and lists of them go in step",
+    )
+    train_until: Swept[Time] | None = key(
+        None, "The cut-off. By default about 15% of the links come later"
+    )
+    test_until: Swept[Time] | None = key(None, "The end of the test window")
 
-    methods: Annotated[Names, Field(min_length=1)] | None = None
-    parameters: dict[str, dict[str, Any]] = {}
-    topics: Swept[Annotated[int, Field(ge=1, le=5000)]] | None = None
-    top: Annotated[int, Field(ge=1, le=10_000)] = 10
-    plug_ins: File | None = None
-    scores: Annotated[list[File], BeforeValidator(_paths)] = []
-    export_split: bool = False
+    methods: Annotated[Names, Field(min_length=1)] | None = key(
+        None, "Names, or module:Class for your own. By default all that suit the data", "Methods"
+    )
+    parameters: dict[str, dict[str, Any]] = key(
+        {}, "By method, as {topical_kernel: {hops: 2, nu: [0.1, 0.5]}}"
+    )
+    topics: Swept[Annotated[int, Field(ge=1, le=5000)]] | None = key(
+        None, "How many LDA topics, or a list. By default from the amount of text"
+    )
+    plug_ins: File | None = key(
+        None, "The folder of your own methods. By default the working folder"
+    )
+    scores: Files = key([], "Tables of source, target and score, to evaluate beside the methods")
+    export_split: bool = key(
+        False, "Write the test's training links and candidates, for such scores"
+    )
 
-    active_since: Time | None = None
-    exclude: File | None = None
-    max_exposure: Count | None = None
+    top: Annotated[int, Field(ge=1, le=10_000)] = key(
+        10, "The length of each node's list, and the k of the metrics", "Lists"
+    )
+    active_since: Time | None = key(None, "Leave out the nodes with no link or document since then")
+    exclude: File | None = key(None, "Leave out the node or the pair on each line of this file")
+    max_exposure: Count | None = key(None, "The most lists that one node is in")
 
-    reproduce: Names = []
-    draws: Annotated[int, Field(ge=2)] = 30
+    reproduce: Names = key(
+        [], "Those to run instead, of tgk, hrg, srw and latent", "Published experiments"
+    )
+    draws: Annotated[int, Field(ge=2)] = key(30, "Their repetitions")
 
-    seed: Swept[Annotated[int, Field(ge=0, lt=2**63)]] = [0]
-    out: File | None = None
-    cores: Count | None = None
-    profile: str | None = None
+    seed: Swept[Annotated[int, Field(ge=0, lt=2**63)]] = key([0], "Or a list", "How to run")
+    out: File | None = key(None, "By default results/NAME, after the data")
+    cores: Count | None = key(None, "By default all. Plain snakemake takes its own option instead")
+    profile: str | None = key(None, "local, slurm, or a Snakemake profile. Likewise")
 
     @field_validator("methods", "reproduce")
     @classmethod
@@ -216,16 +250,16 @@ class Settings(BaseModel, frozen=True):
 
 
 def validate(config: Mapping[str, Any]) -> Settings:
-    for key in config:
-        if key not in Settings.model_fields:
-            raise unknown("config key", key, Settings.model_fields)
+    for name in config:
+        if name not in Settings.model_fields:
+            raise unknown("config key", name, Settings.model_fields)
     if ":" in str(config.get("methods")):
         config = {**config, "plug_ins": config.get("plug_ins") or "."}
     try:
-        return Settings(**{key: value for key, value in config.items() if value is not None})
+        return Settings(**{name: value for name, value in config.items() if value is not None})
     except ValidationError as error:
         fault = error.errors()[0]
         if isinstance(cause := fault.get("ctx", {}).get("error"), InputError):
             raise cause from None
-        key = ".".join(part for part in fault["loc"] if isinstance(part, str))
-        raise InputError(f"{key} is {fault['input']!r}. {fault['msg']}") from None
+        name = ".".join(part for part in fault["loc"] if isinstance(part, str))
+        raise InputError(f"{name} is {fault['input']!r}. {fault['msg']}") from None
