@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 import linkcast
-from linkcast.methods import paths
+from linkcast.methods import path_sums
 from strategies import networks
 
 
@@ -81,7 +81,7 @@ def test_path_sums_stay_accurate_however_far_apart(name, direct_nodes, monkeypat
     network = nx.lollipop_graph(6, 80)
     pairs = [(0, node) for node in range(6, 86)]
     exact = scores(name, network, pairs)
-    monkeypatch.setattr(paths, "DIRECT_NODES", direct_nodes)
+    monkeypatch.setattr(path_sums, "DIRECT_NODES", direct_nodes)
     found = scores(name, network, pairs)
     assert (found > 0).all()
     assert (np.diff(found) < 0).all()

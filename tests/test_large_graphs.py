@@ -10,7 +10,7 @@ from sklearn.metrics import average_precision_score
 
 import linkcast
 from linkcast.evaluation.windows import make_window, with_retrieval
-from linkcast.methods import paths, retrieval
+from linkcast.methods import path_sums, retrieval
 from linkcast.methods.base import Method
 from linkcast.methods.lists import barred
 from linkcast.pipeline import run_dag
@@ -47,7 +47,7 @@ def test_lists_from_paths_equal_those_from_whole_rows(name, direction, seed, top
 
 def test_the_iterated_walk_gives_the_same_lists(graph, monkeypatch):
     expected = linkcast.method("random_walk").fit(graph).recommend()
-    monkeypatch.setattr(paths, "DIRECT_NODES", 0)
+    monkeypatch.setattr(path_sums, "DIRECT_NODES", 0)
     found = linkcast.method("random_walk").fit(graph).recommend()
     np.testing.assert_allclose(found["score"], expected["score"], atol=2e-7)
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import linkcast
-from linkcast.evaluation import metrics
+from linkcast.evaluation import breakdowns
 from linkcast.evaluation.metrics import measure, source_weights
 from linkcast.evaluation.windows import Candidates, make_window
 
@@ -108,5 +108,5 @@ def test_a_large_graph_is_ranked_for_a_sample_of_sources():
 
 def test_reliability_sums_each_band():
     block = Candidates(None, None, None, np.array([1, 0, 1, 1], bool), np.array([1, 1, 1, 0], bool))
-    bands = metrics.reliability(lambda: [(block, np.array([0.9, 0.7, 1e-9, 0.8]))] * 2)
+    bands = breakdowns.reliability(lambda: [(block, np.array([0.9, 0.7, 1e-9, 0.8]))] * 2)
     np.testing.assert_allclose(bands[bands["pairs"] > 0], [[2, 2e-9, 2], [4, 3.2, 2]])

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.compiled import compiled, inlined
+from linkcast.methods.products import Arrays, arrays
 
 NAMED = 3
 LOOK_UP = 16  # times longer than the source's, a target's row is searched and not read through
@@ -15,10 +16,7 @@ def shared_columns(
 ) -> tuple[np.ndarray, np.ndarray]:
     """How many columns `left[source]` and `right[target]` share, and the weightiest, or -1."""
     right = right if right.has_sorted_indices else right.sorted_indices()
-    return _weightiest(
-        sources, targets, left.shape[1],
-        left.indptr, left.indices, left.data, right.indptr, right.indices, right.data,
-    )  # fmt: skip
+    return _weightiest(sources, targets, left.shape[1], arrays(left), arrays(right))
 
 
 def three_step_paths(
@@ -34,13 +32,10 @@ def _weightiest(
     sources: np.ndarray,
     targets: np.ndarray,
     width: int,
-    left_starts: np.ndarray,
-    left_columns: np.ndarray,
-    left_values: np.ndarray,
-    starts: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
+    left: Arrays,
+    right: Arrays,
 ) -> tuple[np.ndarray, np.ndarray]:
+    (left_starts, left_columns, left_values), (starts, columns, values) = left, right
     counts = np.zeros(len(sources), np.int64)
     best, weights = np.full((len(sources), NAMED), -1), np.zeros((len(sources), NAMED))
     own, owner = np.zeros(width), np.full(width, -1)

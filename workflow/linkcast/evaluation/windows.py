@@ -1,5 +1,6 @@
 """The pairs that an evaluation ranks."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -25,6 +26,9 @@ class Candidates:
     targets: np.ndarray
     is_link: np.ndarray
     is_counted: np.ndarray  # in whole-list metrics, which take an undirected pair once
+
+
+ScoredBlocks = Callable[[], Iterable[tuple[Candidates, np.ndarray]]]
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from linkcast.errors import InputError
-from linkcast.graph.build import Network, link_graph, paper_graph
 from linkcast.graph.graph import Graph
+from linkcast.graph.of_links import link_graph
+from linkcast.graph.of_papers import Network, paper_graph
 from linkcast.reading import graph_files, node_files, records
 from linkcast.reading.columns import Chosen, Columns
 from linkcast.reading.datasets import dataset

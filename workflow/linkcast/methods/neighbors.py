@@ -9,7 +9,7 @@ import numpy as np
 from linkcast.graph.graph import Graph, with_values
 from linkcast.methods.base import Method, Positive, State, joined
 from linkcast.methods.lists import Barred
-from linkcast.methods.products import row_dots, rows_times
+from linkcast.methods.products import arrays, row_dots, rows_times
 from linkcast.methods.ranking import best_by_neighbors
 from linkcast.threads import thread_pool
 
@@ -49,7 +49,7 @@ class CommonNeighbors(Method):
         own, onward = self.weighted_, self.neighbor_of_
         best = partial(
             best_by_neighbors,
-            own=(own.indptr, own.indices, own.data),
+            own=arrays(own),
             onward=(onward.indptr, onward.indices),
             as_share=isinstance(self, Jaccard),
             by_degree=np.argsort(-self.graph_.degree, kind="stable"),

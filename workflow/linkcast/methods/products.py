@@ -8,6 +8,14 @@ from linkcast.compiled import compiled, vectorised
 TILE = 64  # columns of the dense matrix at a time, so that they stay in the cache
 
 
+Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+def arrays(matrix: sparse.csr_array) -> Arrays:
+    """Starts, columns and values, which a compiled loop can take."""
+    return matrix.indptr, matrix.indices, matrix.data
+
+
 def times_dense(matrix: sparse.csr_array, dense: np.ndarray) -> np.ndarray:
     """`matrix @ dense`."""
     product = np.empty((matrix.shape[0], dense.shape[1]))
@@ -20,9 +28,7 @@ def times_dense(matrix: sparse.csr_array, dense: np.ndarray) -> np.ndarray:
 def rows_times(left: sparse.csr_array, rows: np.ndarray, right: sparse.csr_array) -> np.ndarray:
     """`(left[rows] @ right).toarray()`."""
     product = np.zeros((len(rows), right.shape[1]))
-    _rows_times(
-        rows, left.indptr, left.indices, left.data, right.indptr, right.indices, right.data, product
-    )
+    _rows_times(rows, arrays(left), arrays(right), product)
     return product
 
 
@@ -30,10 +36,8 @@ def row_dots(
     left: sparse.csr_array, right: sparse.csr_array, sources: np.ndarray, targets: np.ndarray
 ) -> np.ndarray:
     """The inner product of `left[source]` and `right[target]`, for each pair."""
-    return _row_dots(
-        np.argsort(sources), sources, targets, left.shape[1],
-        left.indptr, left.indices, left.data, right.indptr, right.indices, right.data,
-    )  # fmt: skip
+    order = np.argsort(sources)
+    return _row_dots(order, sources, targets, left.shape[1], arrays(left), arrays(right))
 
 
 @vectorised
@@ -64,16 +68,8 @@ def _times_tile(
 
 
 @compiled
-def _rows_times(
-    rows: np.ndarray,
-    left_starts: np.ndarray,
-    left_columns: np.ndarray,
-    left_values: np.ndarray,
-    starts: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    product: np.ndarray,
-) -> None:
+def _rows_times(rows: np.ndarray, left: Arrays, right: Arrays, product: np.ndarray) -> None:
+    (left_starts, left_columns, left_values), (starts, columns, values) = left, right
     for place in range(len(rows)):
         total = product[place]
         for step in range(left_starts[rows[place]], left_starts[rows[place] + 1]):
@@ -89,13 +85,10 @@ def _row_dots(
     sources: np.ndarray,
     targets: np.ndarray,
     width: int,
-    left_starts: np.ndarray,
-    left_columns: np.ndarray,
-    left_values: np.ndarray,
-    starts: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
+    left: Arrays,
+    right: Arrays,
 ) -> np.ndarray:
+    (left_starts, left_columns, left_values), (starts, columns, values) = left, right
     dots = np.empty(len(order))
     spread, first, last = np.zeros(width), 0, 0
     for pair in order:

@@ -16,12 +16,12 @@ NAMED_LEAVES = 120
 SUMMARIES = ("mean degree", "clustering", "mean distance")
 
 
-def describe(
-    name: str, described: Mapping[str, Any], nodes: pd.Index, file: str = "consensus.nwk"
-) -> Markup:
-    if name == "supervised_walk":
+def describe(described: Mapping[str, Any], nodes: pd.Index, file: str = "consensus.nwk") -> Markup:
+    if "weights" in described:
         weights = described["weights"].set_index("feature").to_dict("index")
         return Markup(render("weights.html", weights=weights))
+    if "consensus_parent" not in described:
+        return Markup()
     statistics = described["statistics"]
     summary = {
         row.statistic.capitalize(): {

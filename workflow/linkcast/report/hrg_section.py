@@ -37,7 +37,7 @@ class Network:
 
     @property
     def description(self) -> Markup:
-        return describe("hrg", self.described, self.nodes, f"{self.name}.nwk")
+        return describe(self.described, self.nodes, f"{self.name}.nwk")
 
 
 def hrg_section(networks: Sequence[Network], published: Mapping[str, Any]) -> Section:

@@ -8,8 +8,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from linkcast.evaluation.breakdowns import DEGREES
 from linkcast.evaluation.comparison import RESAMPLES
-from linkcast.evaluation.metrics import DEGREES
 from linkcast.evaluation.reasons import Interests
 from linkcast.graph.aig import aig
 from linkcast.graph.graph import Graph
@@ -158,9 +158,7 @@ def run_page(run: Run) -> str:
         difference=_by_method_and_metric(run.differences),
         resamples=RESAMPLES,
         figures=figures,
-        descriptions={
-            name: describe(name, each, graph.nodes) for name, each in run.described.items()
-        },
+        descriptions={name: describe(each, graph.nodes) for name, each in run.described.items()},
         aig=whole_aig,
         topics=run.topics
         and run.topics["overview"].sort_values("share", ascending=False, kind="stable"),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from linkcast.evaluation.metrics import hits
+from linkcast.evaluation.breakdowns import hits
 from linkcast.report.page import figure
 
 SIMPLE_RULES = (

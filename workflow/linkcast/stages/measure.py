@@ -3,7 +3,7 @@ from typing import Any
 
 import numpy as np
 
-from linkcast.evaluation import metrics
+from linkcast.evaluation import breakdowns, metrics
 from linkcast.evaluation.comparison import RESAMPLES
 from linkcast.evaluation.windows import Candidates
 from linkcast.pipeline.storage import Stored
@@ -28,5 +28,5 @@ def measure(
     weights = metrics.source_weights(window, RESAMPLES if intervals else 0, seed)
     return vars(metrics.measure(window, scored, top, weights)) | {
         "remark": fit.get("remark"),
-        "reliability": metrics.reliability(scored) if calibrated else None,
+        "reliability": breakdowns.reliability(scored) if calibrated else None,
     }

@@ -3,7 +3,8 @@ from typing import Any
 
 import pandas as pd
 
-from linkcast.graph.build import Network, link_graph, paper_graph
+from linkcast.graph.of_links import link_graph
+from linkcast.graph.of_papers import Network, paper_graph
 from linkcast.pipeline.storage import Stored
 from linkcast.reading.records import Documents, Links
 from linkcast.stages.stored_graph import OF_LINKS, graph_values

@@ -3,8 +3,8 @@
 from typing import Any
 
 from linkcast.errors import NotApplicable
+from linkcast.evaluation.breakdowns import hits
 from linkcast.evaluation.comparison import metrics_table
-from linkcast.evaluation.metrics import hits
 from linkcast.evaluation.newcomers import best_power, newcomers
 from linkcast.graph.splits import Cut
 from linkcast.pipeline.storage import Stored

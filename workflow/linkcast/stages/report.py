@@ -79,11 +79,7 @@ def report(
             run.metrics, run.differences, run.ranking, run.main_titles
         ).encode(),
         **{name: stage[name] for stage in exports for name in stage},
-        **(
-            {"consensus.nwk": run.described["hrg"]["newick"].encode()}
-            if "hrg" in run.described
-            else {}
-        ),
+        **{name: own[name] for own in run.described.values() for name in own if "." in name},
         "summary": summary(run),
     }
 

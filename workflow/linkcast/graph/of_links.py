@@ -1,0 +1,99 @@
+"""From records of links and documents to a graph."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from linkcast.errors import InputError
+from linkcast.graph.clock import ALWAYS, Clock
+from linkcast.graph.graph import UNKNOWN_KIND, Graph
+from linkcast.graph.kinds import two_kinds
+from linkcast.graph.parts import incidence, positions, simplify
+from linkcast.reading.records import Documents, Links
+from linkcast.text.corpus import Corpus
+from linkcast.text.words import count_words
+
+NO_DOCUMENTS = Documents(
+    pd.DataFrame({"time": np.zeros(0)}),
+    pd.Series([], dtype="str"),
+    pd.DataFrame({"node": [], "document": np.zeros(0, int)}),
+)
+
+
+def link_graph(
+    links: Links,
+    documents: Documents | None,
+    directed: bool | None = None,
+    bipartite: bool | None = None,
+) -> Graph:
+    """What is left as None follows from the data."""
+    directed = links.directed if directed is None else directed
+    listed = pd.DataFrame({"node": []}) if links.nodes is None else links.nodes
+    documents = documents or NO_DOCUMENTS
+    rows, authorship = links.rows, documents.authorship
+    nodes, (source, target, author, member) = positions(
+        rows["source"],
+        rows["target"],
+        authorship["node"],
+        listed["node"],
+    )
+    edges = rows.assign(source=source, target=target)
+    clock = Clock.of(rows["time"]) if "time" in rows else None
+    if clock:
+        edges["time"] = clock.ticks(rows["time"])
+        _check_comparable(rows["time"], documents.rows["time"].dropna())
+        document_times = clock.ticks(documents.rows["time"])
+    else:
+        document_times = np.full(len(documents.rows), ALWAYS)
+
+    document = authorship["document"].to_numpy()
+    joined = np.full(len(nodes), np.inf)
+    np.minimum.at(joined, author, document_times[document])
+    for end in (source, target) if clock else ():
+        np.minimum.at(joined, end, edges["time"].to_numpy())
+    joined[joined == np.inf] = ALWAYS
+
+    edges, notes = simplify(edges, directed)
+    kinds = np.full(len(nodes), -1)
+    if "kind" in listed and bipartite is not False:
+        kinds[member] = listed["kind"]
+    elif bipartite is not False:
+        is_link = source != target
+        found = two_kinds(source[is_link], target[is_link], len(nodes))
+        kinds = kinds if found is None else found
+    if bipartite and kinds.max(initial=0) < 1:
+        raise InputError("bipartite is set, but the links do not split the nodes into two kinds")
+    kinds[kinds < 0] = UNKNOWN_KIND if kinds.max(initial=0) == 1 else 0
+    notes["Nodes of neither kind, as they have no links, in no list"] = int(
+        (kinds == UNKNOWN_KIND).sum()
+    )
+    if len(author):
+        is_linked = np.isin(np.unique(author), np.concatenate([source, target]))
+        if len(rows) and not is_linked.any():
+            raise InputError(
+                f"no node of the documents, such as {nodes[author[0]]!r}, is a node of the links, "
+                f"such as {nodes[source[0]]!r}. Use the same ids in both"
+            )
+        notes["Nodes with documents and no links"] = int((~is_linked).sum())
+    return Graph(
+        nodes, joined, edges, directed, clock, document_times,
+        incidence(author, document, (len(nodes), len(document_times))),
+        Corpus(partial(count_words, documents.texts)),
+        sparse.csr_array((len(document_times),) * 2), pd.Series([], dtype="str"),
+        kinds.astype(np.int8), links.notes | documents.notes | notes, links.facts | documents.facts,
+    )  # fmt: skip
+
+
+def _check_comparable(link_times: pd.Series, document_times: pd.Series) -> None:
+    """Dates and numbers can be set against each other only if the numbers are years."""
+    if len(document_times) and Clock.of(link_times) != Clock.of(document_times):
+        are_links = Clock.of(link_times) is Clock.NUMBERS
+        numbers = link_times if are_links else document_times
+        if len(odd := numbers[(numbers % 1 != 0) | ~numbers.between(1000, 9999)]):
+            own, other = ("links", "documents") if are_links else ("documents", "links")
+            raise InputError(
+                f"the {other} have dates, but the {own} have the time {odd.iloc[0]:.15g}, "
+                "which is no year. Write both tables' times in the same way"
+            )

@@ -1,0 +1,118 @@
+"""Sums of a sparse matrix's powers, a few rows at a time."""
+
+from functools import cached_property
+from math import ceil
+
+import numpy as np
+from scipy import linalg, sparse
+
+from linkcast.compiled import vectorised
+
+DIRECT_NODES = 4000  # up to here, inverting the matrix is quicker than iterating
+TOLERANCE = 1e-11
+RELATIVE_TOLERANCE = 1e-6
+LANE_BYTES = 512  # of the sums that walk together, for one node
+SPARSE = 80  # cells for each entry, from where iterating to the large sums is quicker
+
+
+class PathSum:
+    """Rows of I + M + M^2 + ..., for a symmetric M whose eigenvalues lie within +-radius < 1."""
+
+    def __init__(self, step: sparse.csr_array, radius: float) -> None:
+        self.step, self.radius = step, radius
+
+    @cached_property
+    def inverse(self) -> np.ndarray:
+        system = np.eye(self.step.shape[0]) - self.step.toarray()
+        return linalg.inv(system, overwrite_a=True, check_finite=False)
+
+    def rows(self, sources: np.ndarray, exact: bool = True) -> np.ndarray:
+        """If `exact`, even the tiny sums of far nodes are. Otherwise only the large ones."""
+        size, step = self.step.shape[0], self.step
+        is_sparse = size > DIRECT_NODES / 4 and size**2 > SPARSE * (step.nnz + 2 * size)
+        if size <= DIRECT_NODES and (exact or not is_sparse):
+            return self.inverse[sources]
+        # Single precision halves the memory that a large graph's steps wait for.
+        kind, tolerance = (
+            (float, TOLERANCE) if exact or size <= DIRECT_NODES else (np.float32, 1e-7)
+        )
+        rate = self.radius / (1 + np.sqrt(1 - self.radius**2))
+        steps = int(np.log(tolerance) / np.log(max(rate, tolerance))) + 1
+        values = step.data.astype(kind, copy=False)
+        sums, lanes = np.empty((len(sources), size)), LANE_BYTES // values.itemsize
+        for first in range(0, len(sources), lanes):
+            own = sources[first : first + lanes]
+            _transpose(self._chebyshev(values, own, steps, exact), sums[first : first + lanes])
+        return sums
+
+    def _chebyshev(
+        self, values: np.ndarray, sources: np.ndarray, steps: int, exact: bool
+    ) -> np.ndarray:
+        """A column for each source, padded to whole vectors."""
+        shape = self.step.shape[0], 16 * ceil(len(sources) / 16)
+        previous, current = (_aligned_zeros(shape, values.dtype) for _ in range(2))
+        start = sources, np.arange(len(sources))
+        current[start], momentum, step = 1, 2.0, 0
+        while step < steps or (exact and not _is_settled(previous, current)):
+            momentum, step = 1 / (1 - self.radius**2 * momentum / 4), step + 1
+            _step(
+                self.step.indptr,
+                self.step.indices,
+                values,
+                values.dtype.type(momentum),
+                current,
+                previous,
+            )
+            previous[start] += momentum
+            previous, current = current, previous
+        return current
+
+
+def _aligned_zeros(shape: tuple[int, int], kind: np.dtype) -> np.ndarray:
+    """A vector that straddles two cache lines takes twice as long to load."""
+    size = shape[0] * shape[1] * kind.itemsize
+    memory = np.zeros(size + 64, np.uint8)
+    return memory[-memory.ctypes.data % 64 :][:size].view(kind).reshape(shape)
+
+
+@vectorised
+def _transpose(columns: np.ndarray, rows: np.ndarray) -> None:
+    for first in range(0, len(columns), 64):
+        for lane in range(len(rows)):
+            for node in range(first, min(first + 64, len(columns))):
+                rows[lane, node] = columns[node, lane]
+
+
+@vectorised
+def _step(
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    momentum: float,
+    current: np.ndarray,
+    previous: np.ndarray,
+) -> None:
+    """previous += momentum * (M @ current - previous)"""
+    kept, one = values.dtype.type(1) - momentum, np.uint64(1)
+    for node in range(len(starts) - 1):
+        for lane in range(current.shape[1]):
+            previous[node, lane] *= kept
+        entry, end = np.uint64(starts[node]), np.uint64(starts[node + 1])
+        while entry < end:  # two at a time, as each pass over the row waits for the last
+            second = min(entry + one, end - one)
+            i, j = np.uint64(columns[entry]), np.uint64(columns[second])
+            a, b = (
+                momentum * values[entry],
+                momentum * values[second] * values.dtype.type(second > entry),
+            )
+            for lane in range(current.shape[1]):
+                previous[node, lane] += a * current[i, lane] + b * current[j, lane]
+            entry = second + one
+
+
+@vectorised
+def _is_settled(previous: np.ndarray, current: np.ndarray) -> bool:
+    for old, new in zip(previous.ravel(), current.ravel()):  # noqa: B905
+        if abs(new - old) > RELATIVE_TOLERANCE * abs(new) + 1e-300:
+            return False
+    return True
