@@ -21,13 +21,14 @@ OTHERS = 50_000  # of them, the pairs without a link that are kept
 BLOCK_FEATURES = 16  # blocks are this much shorter than usual, as each cell has dozens of features
 
 
-def _several(groups: Any) -> Any:
+def listed(groups: Any) -> Any:
+    """Groups of features may be given as "a,b"."""
     return groups.split(",") if isinstance(groups, str) else groups
 
 
 @dataclass(eq=False, kw_only=True)
 class Classifier(Method):
-    features: Annotated[tuple[Group, ...], MinLen(1), BeforeValidator(_several)] = (
+    features: Annotated[tuple[Group, ...], MinLen(1), BeforeValidator(listed)] = (
         "node",
         "network",
         "path",

@@ -62,14 +62,21 @@ def link_kernel(
     return kernel.gram(graph.locate_pairs(rows), graph.locate_pairs(columns))
 
 
-def summarise(graph: Graph, interests: np.ndarray | None, hops: int, decay: float | None) -> State:
+def summarise(
+    graph: Graph,
+    interests: np.ndarray | None,
+    hops: int,
+    decay: float | None,
+    first_steps: sparse.csr_array | None = None,
+) -> State:
     """All that the kernel needs of the AIGs' walks, in one row a node."""
     step = _step_weight(graph.degree, decay)
     summary = {"onward_walks": 1 + step * graph.degree if hops == 2 else np.ones(len(step))}
     if interests is not None:
         length = np.linalg.norm(interests, axis=1, keepdims=True)
         unit = np.divide(interests, length, out=np.zeros(interests.shape), where=length > 0)
-        summary |= {"interests": unit, "neighbor_interests": graph.adjacency @ unit}
+        steps = graph.adjacency if first_steps is None else first_steps
+        summary |= {"interests": unit, "neighbor_interests": steps @ unit}
     return summary
 
 
@@ -79,7 +86,7 @@ class Arms:
 
     start: np.ndarray
     other: np.ndarray
-    linked: np.ndarray  # 1 where the graph has that link
+    linked: np.ndarray  # that link's entry among the first steps: 0 if the graph lacks it
     weight: np.ndarray  # of a first step
 
 
@@ -98,6 +105,9 @@ class LinkKernel:
     hops: int = 1
     decay: float | None = None
     normalisation: Normalisation = "paper"
+    first_steps: sparse.csr_array | None = (
+        None  # at one hop, weights in place of A's zeros and ones
+    )
 
     def gram(self, rows: Ends, columns: Ends) -> np.ndarray:
         return self.compare(rows, *self.fix(columns))
@@ -117,6 +127,9 @@ class LinkKernel:
         )
         return left, right, self.size(both[0]) * self.size(both[1])
 
+    def fix_arms(self, arms: Arms) -> FixedArms:
+        return FixedArms(arms.start, self._apply_t(self._steps(arms)).T)
+
     def compare(
         self, links: Ends, left: FixedArms, right: FixedArms, size: np.ndarray
     ) -> np.ndarray:
@@ -129,7 +142,7 @@ class LinkKernel:
         return total / ((own_size + size) / 2 if self.normalisation == "paper" else own_size * size)
 
     def arms(self, start: np.ndarray, other: np.ndarray) -> Arms:
-        linked = entries(self.graph.adjacency, start, other)
+        linked = entries(self._links, start, other)
         return Arms(
             start, other, linked, _step_weight(self.graph.degree[start] - linked, self.decay)
         )
@@ -141,7 +154,8 @@ class LinkKernel:
         similarity = _dense(all_steps[starts] @ columns.profile)[start]
         linked = np.flatnonzero(rows.linked)
         others, other = np.unique(rows.other[linked], return_inverse=True)
-        similarity[linked] -= _dense(one_step[others] @ columns.profile)[other]
+        barred = _dense(one_step[others] @ columns.profile)[other]
+        similarity[linked] -= rows.linked[linked, None] * barred
         similarity *= rows.weight[:, None]
         similarity += 1
         if "interests" in self.summary:
@@ -153,12 +167,16 @@ class LinkKernel:
         """An arm's factor in the normalisation: its walks, or the root of S with itself."""
         if self.normalisation == "paper":
             onward = self.summary["onward_walks"]
-            every = (self.graph.adjacency @ onward)[arms.start]
+            every = (self._links @ onward)[arms.start]
             return 1 + arms.weight * (every - arms.linked * onward[arms.other])
         steps = self._steps(arms)
         parts = blocks(np.arange(steps.shape[0]), steps.shape[1])
         further = [(steps[part] * self._apply_t(steps[part])).sum(axis=1) for part in parts]
         return np.sqrt(1 + np.concatenate([np.zeros(0), *further]))
+
+    @property
+    def _links(self) -> sparse.csr_array:
+        return self.graph.adjacency if self.first_steps is None else self.first_steps
 
     @cached_property
     def _step_vectors(self) -> tuple[Matrix, Matrix]:
@@ -168,7 +186,7 @@ class LinkKernel:
         """
         if self.hops == 1 and "interests" in self.summary:
             return self.summary["interests"], self.summary["neighbor_interests"]
-        return sparse.eye_array(len(self.graph.nodes), format="csr"), self.graph.adjacency
+        return sparse.eye_array(len(self.graph.nodes), format="csr"), self._links
 
     def _steps(self, arms: Arms) -> Matrix:
         """u, a row for each arm."""

@@ -18,10 +18,12 @@ METHODS = {
     "random": "baselines:Random",
     "walk_kernel": "one_class:WalkKernel",
     "topical_kernel": "one_class:TopicalKernel",
+    "supervised_kernel": "supervised_kernel:SupervisedKernel",
     "hrg": "hrg:HierarchicalRandomGraph",
     "supervised_walk": "supervised_walk:SupervisedWalk",
     "logistic_regression": "classifiers:LogisticRegression",
     "decision_tree": "classifiers:DecisionTree",
+    "blend": "blend:Blend",
 }
 
 

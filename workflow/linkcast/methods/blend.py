@@ -1,0 +1,146 @@
+"""Learns from a graph's own past how to combine structure, time and text into a probability."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any, get_args
+
+import numpy as np
+from annotated_types import MinLen
+from pydantic import BeforeValidator
+from threadpoolctl import threadpool_limits
+
+from linkcast.errors import NotApplicable
+from linkcast.graph.graph import Graph, entries
+from linkcast.graph.splits import Cut, split
+from linkcast.methods.base import Method, Seed, State
+from linkcast.methods.classifiers import listed
+from linkcast.methods.lessons import draw_examples, draw_sources, earlier_cuts
+from linkcast.methods.pair_description import PairDescription
+from linkcast.methods.perceptron import MEMBERS, Lessons, Perceptron, probability, train
+from linkcast.methods.portraits import Group
+from linkcast.methods.shortlist import Shortlist, far_model, shortlist_length, shortlisted
+from linkcast.progress import progress
+from linkcast.threads import thread_pool
+
+OTHERS, OTHERS_A_LINK = 120_000, 100  # examples without a link: at most, and for each known link
+NEAR = 100  # nodes around a source, among which most of those are drawn
+WIDTH = 16  # hidden units in each member
+PAIRS_AT_ONCE = 8192
+
+# What is believed before any link is seen: log-odds for a standard deviation of each feature.
+PRIOR = {
+    "links out * links out": 0.2,
+    "walk * walk": 0.2,
+    "walk * self": 0.1,
+    "self * walk": 0.1,
+    "text * text": 0.2,
+    "source: new links out 0.12": 0.1,
+    "target: new links out 0.12": 0.1,
+}
+
+
+@dataclass(eq=False, kw_only=True)
+class Blend(Method):
+    """The probability of a first link within a window like that of the latest 15% of the links.
+
+    Without times, it is the probability that the pair is among a hidden tenth of the links.
+    """
+
+    features: Annotated[tuple[Group, ...], MinLen(1), BeforeValidator(listed)] = get_args(Group)
+    seed: Seed = 0
+
+    cheap = False
+    reads_text = True
+
+    def learn(self, graph: Graph, state: State) -> State:
+        cuts = earlier_cuts(graph, self.seed)
+        is_timed = "cutoff" in cuts[0]
+        has = {"structure": True, "time": is_timed, "text": graph.has_text}
+        has["kernel"] = graph.has_text and "text" in self.features
+        groups = tuple(group for group in get_args(Group) if group in self.features and has[group])
+        if not groups:
+            raise NotApplicable(f"the data has nothing for the features {', '.join(self.features)}")
+        is_shared = graph.has_text and graph.authorship.sum(axis=0).max() > 1
+        papers = bool(is_timed and (is_shared or graph.citations.nnz))
+
+        others = min(OTHERS, OTHERS_A_LINK * len(graph.pairs[0])) / len(cuts)
+        gather = partial(self._examples, graph, groups, papers, others)
+        if "text" in groups:
+            graph.corpus.word_counts  # noqa: B018 (counted once, not by each thread)
+        # With more threads in a matrix product, its last digits would depend on the cores.
+        with threadpool_limits(1), thread_pool() as pool:
+            gathered = pool.map(gather, cuts, range(len(cuts)))
+            parts = list(progress(gathered, "gathering examples", len(cuts)))
+            names = parts[0]["names"]
+            examples = {
+                name: np.concatenate([part.pop(name) for part in parts])
+                for name in ("features", "is_link", "offset", "window", "fold", "is_far")
+            }
+            is_far, rng = examples.pop("is_far"), np.random.default_rng([self.seed, 5])
+            lessons = Lessons(**examples, repeats=1 if graph.directed else 2)
+            if len(np.unique(lessons.is_link)) < 2:
+                raise NotApplicable("there are too few links to learn from")
+            full = train(lessons, np.array([PRIOR.get(name, 0) for name in names]), WIDTH, rng)
+            learned = {"groups": list(groups), "papers": papers, **vars(full)}
+            if shortlist_length(graph):
+                counts = sum(name.startswith(("source:", "target:")) for name in names)
+                learned |= far_model(lessons, is_far, counts, rng)
+        return learned
+
+    def prepare(self, graph: Graph, state: State) -> None:
+        self.pairs_ = PairDescription(graph, tuple(state["groups"]), state["papers"])
+        self.model_ = Perceptron.of(state)
+        self.shortlist_ = Shortlist(graph, self.pairs_, state) if shortlist_length(graph) else None
+
+    def score_rows(self, sources: np.ndarray) -> np.ndarray:
+        size = len(self.graph_.nodes)
+        if self.shortlist_ is None:
+            every = np.repeat(sources, size), np.tile(np.arange(size), len(sources))
+            return self._full_scores(*every).reshape(len(sources), size)
+        scores = self.shortlist_.far_scores(sources[:, None], np.arange(size))
+        row, target = self.shortlist_.pairs[sources].nonzero()
+        scores[row, target] = self._full_scores(sources[row], target)
+        return scores
+
+    def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        if self.shortlist_ is None:
+            return self._full_scores(sources, targets)
+        scores = self.shortlist_.far_scores(sources, targets)
+        is_listed = entries(self.shortlist_.pairs, sources, targets)
+        scores[is_listed] = self._full_scores(sources[is_listed], targets[is_listed])
+        return scores
+
+    def _full_scores(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        def log_odds(start: int) -> np.ndarray:
+            part = slice(start, start + PAIRS_AT_ONCE)
+            return self.model_.log_odds(self.pairs_.features(sources[part], targets[part]))
+
+        with threadpool_limits(1), thread_pool() as pool:
+            parts = list(pool.map(log_odds, range(0, len(sources), PAIRS_AT_ONCE)))
+        return probability(np.concatenate([np.zeros(0), *parts]))
+
+    def _examples(
+        self,
+        graph: Graph,
+        groups: tuple[Group, ...],
+        papers: bool,
+        others: float,
+        cut: Cut,
+        window: int,
+    ) -> dict[str, Any]:
+        labels, rng = split(graph, cut, self.seed), np.random.default_rng([self.seed, 6, window])
+        pairs = PairDescription(labels.train, groups, papers)
+        sources = draw_sources(labels, rng)
+        drawn = draw_examples(labels, sources, pairs.nearby(sources, NEAR), others, rng)
+        ends = drawn.sources, drawn.targets
+        shortlist = shortlisted(pairs, shortlist_length(graph))
+        position = graph.nodes.get_indexer(labels.train.nodes)
+        return {
+            "names": pairs.names,
+            "features": pairs.features(*ends),
+            "is_link": drawn.is_link,
+            "offset": drawn.offset,
+            "window": np.full(len(drawn.offset), 0 if "fold" in cut else window),
+            "fold": (position[drawn.sources] + position[drawn.targets]) % MEMBERS,
+            "is_far": drawn.is_link if shortlist is None else ~entries(shortlist, *ends),
+        }

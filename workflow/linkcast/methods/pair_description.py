@@ -1,0 +1,52 @@
+"""The features of `blend`: both ends' counts, and the cosines between their profiles."""
+
+import numpy as np
+from scipy import sparse
+
+from linkcast.graph.graph import Graph
+from linkcast.methods.cosines import Space
+from linkcast.methods.portraits import Group, Portraits
+from linkcast.methods.sparse_rows import top_product
+
+
+class PairDescription:
+    """All that it holds is linear in the nodes, and a pair costs the same however far apart."""
+
+    def __init__(self, graph: Graph, groups: tuple[Group, ...], papers: bool) -> None:
+        portraits = Portraits(graph, groups, papers)
+        profiles = (portraits.over_nodes, portraits.over_words, portraits.over_papers)
+        self.spaces = [Space(named) for named in profiles if named]
+        # A cosine times its two lengths is the plain inner product, so no scale is lost.
+        counts = portraits.counts | {
+            f"length of {name}": length
+            for space in self.spaces
+            for name, length in zip(space.names, space.lengths, strict=True)
+            if name != "self"
+        }
+        self.counts = np.stack(list(counts.values()), axis=1, dtype=np.float32)
+        self.names = [f"{end}: {name}" for end in ("source", "target") for name in counts] + [
+            f"{own} * {other}"
+            for space in self.spaces
+            for other in space.names
+            for own in space.names
+        ]
+        self._walk = portraits.over_nodes["self"] + portraits.over_nodes["walk"]
+        self._moves = portraits.moves
+        activity = counts.get("new links out 0.12", graph.degree)
+        self._precedence = None if graph.directed else np.argsort(activity, kind="stable").argsort()
+
+    def features(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """A row for each pair. An undirected one is always seen from its more active end."""
+        sources, targets = sources.astype(np.int64), targets.astype(np.int64)
+        if self._precedence is not None:
+            swap = self._precedence[sources] < self._precedence[targets]
+            sources, targets = np.where(swap, targets, sources), np.where(swap, sources, targets)
+        cosines = [
+            space.cosines(sources, targets).reshape(len(sources), len(space.names) ** 2)
+            for space in self.spaces
+        ]
+        return np.hstack([self.counts[sources], self.counts[targets], *cosines])
+
+    def nearby(self, sources: np.ndarray, count: int) -> sparse.csr_array:
+        """For each source, the `count` nodes where a short walk over all its ties mostly ends."""
+        return top_product(self._walk[sources], self._moves, count)
