@@ -25,6 +25,7 @@ from linkcast.threads import thread_pool
 OTHERS, OTHERS_A_LINK = 120_000, 100  # examples without a link: at most, and for each known link
 NEAR = 100  # nodes around a source, among which most of those are drawn
 WIDTH = 16  # hidden units in each member
+STEPS, FOLD_STEPS = 600, 1800  # the future differs from the past, so a close fit to it is lost
 PAIRS_AT_ONCE = 8192
 
 # What is believed before any link is seen: log-odds for a standard deviation of each feature.
@@ -37,6 +38,10 @@ PRIOR = {
     "source: new links out 0.12": 0.1,
     "target: new links out 0.12": 0.1,
 }
+
+
+def prior(names: list[str]) -> np.ndarray:
+    return np.array([PRIOR.get(name, 0) for name in names])
 
 
 @dataclass(eq=False, kw_only=True)
@@ -80,7 +85,7 @@ class Blend(Method):
             lessons = Lessons(**examples, repeats=1 if graph.directed else 2)
             if len(np.unique(lessons.is_link)) < 2:
                 raise NotApplicable("there are too few links to learn from")
-            full = train(lessons, np.array([PRIOR.get(name, 0) for name in names]), WIDTH, rng)
+            full = train(lessons, prior(names), WIDTH, STEPS if is_timed else FOLD_STEPS, rng)
             learned = {"groups": list(groups), "papers": papers, **vars(full)}
             if shortlist_length(graph):
                 counts = sum(name.startswith(("source:", "target:")) for name in names)

@@ -6,6 +6,7 @@ from scipy import sparse
 from linkcast.graph.graph import Graph
 from linkcast.methods.cosines import Space
 from linkcast.methods.portraits import Group, Portraits
+from linkcast.methods.smoothed_text import closeness
 from linkcast.methods.sparse_rows import top_product
 
 
@@ -30,6 +31,8 @@ class PairDescription:
             for other in space.names
             for own in space.names
         ]
+        self.vectors = portraits.vectors
+        self.names += list(self.vectors)
         self._walk = portraits.over_nodes["self"] + portraits.over_nodes["walk"]
         self._moves = portraits.moves
         activity = counts.get("new links out 0.12", graph.degree)
@@ -45,7 +48,8 @@ class PairDescription:
             space.cosines(sources, targets).reshape(len(sources), len(space.names) ** 2)
             for space in self.spaces
         ]
-        return np.hstack([self.counts[sources], self.counts[targets], *cosines])
+        dense = [closeness(vectors, sources, targets) for vectors in self.vectors.values()]
+        return np.column_stack([self.counts[sources], self.counts[targets], *cosines, *dense])
 
     def nearby(self, sources: np.ndarray, count: int) -> sparse.csr_array:
         """For each source, the `count` nodes where a short walk over all its ties mostly ends."""

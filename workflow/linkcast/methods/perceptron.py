@@ -10,7 +10,7 @@ from linkcast.methods.base import State
 
 MEMBERS = 5  # each leaves out one fold of the examples, on which the calibration is fitted
 BATCH, BATCH_LINKS = 512, 64
-STEPS, RATE = 600, 0.01
+RATE, MIN_STEPS = 0.01, 300
 DECAY = 0.04  # of the weights, times the features for each link
 LINEAR_DECAY = 10  # how much harder the linear part is held to the prior
 MAX_LOG_ODDS = 15
@@ -57,7 +57,9 @@ def probability(log_odds: np.ndarray) -> np.ndarray:
     return special.expit(np.where(log_odds > 0, bounded, log_odds))
 
 
-def train(lessons: Lessons, prior: np.ndarray, width: int, rng: np.random.Generator) -> Perceptron:
+def train(
+    lessons: Lessons, prior: np.ndarray, width: int, steps: int, rng: np.random.Generator
+) -> Perceptron:
     """With few links to learn from, the weights stay near the linear `prior`."""
     links, others = np.flatnonzero(lessons.is_link), np.flatnonzero(~lessons.is_link)
     typical = lessons.features[np.append(rng.choice(links, 1000), rng.choice(others, 3000))]
@@ -69,7 +71,7 @@ def train(lessons: Lessons, prior: np.ndarray, width: int, rng: np.random.Genera
     inputs -= mean
     inputs *= scale
 
-    hidden, bias, output, linear = _descend(inputs, lessons, prior, width, rng)
+    hidden, bias, output, linear = _descend(inputs, lessons, prior, width, steps, rng)
     unseen = np.empty(len(inputs))
     for member in range(MEMBERS):
         own = inputs[lessons.fold == member]
@@ -114,7 +116,12 @@ def _logs(features: np.ndarray, unit: np.ndarray) -> np.ndarray:
 
 
 def _descend(
-    inputs: np.ndarray, lessons: Lessons, prior: np.ndarray, width: int, rng: np.random.Generator
+    inputs: np.ndarray,
+    lessons: Lessons,
+    prior: np.ndarray,
+    width: int,
+    steps: int,
+    rng: np.random.Generator,
 ) -> list[np.ndarray]:
     """Adam on the logistic loss, for all members at once."""
     links, others = np.flatnonzero(lessons.is_link), np.flatnonzero(~lessons.is_link)
@@ -135,7 +142,7 @@ def _descend(
     ]
     hidden, bias, output, linear, base = weights
     means, squares = ([np.zeros_like(weight) for weight in weights] for _ in range(2))
-    steps = int(min(STEPS, STEPS / 3 + lessons.links / 2))
+    steps = min(steps, MIN_STEPS + int(lessons.links / 2))
     batches = np.hstack(
         [rng.choice(links, (steps, BATCH_LINKS)), rng.choice(others, (steps, BATCH - BATCH_LINKS))]
     )

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from linkcast.graph.graph import Graph, with_values
 from linkcast.methods.lessons import ages
+from linkcast.methods.smoothed_text import crowding, smoothed
 from linkcast.methods.sparse_rows import damped, largest, scaled, shares, top_product, unit_rows
 
 Group = Literal["structure", "time", "text", "kernel"]
@@ -30,6 +31,7 @@ class Portraits:
     over_nodes: Named = field(default_factory=dict)
     over_words: Named = field(default_factory=dict)
     over_papers: Named = field(default_factory=dict)
+    vectors: dict[str, np.ndarray] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         size = len(self.graph.nodes)
@@ -47,6 +49,8 @@ class Portraits:
         for _ in range(2):
             walk = self._product(itself + 1.5 * walk, self.moves)
         self.over_nodes["walk"] = damped(walk)
+        if "kernel" in self.groups:
+            self._add_surroundings()
 
     def nearby(self, sources: np.ndarray, count: int) -> sparse.csr_array:
         """A row for each source, with the nodes where a short walk from it most often ends."""
@@ -114,13 +118,21 @@ class Portraits:
         text = unit_rows(text)
         alike = self.over_nodes["alike"] = self._nearest(text).power(2)
         self.moves = self.moves + 0.5 * shares(alike + alike.T)
-        if "kernel" in self.groups:
-            for way, links in self.links.items():
-                around = largest(damped(links), length)
-                self.over_words[f"text {way}"] = top_product(around, text, 3 * length)
-                self.over_nodes[f"alike's links {way}"] = self._links_of(alike, way)
         if self.papers:
             self._add_papers(documents, text, recent, worth)
+
+    def _add_surroundings(self) -> None:
+        """The link kernel's ingredients: the text around a node, and the links of similar nodes."""
+        text, alike = unit_rows(self.over_words["text"]), self.over_nodes["alike"]
+        for way, links in self.links.items():
+            around = largest(damped(links), self.length)
+            self.over_words[f"text {way}"] = top_product(around, text, 3 * self.length)
+            self.over_nodes[f"alike's links {way}"] = self._links_of(alike, way)
+        adjacency = self.graph.adjacency
+        by_links = shares(adjacency + 0.5 * self.over_nodes["self"] + 1.5 * shares(alike + alike.T))
+        walks = {"moves": self.moves, "links": by_links}
+        self.vectors = smoothed(text, adjacency, walks, max(16, self.length))
+        self.counts |= {f"crowding of {name}": crowding(v) for name, v in self.vectors.items()}
 
     def _add_papers(
         self,

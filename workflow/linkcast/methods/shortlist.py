@@ -33,8 +33,11 @@ def shortlisted(pairs: PairDescription, length: int) -> sparse.csr_array | None:
 
 def far_model(lessons: Lessons, is_far: np.ndarray, counts: int, rng: np.random.Generator) -> State:
     """A linear model of the first `counts` features, lowered to the rate of the far pairs."""
-    lessons = replace(lessons, features=lessons.features[:, :counts])
-    model = train(lessons, np.zeros(counts), 0, rng)
+    features = lessons.features[:, :counts].copy()
+    if lessons.repeats == 2:  # an undirected pair is scored in either order
+        features[::2] = np.roll(features[::2], counts // 2, axis=1)
+    lessons = replace(lessons, features=features)
+    model = train(lessons, np.zeros(counts), width=0, steps=600, rng=rng)
     expected = np.exp(model.log_odds(lessons.features) + lessons.offset) * ~lessons.is_link
     expected *= lessons.is_link.sum() / expected.sum()
     shift = np.log((lessons.is_link[is_far].sum() + 0.5) / (expected[is_far].sum() + 0.5))

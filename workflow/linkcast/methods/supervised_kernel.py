@@ -15,6 +15,7 @@ from linkcast.methods.base import Count, Method, Positive, Seed, State, blocks
 from linkcast.methods.kernel_ridge import Side, ridge
 from linkcast.methods.lessons import ages, draw_examples, draw_sources, earlier_cuts
 from linkcast.methods.link_kernel import LinkKernel, Normalisation, summarise
+from linkcast.methods.smoothed_text import unit
 from linkcast.methods.sparse_rows import largest, scaled
 from linkcast.text.tfidf import node_vectors
 from linkcast.text.topics import node_interests, topics_of
@@ -76,7 +77,7 @@ class SupervisedKernel(Method):
         self.factors_ = [(left.free @ state["ridge"], right.free)]
         if self.ends and self.classes == 2:
             sides = (left,) if left is right else (left, right)
-            around = [_unit(side.kernel.summary["neighbor_interests"]) for side in sides]
+            around = [unit(side.kernel.summary["neighbor_interests"]) for side in sides]
             vectors = [left.kernel.summary["interests"], *around]
             self.factors_ += product(vectors, vectors)
 
@@ -149,7 +150,3 @@ class SupervisedKernel(Method):
 def _terms(dots: list[np.ndarray]) -> np.ndarray:
     """The ridge estimates a rate, so it enters the log-odds on a scale that is nearly its log."""
     return np.stack([np.arcsinh(dots[0]), *dots[1:]], axis=-1)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
