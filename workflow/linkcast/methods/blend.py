@@ -14,7 +14,7 @@ from linkcast.graph.graph import Graph, entries
 from linkcast.graph.splits import Cut, split
 from linkcast.methods.base import Method, Seed, State
 from linkcast.methods.classifiers import listed
-from linkcast.methods.lessons import draw_examples, draw_sources, earlier_cuts
+from linkcast.methods.lessons import draw_examples, draw_sources, earlier_cuts, without_joint_papers
 from linkcast.methods.pair_description import PairDescription
 from linkcast.methods.perceptron import MEMBERS, Lessons, Perceptron, probability, train
 from linkcast.methods.portraits import Group
@@ -65,8 +65,7 @@ class Blend(Method):
         groups = tuple(group for group in get_args(Group) if group in self.features and has[group])
         if not groups:
             raise NotApplicable(f"the data has nothing for the features {', '.join(self.features)}")
-        is_shared = graph.has_text and graph.authorship.sum(axis=0).max() > 1
-        papers = bool(is_timed and (is_shared or graph.citations.nnz))
+        papers = is_timed and len(graph.titles) > 0
 
         others = min(OTHERS, OTHERS_A_LINK * len(graph.pairs[0])) / len(cuts)
         gather = partial(self._examples, graph, groups, papers, others)
@@ -134,7 +133,7 @@ class Blend(Method):
         window: int,
     ) -> dict[str, Any]:
         labels, rng = split(graph, cut, self.seed), np.random.default_rng([self.seed, 6, window])
-        pairs = PairDescription(labels.train, groups, papers)
+        pairs = PairDescription(without_joint_papers(labels), groups, papers)
         sources = draw_sources(labels, rng)
         drawn = draw_examples(labels, sources, pairs.nearby(sources, NEAR), others, rng)
         ends = drawn.sources, drawn.targets

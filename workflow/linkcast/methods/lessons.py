@@ -1,6 +1,6 @@
 """Labelled pairs from a graph's own past, for the methods that learn from several windows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -33,6 +33,15 @@ def earlier_cuts(graph: Graph, seed: int) -> list[Cut]:
         if found >= MIN_LINKS:
             return cuts
     return [{"fold": fold} for fold in range(count)]
+
+
+def without_joint_papers(labels: Split) -> Graph:
+    """The training graph without the papers that made a held-out link between co-authors."""
+    graph, written = labels.train, labels.train.authorship
+    if graph.directed or not len(graph.titles):
+        return graph
+    is_kept = (labels.future @ written).multiply(written).sum(axis=0) == 0
+    return replace(graph, authorship=written @ sparse.diags_array(is_kept * 1.0))
 
 
 def draw_sources(labels: Split, rng: np.random.Generator) -> np.ndarray:

@@ -7,7 +7,7 @@ from linkcast.graph.graph import Graph
 from linkcast.methods.cosines import Space
 from linkcast.methods.portraits import Group, Portraits
 from linkcast.methods.smoothed_text import closeness
-from linkcast.methods.sparse_rows import top_product
+from linkcast.methods.sparse_rows import TINY, top_product
 
 
 class PairDescription:
@@ -25,6 +25,8 @@ class PairDescription:
             if name != "self"
         }
         self.counts = np.stack(list(counts.values()), axis=1, dtype=np.float32)
+        # Counts grow with the graph, which says nothing about the rate of new links.
+        self.counts /= np.maximum(self.counts.mean(axis=0, dtype=float), TINY)
         self.names = [f"{end}: {name}" for end in ("source", "target") for name in counts] + [
             f"{own} * {other}"
             for space in self.spaces

@@ -104,7 +104,10 @@ class Portraits:
         graph, length = self.graph, self.length
         counts = graph.corpus.word_counts.head(len(graph.document_times)).counts
         users = np.bincount(counts.indices, minlength=counts.shape[1])
-        rarity = np.log((1 + counts.shape[0]) / (1 + users)) * (users > 1)
+        rarity = np.log((1 + counts.shape[0]) / (1 + users))
+        if not len(graph.titles):  # equal texts of several nodes are one document
+            users = graph.authorship.sum(axis=0) @ counts.sign()
+        rarity *= users > 1
         weighted = with_values(counts, (1 + np.log(counts.data)) * rarity[counts.indices])
         documents = unit_rows(largest(weighted, 3 * length))
         age = ages(graph.document_times) * ("time" in self.groups)

@@ -48,12 +48,13 @@ def top_product(
 ) -> sparse.csr_array:
     """The `count` largest entries in each row of `left @ right`, which is never held whole.
 
-    Neither matrix has a negative entry. Of equal entries, those in the first columns are kept.
+    Neither matrix has a negative entry. Of equal entries, those that are met first are kept.
     """
     terms = np.append(0, np.cumsum(np.diff(right.indptr)[left.indices]))
     room = np.minimum(np.diff(terms[left.indptr]), count).sum()
     parts = _top_product(*plain(left), *plain(right), right.shape[1], count, room, diagonal)
-    return sparse.csr_array(parts, shape=(left.shape[0], right.shape[1]))
+    # Two transpositions are the quickest way to sort the columns.
+    return sparse.csr_array(parts, shape=(left.shape[0], right.shape[1])).tocsc().tocsr()
 
 
 def plain(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -92,15 +93,32 @@ def _top_product(
                 total[column] += term
         if not diagonal:
             total[row] = 0
-        chosen = met[:found]
-        sums = total[chosen]
-        least = np.partition(sums, found - count)[found - count] if found > count else 0
+        sums = total[met[:found]]
+        total[met[:found]] = 0
+        least = _nth_largest(sums, count) if found > count else 0
         ties = count - (sums > least).sum() if least > 0 else 0
-        for column in np.sort(chosen[sums >= least]):
-            if total[column] > least or ties > 0:
-                ties -= total[column] == least
-                kept_columns[end], kept_values[end] = column, total[column]
+        for place in range(found):
+            if sums[place] > least or (sums[place] == least and ties > 0):
+                ties -= sums[place] == least
+                kept_columns[end], kept_values[end] = met[place], sums[place]
                 end += 1
-        total[chosen] = 0
         kept_starts[row + 1] = end
-    return kept_values[:end].copy(), kept_columns[:end].copy(), kept_starts
+    return kept_values[:end], kept_columns[:end], kept_starts
+
+
+@compiled
+def _nth_largest(values: np.ndarray, n: int) -> float:
+    """Floats from 0 up are ordered like their bits, so the answer is found a bit at a time.
+
+    Counting takes vector instructions and no branches, and is several times quicker than partition.
+    """
+    bits, found = values.view(np.int32), np.zeros(1, np.int32)
+    for bit in range(30, -1, -1):
+        trial, above = np.int32(found[0] | 1 << bit), 0
+        for place in range(len(bits)):
+            above += bits[place] >= trial
+        if above >= n:
+            found[0] = trial
+        if above == n:
+            return values[bits >= trial].min()
+    return found.view(np.float32)[0]
