@@ -3,8 +3,8 @@
     python benchmarks/accuracy.py [PART[:TASK]...] [--results FILE]
 
 Each part appends its figures to the results file, and the tables show the latest of each figure.
-With no part, it prints the tables of what the file holds. CollegeMsg is read from
-$LINKCAST_DATA/collegemsg/CollegeMsg.txt, and is skipped if that is missing.
+With no part, it prints the tables of what the file holds. SNAP's CollegeMsg.txt is read from
+the path in $COLLEGEMSG, and is skipped if it is missing.
 """
 
 import argparse
@@ -127,7 +127,7 @@ PARTS = {
 def _windows(task):
     name, network, bounds = TASKS[task]
     if name == "collegemsg":
-        path = Path(os.environ.get("LINKCAST_DATA", ""), name, "CollegeMsg.txt")
+        path = os.environ.get("COLLEGEMSG", "CollegeMsg.txt")
         links = pd.read_csv(path, sep=" ", names=["source", "target", "time"])
         graph = linkcast.from_pandas(links, directed=network == "directed")
     else:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from typing import Annotated, Any, get_args
 
 import numpy as np
@@ -40,6 +41,20 @@ PRIOR = {
 }
 
 
+@dataclass(frozen=True)
+class Sample:
+    """Pairs as they looked at one cut-off. The arrays have a row a pair; see `Lessons`."""
+
+    names: list[str]  # of the features
+    sources: int  # how many nodes' pairs they stand for
+    features: np.ndarray
+    is_link: np.ndarray
+    offset: np.ndarray
+    window: np.ndarray
+    fold: np.ndarray
+    is_near: np.ndarray  # on the shortlist
+
+
 def prior(names: list[str]) -> np.ndarray:
     return np.array([PRIOR.get(name, 0) for name in names])
 
@@ -68,27 +83,19 @@ class Blend(Method):
         papers = is_timed and len(graph.titles) > 0
 
         others = min(OTHERS, OTHERS_A_LINK * len(graph.pairs[0])) / len(cuts)
-        gather = partial(self._examples, graph, groups, papers, others)
+        gather = partial(self._sample, graph, groups, papers, others)
+        present = [{"cutoff": graph.edges["time"].max()}] if is_timed else []
         if "text" in groups:
             graph.corpus.word_counts  # noqa: B018 (counted once, not by each thread)
         # With more threads in a matrix product, its last digits would depend on the cores.
         with threadpool_limits(1), thread_pool() as pool:
-            gathered = pool.map(gather, cuts, range(len(cuts)))
-            parts = list(progress(gathered, "gathering examples", len(cuts)))
-            names = parts[0]["names"]
-            examples = {
-                name: np.concatenate([part.pop(name) for part in parts])
-                for name in ("features", "is_link", "offset", "window", "fold", "is_far")
-            }
-            is_far, rng = examples.pop("is_far"), np.random.default_rng([self.seed, 5])
-            lessons = Lessons(**examples, repeats=1 if graph.directed else 2)
-            if len(np.unique(lessons.is_link)) < 2:
-                raise NotApplicable("there are too few links to learn from")
-            full = train(lessons, prior(names), WIDTH, STEPS if is_timed else FOLD_STEPS, rng)
-            learned = {"groups": list(groups), "papers": papers, **vars(full)}
-            if shortlist_length(graph):
-                counts = sum(name.startswith(("source:", "target:")) for name in names)
-                learned |= far_model(lessons, is_far, counts, rng)
+            gathered = pool.map(gather, cuts + present, count())
+            samples = list(progress(gathered, "gathering examples", len(cuts + present)))
+            models = self._train(graph, samples[: len(cuts)], is_timed)
+            shift = _level(models[""], samples[0], samples[-1]) if is_timed else 0
+        learned: dict[str, Any] = {"groups": list(groups), "papers": papers}
+        for prefix, model in models.items():
+            learned |= model.shifted(shift).state(prefix)
         return learned
 
     def prepare(self, graph: Graph, state: State) -> None:
@@ -123,7 +130,7 @@ class Blend(Method):
             parts = list(pool.map(log_odds, range(0, len(sources), PAIRS_AT_ONCE)))
         return probability(np.concatenate([np.zeros(0), *parts]))
 
-    def _examples(
+    def _sample(
         self,
         graph: Graph,
         groups: tuple[Group, ...],
@@ -131,20 +138,47 @@ class Blend(Method):
         others: float,
         cut: Cut,
         window: int,
-    ) -> dict[str, Any]:
+    ) -> Sample:
         labels, rng = split(graph, cut, self.seed), np.random.default_rng([self.seed, 6, window])
-        pairs = PairDescription(without_joint_papers(labels), groups, papers)
-        sources = draw_sources(labels, rng)
+        seen = without_joint_papers(labels) if "fold" in cut else labels.train
+        pairs, sources = PairDescription(seen, groups, papers), draw_sources(labels, rng)
         drawn = draw_examples(labels, sources, pairs.nearby(sources, NEAR), others, rng)
-        ends = drawn.sources, drawn.targets
-        shortlist = shortlisted(pairs, shortlist_length(graph))
-        position = graph.nodes.get_indexer(labels.train.nodes)
-        return {
-            "names": pairs.names,
-            "features": pairs.features(*ends),
-            "is_link": drawn.is_link,
-            "offset": drawn.offset,
-            "window": np.full(len(drawn.offset), 0 if "fold" in cut else window),
-            "fold": (position[drawn.sources] + position[drawn.targets]) % MEMBERS,
-            "is_far": drawn.is_link if shortlist is None else ~entries(shortlist, *ends),
+        ends, position = (drawn.sources, drawn.targets), graph.nodes.get_indexer(seen.nodes)
+        length = shortlist_length(graph)
+        is_near = (
+            entries(shortlisted(pairs, length), *ends)
+            if length
+            else np.ones(len(drawn.offset), bool)
+        )
+        return Sample(
+            pairs.names, len(sources), pairs.features(*ends), drawn.is_link, drawn.offset,
+            np.full(len(drawn.offset), 0 if "fold" in cut else window),
+            (position[drawn.sources] + position[drawn.targets]) % MEMBERS, is_near,
+        )  # fmt: skip
+
+    def _train(self, graph: Graph, samples: list[Sample], is_timed: bool) -> dict[str, Perceptron]:
+        """The models, by their prefix in the state."""
+        columns = {
+            name: np.concatenate([getattr(sample, name) for sample in samples])
+            for name in ("features", "is_link", "offset", "window", "fold", "is_near")
         }
+        is_near, names = columns.pop("is_near"), samples[0].names
+        lessons = Lessons(**columns, repeats=1 if graph.directed else 2)
+        if len(np.unique(lessons.is_link)) < 2:
+            raise NotApplicable("there are too few links to learn from")
+        rng = np.random.default_rng([self.seed, 5])
+        models = {"": train(lessons, prior(names), WIDTH, STEPS if is_timed else FOLD_STEPS, rng)}
+        if shortlist_length(graph):
+            counts = sum(name.startswith(("source:", "target:")) for name in names)
+            models["far_"] = far_model(lessons, ~is_near, counts, rng)
+        return models
+
+
+def _level(model: Perceptron, latest: Sample, present: Sample) -> float:
+    """The log-odds to add for a node to gain as many links, on average, as in the latest window.
+
+    As a graph fills up all its pairs look closer, though links come no faster.
+    """
+    foreseen = probability(model.log_odds(present.features)) @ np.exp(present.offset)
+    seen = latest.is_link.sum() * present.sources / latest.sources
+    return np.log((seen + 5) / (foreseen + 5))  # a handful of links settles little

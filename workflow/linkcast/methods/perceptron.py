@@ -1,6 +1,6 @@
 """A small ensemble of perceptrons that gives the log-odds of a rare event from sampled examples."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
@@ -44,6 +44,12 @@ class Perceptron:
     @classmethod
     def of(cls, state: State, prefix: str = "") -> Self:
         return cls(**{field.name: state[prefix + field.name] for field in fields(cls)})
+
+    def state(self, prefix: str = "") -> State:
+        return {prefix + name: value for name, value in vars(self).items()}
+
+    def shifted(self, log_odds: float) -> Self:
+        return replace(self, intercept=self.intercept + log_odds)
 
     def log_odds(self, features: np.ndarray) -> np.ndarray:
         logs = _logs(features, self.unit).astype(float)

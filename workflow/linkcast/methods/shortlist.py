@@ -23,15 +23,15 @@ def shortlist_length(graph: Graph) -> int:
     return max(MIN_LENGTH, FULL_PAIRS // size // 2)
 
 
-def shortlisted(pairs: PairDescription, length: int) -> sparse.csr_array | None:
+def shortlisted(pairs: PairDescription, length: int) -> sparse.csr_array:
     """The pairs in which either end is near the other."""
-    if not length:
-        return None
     near = pairs.nearby(np.arange(len(pairs.counts)), length).astype(bool)
     return near + near.T
 
 
-def far_model(lessons: Lessons, is_far: np.ndarray, counts: int, rng: np.random.Generator) -> State:
+def far_model(
+    lessons: Lessons, is_far: np.ndarray, counts: int, rng: np.random.Generator
+) -> Perceptron:
     """A linear model of the first `counts` features, lowered to the rate of the far pairs."""
     features = lessons.features[:, :counts].copy()
     if lessons.repeats == 2:  # an undirected pair is scored in either order
@@ -41,13 +41,12 @@ def far_model(lessons: Lessons, is_far: np.ndarray, counts: int, rng: np.random.
     expected = np.exp(model.log_odds(lessons.features) + lessons.offset) * ~lessons.is_link
     expected *= lessons.is_link.sum() / expected.sum()
     shift = np.log((lessons.is_link[is_far].sum() + 0.5) / (expected[is_far].sum() + 0.5))
-    model = replace(model, intercept=model.intercept + shift)
-    return {f"far_{name}": value for name, value in vars(model).items()}
+    return model.shifted(shift)
 
 
 class Shortlist:
     def __init__(self, graph: Graph, pairs: PairDescription, state: State) -> None:
-        self.pairs: sparse.csr_array = shortlisted(pairs, shortlist_length(graph))
+        self.pairs = shortlisted(pairs, shortlist_length(graph))
         # The far model is linear, so its odds are a product of a factor for either end.
         model, counts = Perceptron.of(state, "far_"), pairs.counts
         source = model.log_odds(np.hstack([counts, 0 * counts]))

@@ -47,6 +47,7 @@ class SupervisedKernel(Method):
     seed: Seed = 0
 
     cheap = False
+    max_nodes = 100_000
     needs_text = reads_text = True
     default_nodes = 10_000
 
