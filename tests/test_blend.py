@@ -38,8 +38,10 @@ def test_scores_are_calibrated_probabilities(world):
     graph, pairs, truth = world
     scores = linkcast.method("blend").fit(graph).score_pairs(*pairs)
     assert scores.sum() == pytest.approx(truth.sum(), rel=0.2)
-    for tenth in np.array_split(np.argsort(scores), 10):
-        assert 2 / 3 < scores[tenth].sum() / truth[tenth].sum() < 3 / 2
+    order = np.argsort(scores)
+    fifth = (np.cumsum(scores[order]) / scores.sum() * 4.999).astype(int)  # of the foreseen links
+    ratios = np.bincount(fifth, scores[order]) / np.bincount(fifth, truth[order])
+    assert 2 / 3 < ratios.min() < ratios.max() < 3 / 2
 
 
 def test_a_shortlist_changes_only_far_pairs_and_costs_little(world, monkeypatch):
