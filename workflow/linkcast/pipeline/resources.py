@@ -24,7 +24,9 @@ OTHER_MINUTES = (0.05, 0.2, 5)
 def threads(stage: Stage) -> int:
     """A large graph's jobs take several cores, so that fewer of them hold it in memory at once."""
     is_small = stage.size["bytes"] < 1e6
-    is_threaded = stage.name == "plan" if is_small else stage.name in ("tokenize", "topics")
+    is_threaded = (
+        stage.name == "plan" if is_small else stage.name in ("tokenize", "topics", "recommend")
+    )
     return THREADS if is_threaded or stage.size.get("links", 0) > 2e6 else 1
 
 
