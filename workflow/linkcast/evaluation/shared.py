@@ -8,7 +8,7 @@ from linkcast.methods.products import Arrays, arrays
 
 NAMED = 3
 LOOK_UP = 16  # times longer than the source's, a target's row is searched and not read through
-MAX_STEPS = 1000  # of the search for one pair's path
+MAX_STEPS, ENOUGH_STEPS = 1000, 50  # of the search for one pair's path; once it has found one
 
 
 def shared_columns(
@@ -47,8 +47,8 @@ def _weightiest(
         first, last = starts[target], starts[target + 1]
         if last - first > LOOK_UP * (left_starts[source + 1] - left_starts[source]):  # a hub
             for column in left_columns[left_starts[source] : left_starts[source + 1]]:
-                entry = first + np.searchsorted(columns[first:last], column)
-                if entry < last and columns[entry] == column:
+                entry = _place(columns, first, last, column)
+                if columns[entry] == column:
                     _note(counts, best, weights, pair, column, own[column] * values[entry])
         else:
             for entry in range(first, last):
@@ -62,6 +62,17 @@ def _weightiest(
                         own[columns[entry]] * values[entry],
                     )
     return counts, best
+
+
+@inlined
+def _place(columns: np.ndarray, first: int, last: int, column: int) -> int:
+    """Where in a sorted run that is not empty the column is, if it is there. Without branches."""
+    place, width = np.int64(first), np.int64(last - first)
+    while width > 1:
+        half = width >> 1
+        place += half * (columns[np.uint64(place + half)] <= column)
+        width -= half
+    return int(place)
 
 
 @inlined
@@ -85,15 +96,16 @@ def _paths(
         # From the end with fewer links, through the other's neighbours.
         is_turned = degree[targets[pair]] < degree[sources[pair]]
         start, end = (targets[pair], sources[pair]) if is_turned else (sources[pair], targets[pair])
-        last_steps = neighbors[starts[end] : starts[end + 1]]
         least, steps = 2 * len(starts), 0
         for first in neighbors[starts[start] : starts[start + 1]]:
+            if steps >= (MAX_STEPS if paths[pair, 0] < 0 else ENOUGH_STEPS):
+                break
             for second in neighbors[starts[first] : starts[first + 1]][: MAX_STEPS - steps]:
                 steps += 1
-                if degree[first] + degree[second] >= least or first == end or second == start:
+                last = neighbors[_place(neighbors, starts[end], starts[end + 1], second)]
+                if last != second or first == end or second == start:
                     continue
-                place = np.searchsorted(last_steps, second)
-                if place < len(last_steps) and last_steps[place] == second:
+                if degree[first] + degree[second] < least:
                     least = int(degree[first] + degree[second])
                     paths[pair, int(is_turned)], paths[pair, 1 - int(is_turned)] = first, second
     return paths
