@@ -139,7 +139,7 @@ def _measured(task, models):
     """Means over the task's windows, by the steps of `linkcast.evaluate`."""
     for name, model in models.items():
         try:
-            draws = [backtest._replicates(model, window, 10, 0) for window in _windows(task)]
+            draws = [backtest.resampled_metrics(model, window, 10, 0) for window in _windows(task)]
         except linkcast.NotApplicable:
             continue
         table = comparison.metrics_table({name: comparison.over_windows(draws)})

@@ -54,7 +54,7 @@ def evaluate(
     replicates, skipped = {}, {}
     for label, model in models.items():
         try:
-            draws = [_replicates(model, window, top, seed) for window in windows]
+            draws = [resampled_metrics(model, window, top, seed) for window in windows]
             replicates[label] = comparison.over_windows(draws)
         except NotApplicable as reason:
             skipped[label] = f"{label} cannot run: {reason}"
@@ -65,7 +65,7 @@ def evaluate(
     return comparison.metrics_table(replicates)
 
 
-def _replicates(model: Method, window: Window, top: int, seed: int) -> pd.DataFrame:
+def resampled_metrics(model: Method, window: Window, top: int, seed: int) -> pd.DataFrame:
     fitted = deepcopy(model).fit(window.train)
     scored = [
         (window.candidates(sources), score_block(fitted, window, sources))

@@ -70,6 +70,7 @@ class Blend(Method):
     seed: Seed = 0
 
     cheap = False
+    calibrated = True
     reads_text = True
 
     def learn(self, graph: Graph, state: State) -> State:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from linkcast.graph.graph import Graph, entries
@@ -83,7 +84,8 @@ def draw_examples(
 
 def ages(times: np.ndarray) -> np.ndarray:
     """The share of the times that are later: a clock that needs no unit, and follows the pace."""
-    return 1 - np.searchsorted(np.sort(times), times, side="right") / max(len(times), 1)
+    which, distinct = pd.factorize(times, sort=True)
+    return 1 - np.cumsum(np.bincount(which, minlength=len(distinct)))[which] / max(len(times), 1)
 
 
 def _windows(graph: Graph, count: int) -> list[Cut]:

@@ -43,15 +43,18 @@ class PairDescription:
     def features(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """A row for each pair. An undirected one is always seen from its more active end."""
         sources, targets = sources.astype(np.int64), targets.astype(np.int64)
+        swap = np.zeros(len(sources), bool)
         if self._precedence is not None:
             swap = self._precedence[sources] < self._precedence[targets]
-            sources, targets = np.where(swap, targets, sources), np.where(swap, sources, targets)
-        cosines = [
-            space.cosines(sources, targets).reshape(len(sources), len(space.names) ** 2)
-            for space in self.spaces
+        columns = [
+            self.counts[np.where(swap, *ends)] for ends in ((targets, sources), (sources, targets))
         ]
-        dense = [closeness(vectors, sources, targets) for vectors in self.vectors.values()]
-        return np.column_stack([self.counts[sources], self.counts[targets], *cosines, *dense])
+        for space in self.spaces:  # which are quickest on runs of one source
+            cosines = space.cosines(sources, targets)
+            cosines[swap] = cosines[swap].transpose(0, 2, 1)
+            columns.append(cosines.reshape(len(sources), len(space.names) ** 2))
+        columns += [closeness(vectors, sources, targets) for vectors in self.vectors.values()]
+        return np.column_stack(columns)
 
     def nearby(self, sources: np.ndarray, count: int) -> sparse.csr_array:
         """For each source, the `count` nodes where a short walk over all its ties mostly ends."""

@@ -6,19 +6,19 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.graph.graph import Graph
+from linkcast.methods import retrieval
 from linkcast.methods.base import State
 from linkcast.methods.pair_description import PairDescription
 from linkcast.methods.perceptron import Lessons, Perceptron, train
 
 FULL_PAIRS = 9_000_000  # a graph with more pairs has only about so many described in full
-MAX_NODES = 100_000  # beyond, all pairs are out of reach, and any that are asked for are described
 MIN_LENGTH = 200
 
 
 def shortlist_length(graph: Graph) -> int:
     """How many targets each source puts on the shortlist; 0 if there is none."""
     size = len(graph.nodes)
-    if size**2 <= FULL_PAIRS or size > MAX_NODES:
+    if size**2 <= FULL_PAIRS or retrieval.is_needed(graph):
         return 0
     return max(MIN_LENGTH, FULL_PAIRS // size // 2)
 

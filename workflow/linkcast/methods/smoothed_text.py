@@ -6,6 +6,7 @@ They tell how far apart two nodes are even where their sparse profiles have noth
 import numpy as np
 from scipy import sparse
 
+from linkcast.compiled import vectorised
 from linkcast.methods.base import blocks
 from linkcast.methods.sparse_rows import TINY, shares
 
@@ -39,9 +40,16 @@ def crowding(vectors: np.ndarray) -> np.ndarray:
     return np.concatenate([np.exp(5 * vectors[part] @ crowd.T).mean(axis=1) for part in parts])
 
 
+@vectorised
 def closeness(vectors: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """The cosine, stretched near 1, where smoothing gathers the pairs that matter."""
-    return 1 / (1.02 - np.vecdot(vectors[sources], vectors[targets]))
+    stretched = np.empty(len(sources), np.float32)
+    for pair in range(len(sources)):
+        source, target, cosine = sources[pair], targets[pair], np.float32(0)
+        for axis in range(vectors.shape[1]):
+            cosine += vectors[source, axis] * vectors[target, axis]
+        stretched[pair] = 1 / (1.02 - cosine)
+    return stretched
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
