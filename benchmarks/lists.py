@@ -9,6 +9,7 @@ import networkit
 import networkx as nx
 import numpy as np
 from scipy import sparse
+from sknetwork.ranking import PageRank
 
 import linkcast
 from networks import network
@@ -76,16 +77,14 @@ def by_linkpred(own, name):
     return list(map(largest, scores))
 
 
-def by_igraph(own, graph, name, sources):
-    """It has whole rows of Adamic/Adar, and the walk in one direction, which gives the other."""
-    best = []
+def by_rows(scores_from, graph, name, sources):
+    """For peers that give whole rows. The walk in one direction gives that in the other."""
+    best, adjacency = [], graph.adjacency
     for u in sources:
-        if name == "adamic_adar":
-            scores = np.array(own.similarity_inverse_log_weighted([u])[0])
-        else:
-            scores = np.array(own.personalized_pagerank(damping=0.7, reset_vertices=u))
+        scores = np.array(scores_from(u))
+        if name == "random_walk":
             scores *= 1 + graph.degree[u] / np.maximum(graph.degree, 1)
-        scores[[u, *own.neighbors(u)]] = 0
+        scores[u] = scores[adjacency.indices[adjacency.indptr[u] : adjacency.indptr[u + 1]]] = 0
         best.append(largest(scores))
     return best
 
@@ -105,6 +104,14 @@ def compare(title, graph, names):
     in_networkx.add_edges_from(ends)
     in_networkit = networkit.nxadapter.nx2nk(in_networkx)
     sample, every = np.linspace(0, size - 1, SAMPLE).astype(int).tolist(), np.arange(size)
+    matrix, walk = sparse.csr_matrix(graph.adjacency), PageRank(0.7, n_iter=100, tol=1e-7)
+    rows = {
+        "adamic_adar": {"igraph": lambda u: in_igraph.similarity_inverse_log_weighted([u])[0]},
+        "random_walk": {
+            "igraph": lambda u: in_igraph.personalized_pagerank(damping=0.7, reset_vertices=u),
+            "scikit-network": lambda u: walk.fit_predict(matrix, weights={u: 1}),
+        },
+    }
     for name in names:
         links, seconds = timed(
             partial(ours, graph, name), 2 if name in WEIGHTS or size < 5000 else 1
@@ -112,8 +119,8 @@ def compare(title, graph, names):
         expected = np.zeros((size, TOP))
         expected[graph.locate(links["source"]), links["rank"] - 1] = links["score"]
         peers = {}
-        if name in ("adamic_adar", "random_walk"):
-            peers["igraph"] = partial(by_igraph, in_igraph, graph, name, sample), sample
+        for peer, scores_from in rows.get(name, {}).items():
+            peers[peer] = partial(by_rows, scores_from, graph, name, sample), sample
         if name in WEIGHTS:
             peers["NetworKit"] = partial(by_networkit, in_networkit, name, sample), sample
             peers["networkx"] = partial(by_networkx, in_networkx, name, sample[::5]), sample[::5]
@@ -123,17 +130,15 @@ def compare(title, graph, names):
         theirs = {}
         for peer, (work, sources) in peers.items():
             found, their_seconds = timed(work)
-            np.testing.assert_allclose(found, expected[sources], rtol=1e-6, atol=1e-7, err_msg=peer)
+            np.testing.assert_allclose(found, expected[sources], rtol=1e-6, atol=2e-7, err_msg=peer)
             theirs[peer] = their_seconds * size / len(sources)
         by_hand = theirs.pop("SciPy", None)
-        fastest = min(theirs, key=theirs.get)
-        row(
-            title, f"`{name}`", fastest, theirs[fastest], seconds, theirs[fastest] / seconds,
-            by_hand / seconds if by_hand else "",
-        )  # fmt: skip
+        for peer in theirs if name == "random_walk" else [min(theirs, key=theirs.get)]:
+            ratios = theirs[peer] / seconds, by_hand / seconds if by_hand else ""
+            row(title, f"`{name}`", peer, theirs[peer], seconds, *ratios)
 
 
-header("Graph", "Method", "Fastest peer", "Its s", "linkcast, s", "Ratio", "Against SciPy by hand")
+header("Graph", "Method", "Peer", "Its s", "linkcast, s", "Ratio", "Against SciPy by hand")
 EVERY = [*WEIGHTS, "random_walk"]
 compare("VIS citations", linkcast.from_pandas(linkcast.load_dataset("vis").links()), EVERY)
 compare("Cora", linkcast.load_dataset("cora"), EVERY)

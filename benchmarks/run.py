@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 AGAINST_PEERS = (
-    *("lists", "heuristics", "reading", "metrics", "gram", "topics", "topics_memory"),
-    *("hrg", "supervised_walk"),
+    *("lists", "heuristics", "reading", "metrics", "gram", "topics"),
+    *("topics_gibbs", "topics_memory", "hrg", "supervised_walk"),
 )
-WHOLE_COMMANDS = ("start_up", "pipeline", "scale")
+WHOLE_COMMANDS = ("start_up", "interfaces", "pipeline", "scale")
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 for name in sys.argv[1:] or (*AGAINST_PEERS, *WHOLE_COMMANDS):

@@ -1,5 +1,6 @@
 """What a command costs before any work, against a bare interpreter and an empty workflow."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -34,11 +35,12 @@ with TemporaryDirectory() as name:
         shutil.rmtree(folder / "results", ignore_errors=True)
         return took(*command, repeats=1)
 
-    afresh(*small)  # which compiles
+    os.environ["NUMBA_CACHE_DIR"] = str(folder / "compiled")
     header("Command", "Seconds", "Times the start of")
     own = took("linkcast", "--help")
     row("`linkcast --help`", own, f"{own / python:.1f}, Python ({python:.3f} s)")
     for title, own in {
+        "A first run on 100 nodes, which compiles": afresh(*small),
         "A default run on 100 nodes": afresh(*small),
         "The same by plain `snakemake`": afresh(*plain),
         "A run with nothing to do": took(*small),

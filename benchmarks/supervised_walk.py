@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from linkcast.experiments import srw, srw_synthetic
-from linkcast.graph.build import paper_graph
+from linkcast.graph.of_papers import paper_graph
 from linkcast.methods.biased_walk import descend
 from linkcast.reading.datasets import dataset
 from timing import header, row, timed
