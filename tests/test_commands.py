@@ -150,6 +150,7 @@ def test_own_scores_and_methods_get_the_same_protocol(command, folder, papers_fi
     pd.DataFrame(scores, columns=["source", "target", "score"]).query("score > 0").to_csv(
         work / "theirs.csv"
     )
+    (out / "split" / "nodes.csv").write_text("my notes")
     (work / "helper.py").write_text("SIGN = -1")
     command(
         "run", "--papers", papers_file, "--network", "coauthor", "--config", "my.yaml",
@@ -160,7 +161,7 @@ def test_own_scores_and_methods_get_the_same_protocol(command, folder, papers_fi
     assert after.loc[["mine:Popular", "degree_product"]].xs("auc", level=1)[
         "value"
     ].sum() == pytest.approx(1)
-    assert not list(out.glob("split/*"))
+    assert [path.name for path in out.glob("split/*")] == ["nodes.csv"]
 
 
 def test_users_and_items_with_no_options(command, tmp_path):

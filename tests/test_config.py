@@ -69,3 +69,11 @@ def test_the_users_own_files_are_never_overwritten(write, tmp_path, capsys):
     write('{"versions": {"linkcast": "0"}}', "manifest.json")
     assert main(["run", "--links", str(tmp_path / "metrics.csv"), "--out", str(tmp_path)]) == 1
     assert (tmp_path / "metrics.csv").read_text() == "my own figures"
+
+
+def test_a_cache_folder_of_the_users_is_left_alone(write, tmp_path, capsys):
+    (tmp_path / "cache").mkdir()
+    own = write("mine", "cache/run.json")
+    assert main(["run", "--out", str(tmp_path), "--dry-run"]) == 1
+    assert "is not linkcast's" in capsys.readouterr().err
+    assert list(own.parent.iterdir()) == [own]

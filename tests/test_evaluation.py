@@ -48,7 +48,8 @@ def test_links_drawn_at_random_give_chance_for_every_method(timed, directed, pap
         links = pd.concat([links, links.set_axis(["target", "source"], axis=1)])
     documents = pd.DataFrame({"node": range(250), "text": papers["abstract"][:250]})
     names = [name for name in METHODS if timed or name != "recent_activity"]
-    table = linkcast.evaluate(linkcast.from_pandas(links, documents, directed), names)
+    methods = [linkcast.method(name, steps=50_000) if name == "hrg" else name for name in names]
+    table = linkcast.evaluate(linkcast.from_pandas(links, documents, directed), methods)
     auc = table[table["metric"] == "auc"]
     assert sorted(auc["method"]) == sorted(names)
     np.testing.assert_allclose(auc["value"], 0.5, atol=0.035)
@@ -132,3 +133,11 @@ def test_own_methods_are_evaluated_like_the_built_in_ones(graph):
 def test_impossible_windows_are_explained(bounds, message):
     with pytest.raises(linkcast.InputError, match=message):
         linkcast.evaluate(linkcast.from_pandas(frame("ab1 bc1 ac2")), ["katz"], **bounds)
+
+
+def test_a_node_known_only_by_a_held_out_link_is_a_newcomer():
+    star = linkcast.from_networkx(nx.star_graph(40))
+    counts = make_window(star, {"fold": 0}, 0).counts
+    assert (counts["nodes"], counts["new_links"], counts["newcomer_links"]) == (37, 0, 4)
+    with pytest.raises(linkcast.NotApplicable, match="too few test links"):
+        linkcast.evaluate(star, ["blend"])

@@ -212,3 +212,12 @@ def test_clean_removes_only_unused_stages(out, capsys):
     assert results(out) == before
     assert run(**BASE, top=3, out=out) == set()
     assert run(**BASE, out=out) == CHANGES["top"][1]
+
+
+def test_results_inside_the_folder_of_texts_are_no_input(write, tmp_path, monkeypatch):
+    (tmp_path / "texts").mkdir()
+    monkeypatch.chdir(tmp_path / "texts")
+    write("reef", "texts/a.txt")
+    config = {"links": write("a,b\nb,c\n"), "documents": ".", "methods": "jaccard"}
+    assert "read" in run(**config)
+    assert run(**config) == set()

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.graph.graph import Graph, entries
-from linkcast.graph.splits import Cut, Split, split
+from linkcast.graph.splits import Cut, Split, split, without_stranded
 from linkcast.methods import retrieval
 from linkcast.methods.base import RETRIEVED, blocks
 
@@ -107,6 +107,7 @@ class Window(Split):
 
 def make_window(graph: Graph, cut: Cut, seed: int, max_candidates: int = MAX_CANDIDATES) -> Window:
     parts = split(graph, cut, seed)
+    parts = without_stranded(graph, parts) if "fold" in cut else parts
     size = len(parts.train.nodes)
     affordable = max(MIN_SOURCES, max_candidates // max(size, 1))
     affordable = RETRIEVING_SOURCES if retrieval.is_needed(parts.train) else affordable

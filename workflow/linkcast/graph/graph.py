@@ -67,26 +67,27 @@ class Graph:
 
     def between(self, first: float, last: float) -> "Graph":
         """`snapshot`, with its bounds in the clock's ticks."""
-        known = self.joined <= last
-        position = np.cumsum(known, dtype=np.int32) - 1
-        source, target, time = (
-            self.edges[name].to_numpy() for name in ("source", "target", "time")
-        )
-        kept = known[source] & known[target] & (first <= time) & (time <= last)
-        edges = self.edges[kept].assign(
-            source=position[source[kept]], target=position[target[kept]]
-        )
-        documents = self.documents_until(last)
-        return replace(
+        documents, time = self.documents_until(last), self.edges["time"].to_numpy()
+        earlier = replace(
             self,
-            nodes=self.nodes[known],
-            joined=self.joined[known],
-            edges=edges.reset_index(drop=True),
             document_times=self.document_times[:documents],
-            authorship=self.authorship[known][:, :documents],
+            authorship=self.authorship[:, :documents],
             citations=self.citations[:documents, :documents],
             titles=self.titles[:documents],
-            kinds=self.kinds[known],
+        )
+        return earlier.with_edges((first <= time) & (time <= last)).with_nodes(self.joined <= last)
+
+    def with_nodes(self, kept: np.ndarray) -> "Graph":
+        position = np.cumsum(kept, dtype=np.int32) - 1
+        source, target = self.edges["source"].to_numpy(), self.edges["target"].to_numpy()
+        edges = self.edges.assign(source=position[source], target=position[target])
+        return replace(
+            self,
+            nodes=self.nodes[kept],
+            joined=self.joined[kept],
+            edges=edges[kept[source] & kept[target]].reset_index(drop=True),
+            authorship=self.authorship[kept],
+            kinds=self.kinds[kept],
         )
 
     def with_edges(self, kept: np.ndarray) -> "Graph":

@@ -96,6 +96,16 @@ def split(graph: Graph, cut: Cut, seed: int) -> Split:
     return Split(train, past.arcs, future if graph.directed else future + future.T, left_out)
 
 
+def without_stranded(graph: Graph, fold: Split) -> Split:
+    """A node known only by its held-out links is a newcomer: to list it would give them away."""
+    train = fold.train
+    kept = (train.degree > 0) | (graph.degree == 0) | (np.diff(train.authorship.indptr) > 0)
+    future = fold.future[kept][:, kept]
+    lost = (fold.future.nnz - future.nnz) // (1 if graph.directed else 2)
+    left_out = fold.left_out | {"newcomer_links": lost}
+    return Split(train.with_nodes(kept), fold.known[kept][:, kept], future, left_out)
+
+
 def outline(graph: Graph, cut: Cut) -> dict[str, Any]:
     """A `label` and, for a split by time, the `spans` of the training and of the test links."""
     if "fold" in cut:

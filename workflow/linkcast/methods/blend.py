@@ -166,7 +166,7 @@ class Blend(Method):
         is_near, names = columns.pop("is_near"), samples[0].names
         lessons = Lessons(**columns, repeats=1 if graph.directed else 2)
         if len(np.unique(lessons.is_link)) < 2:
-            raise NotApplicable("there are too few links to learn from")
+            raise NotApplicable("there are too few links, or pairs without one, to learn from")
         rng = np.random.default_rng([self.seed, 5])
         models = {"": train(lessons, prior(names), WIDTH, STEPS if is_timed else FOLD_STEPS, rng)}
         if shortlist_length(graph):

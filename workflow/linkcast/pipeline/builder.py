@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from linkcast.errors import NotApplicable
+from linkcast.locations import visible_files
 from linkcast.pipeline.cache import Cache, Stage, read_mark
 from linkcast.pipeline.keys import Digests, digest
 from linkcast.reading.datasets import Dataset
@@ -89,7 +90,7 @@ class Builder:
     def _content(self, path: Path) -> list[str]:
         if str(path) not in self.inputs:
             self.inputs[str(path)] = self.digests.of_path(path)
-            self.size["bytes"] += _unpacked_size(path.rglob("*") if path.is_dir() else [path])
+            self.size["bytes"] += _unpacked_size(visible_files(path) if path.is_dir() else [path])
         # The endings say how a file is packed; the rest of its name changes nothing.
         endings = [ending for ending in map(str.lower, path.suffixes) if ending in FORMAT_ENDINGS]
         return [self.inputs[str(path)], *endings]

@@ -19,7 +19,7 @@ from pydantic import (
 
 from linkcast.errors import InputError, require_file, unknown
 from linkcast.methods.names import METHODS, is_plug_in
-from linkcast.pipeline.results import RESULT_FILES, refuse_to_overwrite
+from linkcast.pipeline.results import RESULT_FILES, refuse_a_foreign_cache, refuse_to_overwrite
 from linkcast.reading.datasets import Dataset, dataset
 
 EXPERIMENTS = ("tgk", "hrg", "srw", "latent")
@@ -246,7 +246,10 @@ class Settings(BaseModel, frozen=True):
         out = self.results
         if out.exists() and not out.is_dir():
             raise InputError(f"{out}: is a file, and out must be a folder")
+        if out == self.documents:
+            raise InputError(f"{out}: holds the documents. Choose another folder for out")
         refuse_to_overwrite(out, RESULT_FILES, self.files)
+        refuse_a_foreign_cache(out / "cache")
 
 
 def validate(config: Mapping[str, Any]) -> Settings:

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from linkcast.errors import InputError
-from linkcast.locations import PACKAGE
+from linkcast.locations import PACKAGE, visible_files
 from linkcast.pipeline.cache import Damaged, read_mark, write_mark
 
 # Imported name to distribution, for the libraries whose version can change a result.
@@ -76,7 +76,7 @@ class Digests:
 
     def of_path(self, path: Path) -> str:
         if path.is_dir():
-            return self.of_files((str(file) for file in path.rglob("*") if file.is_file()), path)
+            return self.of_files(map(str, visible_files(path)), path)
         return self._remembered([str(path)], lambda: file_digest(path))
 
     def of_code(self, modules: tuple[str, ...]) -> str:

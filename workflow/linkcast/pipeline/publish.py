@@ -4,6 +4,7 @@ import json
 import platform
 import shutil
 import sys
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,7 +21,14 @@ from linkcast.pipeline.cache import (
     read_mark,
     write_json,
 )
-from linkcast.pipeline.results import MANIFEST, PUBLISHED, manifest, own_files, refuse_to_overwrite
+from linkcast.pipeline.results import (
+    MANIFEST,
+    PUBLISHED,
+    last_published,
+    manifest,
+    own_files,
+    refuse_to_overwrite,
+)
 
 
 def publish(cache: Cache) -> Path:
@@ -52,7 +60,8 @@ def publish(cache: Cache) -> Path:
 
     # All are written before any is replaced, so a full disk leaves the earlier results whole.
     staged = {name: cache.folder / f".new.{number}" for number, name in enumerate(names)}
-    published = {"report": run["report"], "code": run["code"]}
+    published = {"report": run["report"], "code": run["code"], "checksums": report["files"]}
+    checksums = last_published(out).get("checksums", {})
     with FileLock(cache.folder / ".publish.lock"):
         try:
             for name in about["files"]:
@@ -66,7 +75,9 @@ def publish(cache: Cache) -> Path:
             for path in staged.values():
                 path.unlink(missing_ok=True)
         for name in earlier - set(names):
-            (out / name).unlink(missing_ok=True)
+            with suppress(FileNotFoundError):  # one that the user has changed is theirs
+                if zlib.crc32((out / name).read_bytes()) == checksums.get(name):
+                    (out / name).unlink()
         write_json(cache.folder / PUBLISHED, published | {"files": sorted(names)})
     return out
 

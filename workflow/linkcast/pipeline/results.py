@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from linkcast import FORMAT
 from linkcast.errors import InputError
+from linkcast.pipeline.cache import RUN
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -60,6 +62,11 @@ def last_published(out: Path) -> dict[str, Any]:
         return {}
 
 
+def are_current(out: Path, report: str) -> bool:
+    published = last_published(out)
+    return published.get("report") == report and all((out / n).exists() for n in published["files"])
+
+
 def own_files(out: Path) -> set[str]:
     """Those that earlier runs wrote beside the cache."""
     listed = last_manifest(out).get("files")
@@ -74,6 +81,15 @@ def refuse_to_overwrite(out: Path, names: Iterable[str], inputs: Iterable[Path] 
             raise InputError(
                 f"{path} would be overwritten. Move it, or choose another folder for out"
             )
+
+
+def refuse_a_foreign_cache(cache: Path) -> None:
+    """Ours holds stages, or at least says which run is about to make them."""
+    with suppress(OSError):
+        if not any(cache.glob("*/" + "[0-9a-f]" * 16 + ".json")) and any(cache.glob("[!.]*")):
+            run = cache / RUN
+            if not (run.exists() and b'"settings"' in run.read_bytes()):
+                raise InputError(f"{cache}: is not linkcast's. Choose another folder for out")
 
 
 def claim(out: Path) -> "BaseFileLock":

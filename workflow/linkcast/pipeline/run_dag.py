@@ -25,7 +25,9 @@ class RunDag:
             network=self.network, active_since=settings.active_since, path=settings.exclude,
         )  # fmt: skip
         self.swept = [
-            bounds | {"seed": seed} for bounds in settings.windows for seed in settings.seed
+            bounds | {"seed": seed}
+            for bounds in settings.windows
+            for seed in dict.fromkeys(settings.seed)
         ]
         plans = [plan_stage(settings, builder, self.network, each) for each in self.swept]
         if is_set:

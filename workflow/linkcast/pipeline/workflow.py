@@ -15,7 +15,7 @@ from linkcast.pipeline import resources
 from linkcast.pipeline.cache import ERRORS, Cache, Stage
 from linkcast.pipeline.config import validate
 from linkcast.pipeline.dry_run import explain
-from linkcast.pipeline.results import last_published
+from linkcast.pipeline.results import are_current
 from linkcast.pipeline.run import Run
 
 
@@ -37,7 +37,7 @@ class Pipeline:
                 report = self.run.finished_report()
                 if workflow.output_settings.dryrun:
                     print(explain(self.run))
-                elif not (report and report.id == last_published(settings.results).get("report")):
+                elif not (report and are_current(settings.results, report.id)):
                     self.flag.unlink(missing_ok=True)
 
     def command(self, module: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from linkcast.errors import InputError
+from linkcast.locations import visible_files
 from linkcast.reading.columns import NAMES, Chosen, Columns, folded
 from linkcast.reading.files import ending, read_text
 from linkcast.reading.records import DOCUMENTS, Links, with_string_ids
@@ -114,11 +115,7 @@ def kinds(nodes: Table, links: pd.DataFrame) -> pd.Series | None:
 
 def _folder(folder: Path) -> Table:
     """NODE.txt, or any number of NODE/NAME.txt, where a NAME that starts with a date is dated."""
-    files = [
-        path.relative_to(folder)
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts)
-    ]
+    files = [path.relative_to(folder) for path in visible_files(folder)]
     texts = [path for path in files if ending(path) in TEXT_ENDINGS]
     if not texts:
         raise InputError(f"{folder}: holds no file that ends in {', '.join(TEXT_ENDINGS)}")

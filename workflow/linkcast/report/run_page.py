@@ -107,6 +107,10 @@ def summary(run: Run) -> str:
                 f"{name:<{width}}" + "".join(f"{figure(value[name, m]):>19}" for m in shown)
             )
     lines += [f"Not run: {name}, because {reason}." for name, reason in run.left_out.items()]
+    if run.sweep is not None:
+        lines.append(
+            "This is the first test of the sweep; sweep.csv has each that had enough links."
+        )
     chosen = "the best on validation" if run.validation_ap else "as no method could be validated"
     lines.append(f"{len(run.predictions):,} predictions from {run.best}, {chosen}.")
     return "\n".join([*lines, *run.filters, "", *run.trust])

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from linkcast.errors import InputError, NotApplicable
 from linkcast.evaluation.comparison import too_few, with_baselines
 from linkcast.evaluation.windows import make_window
@@ -18,7 +20,7 @@ from linkcast.stages.stored_graph import load_graph
 
 SMALL_NODES, SMALL_DOCUMENTS = 300, 2000
 BLOCKS_A_SHARD = 2
-LINKS_TO_BLEND = 30
+LINKS_TO_BLEND = 30  # and as many pairs without one
 
 
 def plan(
@@ -82,7 +84,10 @@ def plan(
 
 
 def _fallback(graph: Graph) -> str:
-    if len(graph.pairs[0]) >= LINKS_TO_BLEND:
+    unlinked = graph.open_pairs(
+        np.flatnonzero(graph.sought >= 0)[:LINKS_TO_BLEND], graph.arcs
+    ).sum()
+    if min(len(graph.pairs[0]), unlinked) >= LINKS_TO_BLEND:
         return "blend"
     return "random_walk" if graph.bipartite else "adamic_adar"
 
