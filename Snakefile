@@ -10,7 +10,6 @@ configfile: workflow.source_path("config/config.yaml")
 
 pipeline = Pipeline(config, workflow, checkpoints)
 STAGE = pipeline.command("job") + " {output:q}"
-PUBLISH = pipeline.command("publish") + " {params.cache:q}"
 
 
 wildcard_constraints:
@@ -21,16 +20,11 @@ rule all:
     default_target: True
     localrule: True
     input:
-        pipeline.evaluation,
-        pipeline.report,
-    params:
-        cache=pipeline.cache.folder,
-    shell:
-        PUBLISH
+        pipeline.flag,
 
 
 rule results:
-    """The same, with an output for another workflow's rules to wait for."""
+    """Copy the results out of the cache. Another workflow's rules can wait for its output."""
     localrule: True
     input:
         pipeline.evaluation,
@@ -40,7 +34,7 @@ rule results:
     params:
         cache=pipeline.cache.folder,
     shell:
-        PUBLISH
+        pipeline.command("publish") + " {params.cache:q}"
 
 
 include: "workflow/rules/data.smk"

@@ -1,4 +1,4 @@
-"""What a command costs before any work, against a bare interpreter and an empty workflow."""
+"""What a command costs before any work, against a bare interpreter and an idle workflow."""
 
 import os
 import shutil
@@ -25,7 +25,7 @@ def seconds(folder, *command, repeats=7):
 with TemporaryDirectory() as name:
     folder = Path(name)
     took = partial(seconds, folder)
-    (folder / "empty.smk").write_text("rule all:\n    input: []\n")
+    (folder / "empty.smk").write_text("rule all:\n    input: 'empty.smk'\n")
     network(100, 600)[0].to_csv(folder / "small.csv", index=False)
     python, snakemake = took("python", "-c", "pass"), took("snakemake", "-s", "empty.smk", "-c2")
     small = ("linkcast", "run", "--links", "small.csv")

@@ -16,7 +16,7 @@ import pytest
 from linkcast.cli import main
 from linkcast.locations import PROJECT
 from linkcast.reading.demo import generate
-from runs import results, run
+from runs import computed, results, run
 
 KILLS = int(os.environ.get("LINKCAST_TEST_KILLS", 2))
 CONFIG = {"papers": "papers.csv", "methods": "adamic_adar,topical_kernel", "out": "out"}
@@ -177,4 +177,6 @@ rule count:
     finish(start(["snakemake", "-c2"]))
     lines = len((clean[0] / "out" / "predictions.csv").read_text().splitlines())
     assert int(Path("count.txt").read_text()) - 1 == (lines - 1) * 3 // 10
+    (out / "manifest.json").write_text("")
     assert "Nothing to be done" in finish(start(["snakemake", "-c2"]))
+    assert computed(out) == set()

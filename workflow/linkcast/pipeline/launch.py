@@ -76,6 +76,7 @@ def _snakemake(settings: Settings, arguments: Sequence[str]) -> bool:
     for records in ("locks", "incomplete"):
         shutil.rmtree(cache / ".snakemake" / records, ignore_errors=True)
     command = [
+        "results",
         "--snakefile", str(PROJECT / "Snakefile"),
         "--directory", str(cache),
         "--configfile", str(cache / "config.json"),

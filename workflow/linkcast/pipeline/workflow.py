@@ -15,6 +15,7 @@ from linkcast.pipeline import resources
 from linkcast.pipeline.cache import ERRORS, Cache, Stage
 from linkcast.pipeline.config import validate
 from linkcast.pipeline.dry_run import explain
+from linkcast.pipeline.publish import closing_words, publish
 from linkcast.pipeline.results import are_current
 from linkcast.pipeline.run import Run
 
@@ -35,10 +36,12 @@ class Pipeline:
             with _plain_errors(self.cache):
                 self.run.drop_dead_locks(Path.cwd())
                 report = self.run.finished_report()
-                if workflow.output_settings.dryrun:
-                    print(explain(self.run))
-                elif not (report and are_current(settings.results, report.id)):
+                self.is_current = bool(report and are_current(settings.results, report.id))
+                if not self.is_current:
                     self.flag.unlink(missing_ok=True)
+                if workflow.output_settings.dryrun:
+                    self.is_current = False
+                    print(explain(self.run))
 
     def command(self, module: str) -> str:
         python = shlex.quote(sys.executable).replace("{", "{{").replace("}", "}}")
@@ -76,7 +79,11 @@ class Pipeline:
         if self.flag.exists():  # its record lists the jobs that were then unfinished
             self.workflow.persistence.cleanup_metadata(IOFile(str(self.flag)))
         with _plain_errors(self.cache):
-            return self._unfinished([self.run.report(self._wait)])
+            report = self.run.report(self._wait)
+            if self.is_current and self.flag.exists():  # so no job will run to renew the manifest
+                self.is_current = False
+                print(closing_words(publish(self.cache)), file=sys.stderr)
+            return self._unfinished([report])
 
     def _unfinished(self, stages: list[Stage]) -> list[str]:
         """Snakemake never hears of finished stages, whose keys know better than its records."""
