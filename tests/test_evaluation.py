@@ -5,7 +5,7 @@ import pytest
 
 import linkcast
 from linkcast.evaluation.windows import make_window
-from linkcast.graph.splits import plan_cuts
+from linkcast.graph.splits import plan_cuts, split
 from linkcast.methods.names import METHODS
 from linkcast.reading.demo import generate
 
@@ -81,7 +81,7 @@ def test_validation_ends_at_the_cut_off(graph):
 def test_without_times_each_pair_is_held_out_at_most_once():
     graph = linkcast.from_networkx(nx.karate_club_graph().to_directed())
     tests, validations = plan_cuts(graph, None, None, None)
-    windows = [make_window(graph, cut, 0) for cut in tests + validations]
+    windows = [split(graph, cut, 0) for cut in tests + validations]
     assert sum(window.future for window in windows).max() == 1
     for window in windows:
         assert window.future.nnz > 0
