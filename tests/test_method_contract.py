@@ -88,3 +88,11 @@ def test_tiny_graphs_give_a_result_or_a_reason(name, links):
 def test_unknown_parameters_are_refused(name):
     with pytest.raises(linkcast.InputError, match="unknown parameter 'bogus'"):
         linkcast.method(name, bogus=1)
+
+
+def test_fitting_leaves_the_graph_as_it_was(name, graph):
+    late = graph.snapshot(since=2016)
+    matrices = [late.citations, late.authorship, late.arcs, late.adjacency]
+    before = [matrix.toarray() for matrix in matrices]
+    linkcast.method(name, **{"steps": 1000} if name == "hrg" else {}).fit(late).recommend()
+    np.testing.assert_equal([matrix.toarray() for matrix in matrices], before)

@@ -150,7 +150,7 @@ class Portraits:
         self.counts["team"] = recent @ team / np.maximum(recent.sum(axis=1), 1e-9)
         # Citations from before the first link were cut from the links, so they stay unseen.
         is_seen = graph.document_times >= graph.edges["time"].min()
-        cites = scaled(graph.citations, is_seen.astype(float))
+        cites = scaled(graph.citations, is_seen.astype(float)).copy()  # of the indices too
         cites.eliminate_zeros()
         cited_by = scaled(cites, worth).T.tocsr()
 
