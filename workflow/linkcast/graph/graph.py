@@ -155,6 +155,13 @@ class Graph:
         mask[np.arange(len(sources)), sources] = False
         return mask
 
+    def are_open(
+        self, sources: np.ndarray, targets: np.ndarray, linked: sparse.csr_array
+    ) -> np.ndarray:
+        """`open_pairs`, for a list of pairs."""
+        is_allowed = (self.sought[sources] == self.kinds[targets]) & (sources != targets)
+        return is_allowed & (entries(linked, sources, targets) == 0)
+
     def last_active(self) -> np.ndarray:
         """When each node last made a link or had a document."""
         last = np.full(len(self.nodes), -np.inf)

@@ -70,12 +70,8 @@ def draw_examples(
     far = np.stack(np.divmod(anywhere, near.shape[1]))
     row, target = np.hstack([close, far[:, entries(near, *far) == 0]])
     source = sources[row]
-    is_other = (
-        (graph.sought[source] == graph.kinds[target])
-        & (source != target)
-        & (entries(labels.known, source, target) == 0)
-        & (entries(labels.future, source, target) == 0)
-    )
+    is_other = graph.are_open(source, target, labels.known)
+    is_other &= entries(labels.future, source, target) == 0
     links = np.stack(labels.future[sources].nonzero())
     row, target = np.hstack([links, [row[is_other], target[is_other]]])
     chance = np.where(entries(near, row, target) > 0, near_chance, far_chance)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from linkcast.graph.graph import Graph, entries, with_values
+from linkcast.graph.graph import Graph, with_values
 from linkcast.methods.sparse_rows import largest, scaled, shares, top_product, unit_rows
 
 ALL_PAIRS_NODES = 100_000  # up to here, every target is a candidate
@@ -58,9 +58,6 @@ class Retriever:
         self, found: sparse.csr_array, sources: np.ndarray, linked: sparse.csr_array
     ) -> sparse.csr_array:
         source, target = np.repeat(sources, np.diff(found.indptr)), found.indices
-        is_open = (self.graph.sought[source] == self.graph.kinds[target]) & (source != target)
-        kept = with_values(
-            found, found.data * (is_open & (entries(linked, source, target) == 0))
-        ).copy()
+        kept = with_values(found, found.data * self.graph.are_open(source, target, linked)).copy()
         kept.eliminate_zeros()
         return kept
