@@ -50,7 +50,7 @@ KERNELS = {
     "shuffled vectors": {"shuffle": True},
     "one class": {"classes": 1},
     "500 links": {"links": 500},
-    "walk-count normalisation": {"normalisation": "paper"},
+    "cosine normalisation": {"normalisation": "cosine"},
     "without the ends' cosines": {"ends": False},
     "topic vectors": {"vectors": "topics"},
     "without direction": {"direction": False},

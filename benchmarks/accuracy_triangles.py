@@ -38,7 +38,7 @@ def by_source(seed=0):
             np.vstack([features[i] for i in training]), is_link, np.zeros(len(source)),
             np.zeros_like(source), source % perceptron.MEMBERS, repeats=1,
         )  # fmt: skip
-        model = perceptron.train(lessons, blend.prior(names), blend.WIDTH, blend.STEPS, rng)
+        model = perceptron.train(lessons, blend.prior(names), blend.ON_WINDOWS, rng)
         name = "blend, trained on half the sources"
         rows += [_row(name, cases[i], model.log_odds(features[i])) for i in testing]
     own = pd.DataFrame(rows, columns=published.columns)

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +12,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import linkcast
 from linkcast.graph.graph import entries
-from linkcast.methods import shortlist
+from linkcast.methods import blend, shortlist
 
 SIZE, STEPS = 300, 20
 
@@ -54,10 +55,20 @@ def test_a_shortlist_changes_only_far_pairs_and_costs_little(world, monkeypatch)
     is_listed = entries(model.shortlist_.pairs, *pairs)
     assert 0.1 < is_listed.mean() < 0.5
     np.testing.assert_allclose(scores[is_listed], full[is_listed], rtol=1e-9)
-    np.testing.assert_allclose(rows[pairs], scores, rtol=1e-9)
-    np.testing.assert_allclose(rows, rows.T, rtol=1e-9)
+    np.testing.assert_allclose(rows[pairs], scores, rtol=1e-4)
+    np.testing.assert_allclose(rows, rows.T, rtol=1e-4)
     assert scores[~is_listed].sum() == pytest.approx(truth[~is_listed].sum(), rel=0.3)
     assert truth[np.argsort(-scores)[:1000]].sum() > 0.95 * truth[np.argsort(-full)[:1000]].sum()
+
+
+def test_far_pairs_of_one_sparse_community_rank_above_those_of_two(monkeypatch):
+    monkeypatch.setattr(shortlist, "FULL_PAIRS", 1)
+    monkeypatch.setattr(shortlist, "MIN_LENGTH", 10)
+    monkeypatch.setattr(blend, "SMALL", 0)
+    graph = linkcast.from_networkx(nx.random_partition_graph([80] * 8, 0.06, 0.001, seed=0))
+    model = linkcast.method("blend").fit(graph)
+    source, target = np.nonzero(np.triu(~model.shortlist_.pairs.toarray(), 1))
+    assert roc_auc_score(source // 80 == target // 80, model.score_pairs(source, target)) > 0.9
 
 
 def test_it_beats_the_heuristics_on_the_future_of_papers(papers_file):

@@ -11,7 +11,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 import linkcast
 from linkcast.graph.splits import split
-from linkcast.methods import perceptron, smoothed_text
+from linkcast.methods import diffusion, perceptron
 from linkcast.methods.cosines import Space
 from linkcast.methods.lessons import ages, draw_examples, earlier_cuts
 from linkcast.methods.sparse_rows import top_product
@@ -54,10 +54,12 @@ def test_smoothing_with_all_dimensions_keeps_the_cosines_of_the_centred_texts():
     rng = np.random.default_rng(0)
     text, ring = rng.random((20, 5)), np.roll(np.eye(20), 1, axis=1)
     walk = sparse.csr_array(ring)
-    views = smoothed_text.smoothed(sparse.csr_array(text), walk + walk.T, {"on": walk}, 5)
-    own = smoothed_text.unit(text - text.mean(axis=0))
-    later = np.linalg.matrix_power(0.2 * np.eye(20) + 0.8 * ring, 6) @ own
-    for name, expected in (("own words", own), ("words 6 on away", later)):
+    words = diffusion.own_words(sparse.csr_array(text), walk + walk.T, 5)
+    views = {"own words": words, "later": diffusion.diffused(words, walk)[2]}
+    own = diffusion.unit(text - text.mean(axis=0))
+    later = diffusion.unit(np.linalg.matrix_power(0.2 * np.eye(20) + 0.8 * ring, 2) @ own)
+    later -= later.mean(axis=0)
+    for name, expected in (("own words", own), ("later", later)):
         found = views[name] @ views[name].T
         np.testing.assert_allclose(found, cosine_similarity(expected), atol=1e-3)
 
@@ -106,7 +108,9 @@ def test_the_perceptron_recovers_known_probabilities_from_a_biased_sample():
         features[kept], is_link[kept], -np.log(chance[kept]), window[kept],
         np.arange(kept.sum()) % perceptron.MEMBERS, repeats=1,
     )  # fmt: skip
-    found = perceptron.train(lessons, np.zeros(3), 16, 600, rng).log_odds(features)
+    found = perceptron.train(lessons, np.zeros(3), perceptron.Regime(16, 600, 0.04), rng).log_odds(
+        features
+    )
     assert np.abs(found - truth).mean() < 0.15
     assert roc_auc_score(is_link, found) > roc_auc_score(is_link, truth) - 0.005
 

@@ -77,7 +77,7 @@ def test_it_beats_adamic_adar_and_its_shuffled_self(papers_file):
     [
         {"classes": 1},
         {"links": 50},
-        {"normalisation": "paper"},
+        {"normalisation": "cosine"},
         {"ends": False},
         {"vectors": "topics"},
         {"direction": False},

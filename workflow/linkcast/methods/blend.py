@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
-from typing import Annotated, Any, get_args
+from typing import Annotated, get_args
 
 import numpy as np
 from annotated_types import MinLen
@@ -17,17 +17,18 @@ from linkcast.methods.base import Method, Seed, State
 from linkcast.methods.classifiers import listed
 from linkcast.methods.lessons import draw_examples, draw_sources, earlier_cuts, without_joint_papers
 from linkcast.methods.pair_description import PairDescription
-from linkcast.methods.perceptron import MEMBERS, Lessons, Perceptron, probability, train
+from linkcast.methods.perceptron import MEMBERS, Lessons, Perceptron, Regime, probability, train
 from linkcast.methods.portraits import Group
-from linkcast.methods.shortlist import Shortlist, far_model, shortlist_length, shortlisted
+from linkcast.methods.shortlist import Shortlist, ceiling, far_model, shortlist_length, shortlisted
 from linkcast.progress import progress
 from linkcast.threads import thread_pool
 
 OTHERS, OTHERS_A_LINK = 120_000, 100  # examples without a link: at most, and for each known link
 NEAR = 100  # nodes around a source, among which most of those are drawn
-WIDTH = 16  # hidden units in each member
-STEPS, FOLD_STEPS = 600, 1800  # the future differs from the past, so a close fit to it is lost
+# The future differs from the past, so a close fit to it is lost. Held-out links do not differ.
+ON_WINDOWS, ON_FOLDS = Regime(width=16, steps=600, decay=0.04), Regime(16, 1800, 0.012)
 PAIRS_AT_ONCE = 8192
+SMALL = 3000  # nodes
 
 # What is believed before any link is seen: log-odds for a standard deviation of each feature.
 PRIOR = {
@@ -77,7 +78,8 @@ class Blend(Method):
         cuts = earlier_cuts(graph, self.seed)
         is_timed = "cutoff" in cuts[0]
         has = {"structure": True, "time": is_timed, "text": graph.has_text}
-        has["kernel"] = graph.has_text and "text" in self.features
+        # Of a small graph without text, the sparse profiles already tell all.
+        has["kernel"] = (graph.has_text and "text" in self.features) or len(graph.nodes) > SMALL
         groups = tuple(group for group in get_args(Group) if group in self.features and has[group])
         if not groups:
             raise NotApplicable(f"the data has nothing for the features {', '.join(self.features)}")
@@ -92,12 +94,8 @@ class Blend(Method):
         with threadpool_limits(1), thread_pool() as pool:
             gathered = pool.map(gather, cuts + present, count())
             samples = list(progress(gathered, "gathering examples", len(cuts + present)))
-            models = self._train(graph, samples[: len(cuts)], is_timed)
-            shift = _level(models[""], samples[0], samples[-1]) if is_timed else 0
-        learned: dict[str, Any] = {"groups": list(groups), "papers": papers}
-        for prefix, model in models.items():
-            learned |= model.shifted(shift).state(prefix)
-        return learned
+            learned = self._train(graph, samples[: len(cuts)], samples[-1] if is_timed else None)
+        return {"groups": list(groups), "papers": papers, **learned}
 
     def prepare(self, graph: Graph, state: State) -> None:
         self.pairs_ = PairDescription(graph, tuple(state["groups"]), state["papers"])
@@ -109,7 +107,7 @@ class Blend(Method):
         if self.shortlist_ is None:
             every = np.repeat(sources, size), np.tile(np.arange(size), len(sources))
             return self._full_scores(*every).reshape(len(sources), size)
-        scores = self.shortlist_.far_scores(sources[:, None], np.arange(size))
+        scores = self.shortlist_.far_rows(sources)
         row, target = self.shortlist_.pairs[sources].nonzero()
         scores[row, target] = self._full_scores(sources[row], target)
         return scores
@@ -117,7 +115,7 @@ class Blend(Method):
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         if self.shortlist_ is None:
             return self._full_scores(sources, targets)
-        scores = self.shortlist_.far_scores(sources, targets)
+        scores = self.shortlist_.far_pairs(sources, targets)
         is_listed = entries(self.shortlist_.pairs, sources, targets)
         scores[is_listed] = self._full_scores(sources[is_listed], targets[is_listed])
         return scores
@@ -157,8 +155,7 @@ class Blend(Method):
             (position[drawn.sources] + position[drawn.targets]) % MEMBERS, is_near,
         )  # fmt: skip
 
-    def _train(self, graph: Graph, samples: list[Sample], is_timed: bool) -> dict[str, Perceptron]:
-        """The models, by their prefix in the state."""
+    def _train(self, graph: Graph, samples: list[Sample], present: Sample | None) -> State:
         columns = {
             name: np.concatenate([getattr(sample, name) for sample in samples])
             for name in ("features", "is_link", "offset", "window", "fold", "is_near")
@@ -168,11 +165,13 @@ class Blend(Method):
         if len(np.unique(lessons.is_link)) < 2:
             raise NotApplicable("there are too few links, or pairs without one, to learn from")
         rng = np.random.default_rng([self.seed, 5])
-        models = {"": train(lessons, prior(names), WIDTH, STEPS if is_timed else FOLD_STEPS, rng)}
+        model = train(lessons, prior(names), ON_WINDOWS if present else ON_FOLDS, rng)
+        shift = _level(model, samples[0], present) if present else 0
+        state = dict(model.shifted(shift).state())
         if shortlist_length(graph):
-            counts = sum(name.startswith(("source:", "target:")) for name in names)
-            models["far_"] = far_model(lessons, ~is_near, counts, rng)
-        return models
+            state |= far_model(lessons, ~is_near, names, rng).shifted(shift).state("far_")
+            state["ceiling"] = ceiling(lessons, is_near)
+        return state
 
 
 def _level(model: Perceptron, latest: Sample, present: Sample) -> float:

@@ -5,8 +5,8 @@ from scipy import sparse
 
 from linkcast.graph.graph import Graph
 from linkcast.methods.cosines import Space
+from linkcast.methods.diffusion import cosines, stretched
 from linkcast.methods.portraits import Group, Portraits
-from linkcast.methods.smoothed_text import closeness
 from linkcast.methods.sparse_rows import TINY, top_product
 
 
@@ -50,10 +50,10 @@ class PairDescription:
             self.counts[np.where(swap, *ends)] for ends in ((targets, sources), (sources, targets))
         ]
         for space in self.spaces:  # which are quickest on runs of one source
-            cosines = space.cosines(sources, targets)
-            cosines[swap] = cosines[swap].transpose(0, 2, 1)
-            columns.append(cosines.reshape(len(sources), len(space.names) ** 2))
-        columns += [closeness(vectors, sources, targets) for vectors in self.vectors.values()]
+            table = space.cosines(sources, targets)
+            table[swap] = table[swap].transpose(0, 2, 1)
+            columns.append(table.reshape(len(sources), len(space.names) ** 2))
+        columns += [stretched(cosines(view, sources, targets)) for view in self.vectors.values()]
         return np.column_stack(columns)
 
     def nearby(self, sources: np.ndarray, count: int) -> sparse.csr_array:

@@ -11,9 +11,15 @@ from linkcast.methods.base import State
 MEMBERS = 5  # each leaves out one fold of the examples, on which the calibration is fitted
 BATCH, BATCH_LINKS = 512, 64
 RATE, MIN_STEPS = 0.01, 300
-DECAY = 0.04  # of the weights, times the features for each link
 LINEAR_DECAY = 10  # how much harder the linear part is held to the prior
 MAX_LOG_ODDS = 15
+
+
+@dataclass(frozen=True)
+class Regime:
+    width: int  # hidden units in each member
+    steps: int
+    decay: float  # of the weights, times the features for each link
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,10 @@ class Lessons:
     @property
     def links(self) -> float:
         return self.is_link.sum() / self.repeats
+
+    def subset(self, kept: np.ndarray) -> Self:
+        arrays = {name: values for name, values in vars(self).items() if name != "repeats"}
+        return replace(self, **{name: values[kept] for name, values in arrays.items()})
 
 
 @dataclass(frozen=True)
@@ -64,7 +74,7 @@ def probability(log_odds: np.ndarray) -> np.ndarray:
 
 
 def train(
-    lessons: Lessons, prior: np.ndarray, width: int, steps: int, rng: np.random.Generator
+    lessons: Lessons, prior: np.ndarray, regime: Regime, rng: np.random.Generator
 ) -> Perceptron:
     """With few links to learn from, the weights stay near the linear `prior`."""
     links, others = np.flatnonzero(lessons.is_link), np.flatnonzero(~lessons.is_link)
@@ -77,7 +87,7 @@ def train(
     inputs -= mean
     inputs *= scale
 
-    hidden, bias, output, linear = _descend(inputs, lessons, prior, width, steps, rng)
+    hidden, bias, output, linear = _descend(inputs, lessons, prior, regime, rng)
     unseen = np.empty(len(inputs))
     for member in range(MEMBERS):
         own = inputs[lessons.fold == member]
@@ -86,7 +96,7 @@ def train(
     slope, intercept = calibrate(unseen, lessons)
 
     # The members' mean is one wider perceptron, and the standardisation folds into its weights.
-    hidden = scale[:, None] * hidden.reshape(len(unit), MEMBERS * width).astype(float)
+    hidden = scale[:, None] * hidden.reshape(len(unit), MEMBERS * regime.width).astype(float)
     linear = slope * scale * linear.mean(axis=1, dtype=float)
     return Perceptron(
         unit, linear, hidden, bias.ravel() - mean @ hidden,
@@ -125,17 +135,17 @@ def _descend(
     inputs: np.ndarray,
     lessons: Lessons,
     prior: np.ndarray,
-    width: int,
-    steps: int,
+    regime: Regime,
     rng: np.random.Generator,
 ) -> list[np.ndarray]:
     """Adam on the logistic loss, for all members at once."""
     links, others = np.flatnonzero(lessons.is_link), np.flatnonzero(~lessons.is_link)
+    width = regime.width
     size, windows = inputs.shape[1], np.eye(lessons.window.max() + 1, dtype=np.float32)
     offset = (lessons.offset - lessons.offset[links].mean()).astype(np.float32)
     is_link = (np.arange(BATCH) < BATCH_LINKS)[:, None]
     share = (1 - np.eye(MEMBERS, dtype=np.float32)) / BATCH
-    decay, centre = float(DECAY * size / lessons.links), prior[:, None].astype(np.float32)
+    decay, centre = float(regime.decay * size / lessons.links), prior[:, None].astype(np.float32)
     weights = [
         start.astype(np.float32)
         for start in (
@@ -148,7 +158,7 @@ def _descend(
     ]
     hidden, bias, output, linear, base = weights
     means, squares = ([np.zeros_like(weight) for weight in weights] for _ in range(2))
-    steps = min(steps, MIN_STEPS + int(lessons.links / 2))
+    steps = min(regime.steps, MIN_STEPS + int(lessons.links / 2))
     batches = np.hstack(
         [rng.choice(links, (steps, BATCH_LINKS)), rng.choice(others, (steps, BATCH - BATCH_LINKS))]
     )

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.graph.graph import Graph, with_values
+from linkcast.methods.diffusion import crowding, diffused, own_words
 from linkcast.methods.lessons import ages
-from linkcast.methods.smoothed_text import crowding, smoothed
 from linkcast.methods.sparse_rows import damped, largest, scaled, shares, top_product, unit_rows
 
 Group = Literal["structure", "time", "text", "kernel"]
@@ -98,7 +98,8 @@ class Portraits:
             self.counts["neighbours' new links"] = step @ self.counts["new links out 0.12"]
         if graph.directed:
             peers = self._nearest(largest(damped(self.links["out"]), 2 * self.length))
-            self.over_nodes["peers' links"] = self._links_of(peers, "out")
+            links = largest(unit_rows(damped(self.links["out"])), self.length)
+            self.over_nodes["peers' links"] = self._product(peers, links)
 
     def _add_text(self) -> None:
         graph, length = self.graph, self.length
@@ -125,16 +126,20 @@ class Portraits:
             self._add_papers(documents, text, recent, worth)
 
     def _add_surroundings(self) -> None:
-        """The link kernel's ingredients: the text around a node, and the links of similar nodes."""
-        text, alike = unit_rows(self.over_words["text"]), self.over_nodes["alike"]
-        for way, links in self.links.items():
-            around = largest(damped(links), self.length)
-            self.over_words[f"text {way}"] = top_product(around, text, 3 * self.length)
-            self.over_nodes[f"alike's links {way}"] = self._links_of(alike, way)
-        adjacency = self.graph.adjacency
-        by_links = shares(adjacency + 0.5 * self.over_nodes["self"] + 1.5 * shares(alike + alike.T))
-        walks = {"moves": self.moves, "links": by_links}
-        self.vectors = smoothed(text, adjacency, walks, max(16, self.length))
+        """Diffusion kernels: what lies around one node against what lies around the other."""
+        adjacency, dimensions = self.graph.adjacency, max(16, self.length)
+        ties = adjacency + 0.5 * self.over_nodes["self"]
+        if "text" in self.groups:
+            text, alike = unit_rows(self.over_words["text"]), self.over_nodes["alike"]
+            words = self.vectors["own words"] = own_words(text, adjacency, dimensions)
+            by_links = shares(ties + 1.5 * shares(alike + alike.T))
+            starts = {"words by moves": (words, self.moves), "words by links": (words, by_links)}
+        else:  # random vectors stand for the nodes themselves, being nearly at right angles
+            shape = ties.shape[0], dimensions
+            marks = np.random.default_rng(0).standard_normal(shape, np.float32)
+            starts = {"nodes": (marks, shares(ties))}
+        for name, (start, walk) in starts.items():
+            self.vectors |= {f"{name}, {d} away": v for d, v in diffused(start, walk).items()}
         self.counts |= {f"crowding of {name}": crowding(v) for name, v in self.vectors.items()}
 
     def _add_papers(
@@ -181,9 +186,6 @@ class Portraits:
 
     def _ways(self, links: sparse.csr_array) -> Named:
         return {"out": links, "in": links.T.tocsr()} if self.graph.directed else {"out": links}
-
-    def _links_of(self, others: sparse.csr_array, way: str) -> sparse.csr_array:
-        return self._product(others, largest(unit_rows(damped(self.links[way])), self.length))
 
     def _nearest(self, vectors: sparse.csr_array) -> sparse.csr_array:
         unit = unit_rows(vectors)

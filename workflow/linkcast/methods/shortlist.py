@@ -1,18 +1,21 @@
-"""How `blend` scores all pairs of a large graph: near ones in full, the rest by their ends."""
+"""How `blend` scores all pairs of a large graph: near ones in full, the rest by a few features."""
 
 from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from linkcast.graph.graph import Graph
 from linkcast.methods import retrieval
 from linkcast.methods.base import State
+from linkcast.methods.diffusion import cosines, stretched
 from linkcast.methods.pair_description import PairDescription
-from linkcast.methods.perceptron import Lessons, Perceptron, train
+from linkcast.methods.perceptron import Lessons, Perceptron, Regime, train
 
 FULL_PAIRS = 9_000_000  # a graph with more pairs has only about so many described in full
 MIN_LENGTH = 200
+LINEAR = Regime(width=0, steps=600, decay=0.04)
 
 
 def shortlist_length(graph: Graph) -> int:
@@ -30,32 +33,51 @@ def shortlisted(pairs: PairDescription, length: int) -> sparse.csr_array:
 
 
 def far_model(
-    lessons: Lessons, is_far: np.ndarray, counts: int, rng: np.random.Generator
+    lessons: Lessons, is_far: np.ndarray, names: list[str], rng: np.random.Generator
 ) -> Perceptron:
-    """A linear model of the first `counts` features, lowered to the rate of the far pairs."""
-    features = lessons.features[:, :counts].copy()
+    """A linear model of the ends' counts and the widest diffusion, for the pairs that are far."""
+    counts = sum(name.startswith(("source:", "target:")) for name in names)
+    features = lessons.features[:, [*range(counts), -1]]
+    features[:, -1] *= names[-1].endswith("away")
     if lessons.repeats == 2:  # an undirected pair is scored in either order
-        features[::2] = np.roll(features[::2], counts // 2, axis=1)
-    lessons = replace(lessons, features=features)
-    model = train(lessons, np.zeros(counts), width=0, steps=600, rng=rng)
-    expected = np.exp(model.log_odds(lessons.features) + lessons.offset) * ~lessons.is_link
-    expected *= lessons.is_link.sum() / expected.sum()
-    shift = np.log((lessons.is_link[is_far].sum() + 0.5) / (expected[is_far].sum() + 0.5))
-    return model.shifted(shift)
+        features[::2, :counts] = np.roll(features[::2, :counts], counts // 2, axis=1)
+    is_used = is_far.copy()
+    for kind in (lessons.is_link, ~lessons.is_link):  # in case none of a kind is far
+        is_used[rng.choice(np.flatnonzero(kind))] = True
+    far = replace(lessons, features=features).subset(is_used)
+    return train(far, np.zeros(counts + 1), LINEAR, rng)
+
+
+def ceiling(lessons: Lessons, is_near: np.ndarray) -> float:
+    """The rate of links on the shortlist. The far model overrates its best pairs: it saw few."""
+    others = np.exp(lessons.offset[is_near & ~lessons.is_link]).sum()
+    links = lessons.is_link[is_near].sum()
+    return float((links + 1) / (links + others + 2))
 
 
 class Shortlist:
     def __init__(self, graph: Graph, pairs: PairDescription, state: State) -> None:
         self.pairs = shortlisted(pairs, shortlist_length(graph))
-        # The far model is linear, so its odds are a product of a factor for either end.
+        # The far model is linear, so its log-odds have a term for either end and one for the pair.
         model, counts = Perceptron.of(state, "far_"), pairs.counts
-        source = model.log_odds(np.hstack([counts, 0 * counts]))
-        target = model.log_odds(np.hstack([0 * counts, counts])) - model.intercept
+        source = model.log_odds(np.pad(counts, [(0, 0), (0, counts.shape[1] + 1)]))
+        target = model.log_odds(np.pad(counts, [(0, 0), (counts.shape[1], 1)])) - model.intercept
         if not graph.directed:
             source = target = (source + target) / 2
         self.factors = np.exp(source), np.exp(target)
+        self.unit, self.weight, self.ceiling = model.unit[-1], model.linear[-1], state["ceiling"]
+        self.vectors = [np.zeros((len(counts), 1), np.float32), *pairs.vectors.values()][-1]
 
-    def far_scores(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    def far_rows(self, sources: np.ndarray) -> np.ndarray:
+        with threadpool_limits(1):
+            cosine = self.vectors[sources] @ self.vectors.T
+        return self._scores(np.outer(self.factors[0][sources], self.factors[1]), cosine)
+
+    def far_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         odds = self.factors[0][sources] * self.factors[1][targets]
-        odds /= 1 + odds
+        return self._scores(odds, cosines(self.vectors, sources, targets))
+
+    def _scores(self, odds: np.ndarray, cosine: np.ndarray) -> np.ndarray:
+        odds *= (1 + stretched(cosine) / self.unit) ** np.float32(self.weight)
+        odds /= 1 + odds / self.ceiling
         return odds

@@ -12,10 +12,10 @@ from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
 from linkcast.graph.splits import split
 from linkcast.methods.base import Count, Method, Positive, Seed, State, blocks
+from linkcast.methods.diffusion import unit
 from linkcast.methods.kernel_ridge import Side, ridge
 from linkcast.methods.lessons import ages, draw_examples, draw_sources, earlier_cuts
 from linkcast.methods.link_kernel import LinkKernel, Normalisation, summarise
-from linkcast.methods.smoothed_text import unit
 from linkcast.methods.sparse_rows import largest, scaled
 from linkcast.text.tfidf import node_vectors
 from linkcast.text.topics import node_interests, topics_of
@@ -36,7 +36,7 @@ class SupervisedKernel(Method):
 
     classes: Literal[1, 2] = 2
     links: Count | None = None
-    normalisation: Normalisation = "cosine"
+    normalisation: Normalisation = "paper"
     ends: bool = True
     vectors: Literal["tfidf", "topics"] = "tfidf"
     direction: bool = True

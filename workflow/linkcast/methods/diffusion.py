@@ -1,4 +1,4 @@
-"""Short dense text vectors, averaged over ever wider surroundings of each node.
+"""Short dense vectors, averaged over ever wider surroundings of each node.
 
 They tell how far apart two nodes are even where their sparse profiles have nothing in common.
 """
@@ -14,23 +14,19 @@ DEPTHS = (2, 6, 16)  # steps of averaging
 CROWD = 500  # nodes against which each is compared, to tell how crowded its region is
 
 
-def smoothed(
-    text: sparse.csr_array,
-    adjacency: sparse.csr_array,
-    walks: dict[str, sparse.csr_array],
-    dimensions: int,
-) -> dict[str, np.ndarray]:
-    """Unit vectors: each node's own, and their means at the end of each of the `walks`."""
-    around = shares(adjacency + sparse.eye_array(text.shape[0], format="csr"))
-    own = _project(text, around.astype(np.float32), dimensions)
-    views = {"own words": own}
-    for name, walk in walks.items():
-        vectors, walk = own, walk.astype(np.float32)
-        for depth in range(1, DEPTHS[-1] + 1):
-            vectors = 0.2 * vectors + 0.8 * (walk @ vectors)
-            if depth in DEPTHS:
-                views[f"words {depth} {name} away"] = unit(vectors)
+def diffused(start: np.ndarray, walk: sparse.csr_array) -> dict[int, np.ndarray]:
+    """By depth, the unit mean of the `start` vectors where a lazy walk ends."""
+    vectors, walk, views = start, walk.astype(np.float32), {}
+    for depth in range(1, DEPTHS[-1] + 1):
+        vectors = 0.2 * vectors + 0.8 * (walk @ vectors)
+        if depth in DEPTHS:
+            # Or all the vectors of a large component would end up alike.
+            vectors = views[depth] = unit(_centred(unit(vectors)))
     return views
+
+
+def _centred(vectors: np.ndarray) -> np.ndarray:
+    return vectors - vectors.mean(axis=0)
 
 
 def crowding(vectors: np.ndarray) -> np.ndarray:
@@ -41,36 +37,38 @@ def crowding(vectors: np.ndarray) -> np.ndarray:
 
 
 @vectorised
-def closeness(vectors: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """The cosine, stretched near 1, where smoothing gathers the pairs that matter."""
-    stretched = np.empty(len(sources), np.float32)
+def cosines(vectors: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    found = np.empty(len(sources), np.float32)
     for pair in range(len(sources)):
         source, target, cosine = sources[pair], targets[pair], np.float32(0)
         for axis in range(vectors.shape[1]):
             cosine += vectors[source, axis] * vectors[target, axis]
-        stretched[pair] = 1 / (1.02 - cosine)
-    return stretched
+        found[pair] = cosine
+    return found
+
+
+def stretched(cosine: np.ndarray) -> np.ndarray:
+    """Near 1, where diffusion gathers the pairs that matter."""
+    return 1 / (1.02 - cosine)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), TINY)
 
 
-def _project(text: sparse.csr_array, around: sparse.csr_array, dimensions: int) -> np.ndarray:
+def own_words(text: sparse.csr_array, adjacency: sparse.csr_array, dimensions: int) -> np.ndarray:
     """The texts on the principal axes of their means over two links: words that links go by.
 
     Subspace iteration finds the axes without forming those means, which would be dense.
     """
     text = text[:, np.bincount(text.indices, minlength=text.shape[1]) > 1].astype(np.float32)
 
-    def centred(vectors: np.ndarray) -> np.ndarray:
-        return vectors - vectors.mean(axis=0)
-
+    around = shares(adjacency + sparse.eye_array(text.shape[0], format="csr")).astype(np.float32)
     axes = np.random.default_rng(0).standard_normal((text.shape[1], dimensions), np.float32)
     for _ in range(3):
-        means = centred(around @ (around @ (text @ axes)))
+        means = _centred(around @ (around @ (text @ axes)))
         axes = _orthonormal(text.T @ (around.T @ (around.T @ means)))
-    return unit(centred(text @ axes))
+    return unit(_centred(text @ axes))
 
 
 def _orthonormal(columns: np.ndarray) -> np.ndarray:
