@@ -19,6 +19,7 @@ from linkcast.reading.demo import generate
 from runs import computed, results, run
 
 KILLS = int(os.environ.get("LINKCAST_TEST_KILLS", 2))
+ROOM = [*map(int, os.environ.get("LINKCAST_TEST_ROOM", "500000").split())]  # bytes left on a disk
 CONFIG = {"papers": "papers.csv", "methods": "adamic_adar,topical_kernel", "out": "out"}
 COMMANDS = {
     "linkcast": ["linkcast", "run", *(f"--{key}={value}" for key, value in CONFIG.items())],
@@ -112,6 +113,31 @@ def test_a_full_disk(limit, out):
     assert "Traceback" not in said
     assert results(out) == before
     run(**CONFIG, max_exposure=20)
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=200m", "none", disk]
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("mounting a small file system needs root")
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+@pytest.mark.parametrize("room", ROOM)
+def test_a_file_system_that_fills_up(room, out, small_disk):
+    out = shutil.copytree(out, small_disk / "out")
+    before, ballast = results(out), small_disk / "ballast"
+    ballast.write_bytes(bytes(shutil.disk_usage(small_disk).free - room))
+    said = finish(start([*COMMANDS["linkcast"], "--seed=1", f"--out={out}"]), 1)
+    assert "Make room" in said
+    assert "Traceback" not in said
+    assert results(out) == before
+    ballast.unlink()
+    run(**CONFIG | {"out": str(out)}, seed=1)
+    assert results(out) != before
 
 
 def test_a_folder_that_cannot_be_written(out, capsys):

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from linkcast import __version__
-from linkcast.errors import InputError, trouble_writing
+from linkcast.errors import InputError, in_words
 
 
 class Once(argparse.Action):
@@ -140,7 +140,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         dry_run = options.pop("dry_run", False)
         return launch(settings_from(options), own[split + 1 :], dry_run)
     except (InputError, OSError) as error:
-        print(f"linkcast: {trouble_writing(error) or error}", file=sys.stderr)
+        print(f"linkcast: {in_words(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("linkcast: interrupted. The same command resumes from here.", file=sys.stderr)

@@ -41,6 +41,10 @@ def trouble_writing(error: BaseException) -> str | None:
     return None
 
 
+def in_words(error: BaseException) -> str:
+    return trouble_writing(error) or str(error)
+
+
 def require_file(path: "Path") -> None:
     if not path.is_file():
         raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")

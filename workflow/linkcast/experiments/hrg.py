@@ -22,11 +22,11 @@ HEURISTICS = {
 METHODS = ("hrg", *HEURISTICS)
 
 
-def hidden_links(graph: Graph, share: float, draws: int, seed: int) -> pd.DataFrame:
+def hidden_links(graph: Graph, share: float, draws: list[int], seed: int) -> pd.DataFrame:
     """Each method's AUC over all pairs that are not among the observed `share` of the links."""
     links, rows = len(graph.edges), []
     every_pair = np.stack(np.triu_indices(len(graph.nodes), 1))
-    for draw in range(draws):
+    for draw in draws:
         rng = np.random.default_rng([seed, draw])
         observed = graph.with_edges(rng.permutation(links) < round(share * links))
         pairs = every_pair[:, entries(observed.adjacency, *every_pair) == 0]

@@ -74,13 +74,17 @@ class Protocol:
 
 
 def run_draws(
-    protocol: Protocol, setting: Setting, document_topic: np.ndarray | None, draws: int, seed: int
+    protocol: Protocol,
+    setting: Setting,
+    document_topic: np.ndarray | None,
+    draws: list[int],
+    seed: int,
 ) -> pd.DataFrame:
     """F-measure and AUC for each draw and test. A draw's samples are the same in every setting."""
     train = protocol.train
     interests = None if document_topic is None else node_interests(document_topic, train.authorship)
     rows = []
-    for draw in range(draws):
+    for draw in draws:
         pairs, tests = _sample(protocol, setting.links, [seed, draw])
         decide = _decider(train, setting, interests, pairs, np.random.default_rng([seed, draw, 3]))
         for test, training, links, others in tests:

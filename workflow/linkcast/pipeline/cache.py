@@ -82,6 +82,12 @@ class Cache:
         if self.mark(stage_id).exists():
             self.mark(stage_id).unlink(missing_ok=True)
 
+    def record_error(self, message: str) -> str:
+        """For `linkcast run`, which hides Snakemake's output. Returns the line to show."""
+        with suppress(OSError), (self.folder / ERRORS).open("a", encoding="utf-8") as errors:
+            print(message, file=errors)
+        return f"linkcast: {message}"
+
     def jobs_before(self, stage_id: str) -> set[str]:
         """The nearest unfinished ancestors that have jobs of their own."""
         jobs, seen, pending = set(), set(), list(self.stage(stage_id).parent_ids())

@@ -12,8 +12,8 @@ from typing import Any
 from filelock import FileLock
 
 from linkcast import FORMAT
-from linkcast.errors import InputError, NotApplicable, trouble_writing
-from linkcast.pipeline.cache import ERRORS, RUN, Cache, Damaged, Stage, read_json, write_mark
+from linkcast.errors import InputError, NotApplicable, in_words, trouble_writing
+from linkcast.pipeline.cache import RUN, Cache, Damaged, Stage, read_json, write_mark
 from linkcast.pipeline.keys import Digests
 from linkcast.pipeline.storage import Stored, save
 
@@ -122,11 +122,8 @@ def main(mark: str) -> int:
                 worker.run_the_rest()
         return 0
     except (InputError, Failed, OSError) as error:
-        message = trouble_writing(error) or str(error)
-    with suppress(OSError), (cache.folder / ERRORS).open("a", encoding="utf-8") as errors:
-        print(message, file=errors)
-    print(f"linkcast: {message}", file=sys.stderr)
-    return 1
+        print(cache.record_error(in_words(error)), file=sys.stderr)
+        return 1
 
 
 if __name__ == "__main__":

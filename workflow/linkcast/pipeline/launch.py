@@ -72,9 +72,8 @@ def _snakemake(settings: Settings, arguments: Sequence[str]) -> bool:
     write_json(
         cache / "config.json", settings.model_dump(mode="json") | {"out": str(settings.results)}
     )
-    # No other run is here, so Snakemake's records are only those of earlier ones.
-    for records in ("locks", "incomplete"):
-        shutil.rmtree(cache / ".snakemake" / records, ignore_errors=True)
+    # No other run is here, so the jobs that Snakemake takes for unfinished were killed.
+    shutil.rmtree(cache / ".snakemake" / "incomplete", ignore_errors=True)
     command = [
         "results",
         "--snakefile", str(PROJECT / "Snakefile"),

@@ -11,16 +11,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from linkcast import FORMAT, __version__
-from linkcast.errors import InputError, trouble_writing
-from linkcast.pipeline.cache import (
-    ERRORS,
-    RUN,
-    Cache,
-    read_checked,
-    read_json,
-    read_mark,
-    write_json,
-)
+from linkcast.errors import InputError, in_words
+from linkcast.pipeline.cache import RUN, Cache, read_checked, read_json, read_mark, write_json
 from linkcast.pipeline.results import (
     MANIFEST,
     PUBLISHED,
@@ -92,11 +84,9 @@ def main(folder: str) -> int:
         print(closing_words(publish(cache)), file=sys.stderr)
         return 0
     except (InputError, OSError) as error:
-        message = f"the results were not replaced: {trouble_writing(error) or error}"
-    with suppress(OSError):
-        (cache.folder / ERRORS).write_text(message, "utf-8")
-    print(f"linkcast: {message}", file=sys.stderr)
-    return 1
+        message = f"the results were not replaced: {in_words(error)}"
+        print(cache.record_error(message), file=sys.stderr)
+        return 1
 
 
 if __name__ == "__main__":

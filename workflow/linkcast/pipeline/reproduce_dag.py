@@ -14,6 +14,7 @@ from linkcast.pipeline.cache import Stage
 from linkcast.pipeline.config import Settings
 from linkcast.reading.datasets import Dataset, dataset
 
+DRAWS_A_JOB = 15
 SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 DESTINATIONS = ("deterministic", "probabilistic")
 VARIANCES = (0.0, 0.5, 1.0, 2.0, 3.0, 5.0)
@@ -52,15 +53,8 @@ class ReproduceDag:
                 tokens = self.builder.tokens(papers, setting.text)
                 topics = self.builder.topics(tokens, documents, size, self.seed, f"K = {size}")
                 label += f", K = {size}"
-            draws.append(
-                self._part(
-                    "tgk:draws",
-                    label,
-                    network=network,
-                    topics=topics,
-                    setting=asdict(setting),
-                    count=self.draws,
-                )
+            draws += self._draws(
+                "tgk:draws", label, network=network, topics=topics, setting=asdict(setting)
             )
         return self._section("tgk", counts=counts, draws=draws, source=asdict(sources[0]))
 
@@ -81,16 +75,9 @@ class ReproduceDag:
             described.append(
                 self.add("describe", "describe:describe", source.name, state=[fit], **whole)
             )
-            draws += [
-                self._part(
-                    "hrg:draws",
-                    f"hrg, {source.name}, {share:.0%}",
-                    network=graph,
-                    share=share,
-                    count=self.draws,
-                )
-                for share in SHARES
-            ]
+            for share in SHARES:
+                label = f"hrg, {source.name}, {share:.0%}"
+                draws += self._draws("hrg:draws", label, network=graph, share=share)
         return self._section(
             "hrg",
             sources=list(map(asdict, sources)),
@@ -138,6 +125,14 @@ class ReproduceDag:
             for part in ("weighting", "mixed_radii")
         )
         return self._section("latent", bounds=bounds, weighting=weighting, mixed=mixed)
+
+    def _draws(self, function: str, label: str, /, **arguments: Any) -> list[Stage]:
+        numbers = list(range(self.draws))
+        runs = [numbers[start : start + DRAWS_A_JOB] for start in numbers[::DRAWS_A_JOB]]
+        return [
+            self._part(function, f"{label}, draws to {run[-1] + 1}", numbers=run, **arguments)
+            for run in runs
+        ]
 
     def _part(self, function: str, label: str, /, **arguments: Any) -> Stage:
         return self.add("experiment", function, label, seed=self.seed, **arguments)

@@ -4,15 +4,15 @@ import os
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from snakemake.io import IOFile
 
-from linkcast.errors import InputError, trouble_writing
+from linkcast.errors import InputError, in_words
 from linkcast.pipeline import resources
-from linkcast.pipeline.cache import ERRORS, Cache, Stage
+from linkcast.pipeline.cache import Cache, Stage
 from linkcast.pipeline.config import validate
 from linkcast.pipeline.dry_run import explain
 from linkcast.pipeline.publish import closing_words, publish
@@ -102,8 +102,5 @@ def _plain_errors(cache: Cache | None = None) -> Iterator[None]:
     try:
         yield
     except (InputError, OSError) as error:
-        message = trouble_writing(error) or error
-        if cache:
-            with suppress(OSError):
-                (cache.folder / ERRORS).write_text(f"{message}\n", "utf-8")
-        sys.exit(f"linkcast: {message}")
+        message = in_words(error)
+        sys.exit(cache.record_error(message) if cache else f"linkcast: {message}")

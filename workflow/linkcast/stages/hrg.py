@@ -5,5 +5,5 @@ from linkcast.pipeline.storage import Stored
 from linkcast.stages.stored_graph import load_graph
 
 
-def draws(network: Stored, share: float, count: int, seed: int) -> dict[str, Any]:
-    return {"draws": hidden_links(load_graph(network), share, count, seed)}
+def draws(network: Stored, share: float, numbers: list[int], seed: int) -> dict[str, Any]:
+    return {"draws": hidden_links(load_graph(network), share, numbers, seed)}

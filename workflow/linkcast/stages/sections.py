@@ -13,9 +13,7 @@ Entry = dict[str, Any]
 
 
 def tgk(counts: Stored, draws: list[Stored], published: Entry, source: Entry) -> Entry:
-    results = Results(
-        {setting: each["draws"] for setting, each in zip(SETTINGS, draws, strict=True)}
-    )
+    results = Results(dict(zip(SETTINGS, _in_runs(draws, len(SETTINGS)), strict=True)))
     return tgk_section.tgk_section(results, counts, published, _credit(source)).values()
 
 
@@ -26,15 +24,13 @@ def hrg(
     draws: list[Stored],
     published: Entry,
 ) -> Entry:
-    """`draws` has as many stages for each of the sources, one source after another."""
-    each, wholes = len(draws) // len(sources), zip(sources, graphs, described, strict=True)
+    parts = zip(sources, graphs, _in_runs(draws, len(sources)), described, strict=True)
     networks = [
         hrg_section.Network(
-            source["name"], source["title"], _credit(source), pd.Index(graph["nodes"]),
-            _rows(draws[number * each :][:each], "draws"), whole,
+            source["name"], source["title"], _credit(source), pd.Index(graph["nodes"]), rows, whole
         )
-        for number, (source, graph, whole) in enumerate(wholes)
-    ]  # fmt: skip
+        for source, graph, rows, whole in parts
+    ]
     return hrg_section.hrg_section(networks, published).values()
 
 
@@ -61,6 +57,12 @@ def latent(bounds: list[Stored], weighting: Stored, mixed: Stored, published: En
 
 def _rows(stages: list[Stored], name: str = "rows") -> pd.DataFrame:
     return pd.concat([stage[name] for stage in stages], ignore_index=True)
+
+
+def _in_runs(draws: list[Stored], count: int) -> list[pd.DataFrame]:
+    """The rows of `count` equally long runs of stages."""
+    length = len(draws) // count
+    return [_rows(draws[start:][:length], "draws") for start in range(0, len(draws), length)]
 
 
 def _credit(source: Entry) -> str:

@@ -11,8 +11,8 @@ def counts(network: Stored) -> dict[str, Any]:
 
 
 def draws(
-    network: Stored, topics: Stored | None, setting: dict[str, Any], count: int, seed: int
+    network: Stored, topics: Stored | None, setting: dict[str, Any], numbers: list[int], seed: int
 ) -> dict[str, Any]:
     document_topic = None if topics is None else topics["document_topic"]
     protocol = Protocol(load_graph(network))
-    return {"draws": run_draws(protocol, Setting(**setting), document_topic, count, seed)}
+    return {"draws": run_draws(protocol, Setting(**setting), document_topic, numbers, seed)}
