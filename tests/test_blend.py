@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import linkcast
-from linkcast.graph.graph import entries
+from linkcast.matrices import entries
 from linkcast.methods import blend, shortlist
 
 SIZE, STEPS = 300, 20

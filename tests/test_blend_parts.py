@@ -14,7 +14,7 @@ from linkcast.graph.splits import split
 from linkcast.methods import diffusion, perceptron
 from linkcast.methods.cosines import Space
 from linkcast.methods.lessons import ages, draw_examples, earlier_cuts
-from linkcast.methods.sparse_rows import top_product
+from linkcast.methods.short_rows import top_product
 
 seeds = st.integers(0, 1000)
 

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from linkcast.evaluation.shared import NAMED, shared_columns, three_step_paths
-from linkcast.graph.graph import Graph, entries, with_values
+from linkcast.graph.graph import Graph
+from linkcast.matrices import entries, with_values
 from linkcast.progress import progress
+from linkcast.threads import thread_pool
 
 TITLE_LENGTH = 80
 PAPER_FACTS = 2
@@ -35,50 +38,56 @@ def interests(document_topic: np.ndarray, words: pd.Series, graph: Graph) -> Int
 def reasons(
     graph: Graph, sources: np.ndarray, targets: np.ndarray, topics: Interests | None = None
 ) -> pd.Series:
-    kinds: list[Callable[[np.ndarray, np.ndarray], list[str]]] = [Neighbours(graph).facts]
+    kinds: list[Callable[[np.ndarray, np.ndarray], pd.Series]] = [Neighbours(graph).facts]
     if len(graph.titles):
         kinds.append(Papers(graph).facts)
     if graph.has_text:
         kinds.append(Words(graph, topics).facts)
-    parts = []
-    for start in progress(range(0, max(len(sources), 1), PAIRS_AT_ONCE), "finding reasons"):
+
+    def said(start: int) -> pd.Series:
         part = slice(start, start + PAIRS_AT_ONCE)
-        facts = zip(*(kind(sources[part], targets[part]) for kind in kinds), strict=True)
-        parts.append(pd.Series([" ".join(filter(None, own)) for own in facts], dtype="str"))
-    return pd.concat(parts, ignore_index=True)
+        whole, *others = (kind(sources[part], targets[part]) for kind in kinds)
+        for fact in others:
+            whole += (" " + fact).where(fact != "", "")
+        return whole
+
+    starts = range(0, max(len(sources), 1), PAIRS_AT_ONCE)
+    with thread_pool() as pool:
+        parts = progress(pool.map(said, starts), "finding reasons", len(starts))
+        return pd.concat(parts, ignore_index=True)
 
 
 class Neighbours:
     """The shared ones, the least linked first, or else a path of three links; and a link back."""
 
     def __init__(self, graph: Graph) -> None:
-        self.graph, self.names = graph, list(map(str, graph.nodes))
+        self.graph, self.names = graph, _texts(list(map(str, graph.nodes)))
         self.by_rarity = with_values(graph.adjacency, 1 / graph.degree[graph.adjacency.indices])
 
     def shared(self, sources: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return shared_columns(self.by_rarity, self.graph.adjacency, sources, targets)
 
-    def facts(self, sources: np.ndarray, targets: np.ndarray) -> list[str]:
+    def facts(self, sources: np.ndarray, targets: np.ndarray) -> pd.Series:
         graph, (counts, between) = self.graph, self.shared(sources, targets)
-        apart = counts == 0
-        between[apart, :2] = three_step_paths(graph.adjacency, sources[apart], targets[apart])
-        degrees = graph.degree[targets].astype(int).tolist()
-        said = map(self._sentence, counts.tolist(), _labels(self.names, between), degrees)
-        is_returned = (entries(graph.arcs, targets, sources) > 0).tolist()
-        return [
-            f"{fact.removesuffix('.')}." + " The target already links to the source." * back
-            for fact, back in zip(said, is_returned, strict=True)
-        ]
+        some = _texts([": ", ", among them "], counts > NAMED)
+        said = _counted(counts, "shared neighbour") + some + _listed(self.names, between, "; ")
+        said = said.mask(counts == 0, self._without_shared(sources, targets, counts == 0))
+        is_returned = entries(graph.arcs, targets, sources) > 0
+        ends = [".", ". The target already links to the source."]
+        return said.str.removesuffix(".") + _texts(ends, is_returned)
 
-    def _sentence(self, count: int, named: list[str], degree: int) -> str:
-        if count:
-            some = ", among them" if count > len(named) else ":"
-            return f"{_count(count, 'shared neighbour')}{some} {'; '.join(named)}"
-        if not named:
-            return f"No shared neighbour; the target has {_count(degree, 'neighbour')}"
-        if self.graph.bipartite:
-            return f"The source shares {named[0]} with {named[1]}, which links to the target"
-        return f"No shared neighbour, but a path by way of {named[0]} and then {named[1]}"
+    def _without_shared(
+        self, sources: np.ndarray, targets: np.ndarray, apart: np.ndarray
+    ) -> pd.Series:
+        graph, between = self.graph, np.full((len(sources), 2), -1)
+        between[apart] = three_step_paths(graph.adjacency, sources[apart], targets[apart])
+        first, second = (_texts(self.names, node) for node in between.T)
+        if graph.bipartite:
+            path = "The source shares " + first + " with " + second + ", which links to the target"
+        else:
+            path = "No shared neighbour, but a path by way of " + first + " and then " + second
+        degree = _counted(graph.degree[targets].astype(int), "neighbour")
+        return path.where(between[:, 0] >= 0, "No shared neighbour; the target has " + degree)
 
 
 class Papers:
@@ -104,7 +113,7 @@ class Papers:
         years = (graph.clock.label(time)[:4] for time in graph.document_times)
         self.titles = [f"“{title}” ({year})" for title, year in zip(titles, years, strict=True)]
 
-    def facts(self, sources: np.ndarray, targets: np.ndarray) -> list[str]:
+    def facts(self, sources: np.ndarray, targets: np.ndarray) -> pd.Series:
         found = [
             [
                 form.format(self.titles[paper]) if paper >= 0 else ""
@@ -115,21 +124,20 @@ class Papers:
         found.insert(
             len(found) if self.neighbours.graph.directed else 1, self._bridges(sources, targets)
         )
-        return [
-            " ".join([fact for fact in own if fact][:PAPER_FACTS])
-            for own in zip(*found, strict=True)
-        ]
+        pairs = zip(*found, strict=True)
+        return _texts([" ".join([fact for fact in own if fact][:PAPER_FACTS]) for own in pairs])
 
     def _bridges(self, sources: np.ndarray, targets: np.ndarray) -> list[str]:
         """The papers that the first shared neighbour wrote with each end."""
         middle = self.neighbours.shared(sources, targets)[1][:, 0]
         papers = (_first(self.wrote, self.wrote, end, middle.clip(0)) for end in (sources, targets))
+        names = _texts(self.neighbours.names, middle).tolist()
         return [
-            f"{self.neighbours.names[node]} wrote {self.titles[first]} with the source and "
+            f"{name} wrote {self.titles[first]} with the source and "
             f"{self.titles[second]} with the target."
             if min(node, first, second) >= 0 and first != second
             else ""
-            for node, first, second in zip(middle.tolist(), *papers, strict=True)
+            for node, name, first, second in zip(middle.tolist(), names, *papers, strict=True)
         ]
 
 
@@ -137,23 +145,23 @@ class Words:
     """A topic that stands out for both; and words that weigh much for both and that few use."""
 
     def __init__(self, graph: Graph, topics: Interests | None) -> None:
-        self.topics, self.words = topics, graph.word_counts.words.tolist()
+        self.topics, self.words = topics, _texts(graph.word_counts.words)
         self.vectors = vectors = graph.text_vectors.sorted_indices()
         users = np.bincount(vectors.indices)[vectors.indices]
         self.telling = with_values(
             vectors, vectors.data * np.log((len(graph.nodes) + 1) / users) ** 2
         )
 
-    def facts(self, sources: np.ndarray, targets: np.ndarray) -> list[str]:
+    def facts(self, sources: np.ndarray, targets: np.ndarray) -> pd.Series:
         best = shared_columns(self.telling, self.vectors, sources, targets)[1]
-        said = [
-            f"Both use the words {', '.join(own)}." if own else ""
-            for own in _labels(self.words, best)
-        ]
-        if self.topics:
-            for pair, topic, words in self._topics(self.topics, sources, targets):
-                said[pair] = f"Both write on topic {topic} ({', '.join(words)}). {said[pair]}"
-        return said
+        said = "Both use the words " + _listed(self.words, best, ", ") + "."
+        said = said.where(best[:, 0] >= 0, "")
+        if not self.topics:
+            return said
+        on_topic = [""] * len(said)
+        for pair, topic, words in self._topics(self.topics, sources, targets):
+            on_topic[pair] = f"Both write on topic {topic} ({', '.join(words)}). "
+        return _texts(on_topic) + said
 
     def _topics(
         self, topics: Interests, sources: np.ndarray, targets: np.ndarray
@@ -182,9 +190,20 @@ def _first(
     return shared_columns(left, right, sources, targets)[1][:, 0].tolist()
 
 
-def _labels(names: list[str], positions: np.ndarray) -> list[list[str]]:
-    return [[names[position] for position in row if position >= 0] for row in positions.tolist()]
+def _texts(texts: Any, chosen: np.ndarray | None = None) -> pd.Series:
+    """As Arrow's strings, of which millions are joined without a step in Python."""
+    texts = pd.Series(texts, dtype="str")
+    return texts if chosen is None else pd.Series(texts.array.take(chosen.astype(int)))
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def _listed(names: pd.Series, positions: np.ndarray, separator: str) -> pd.Series:
+    """Each row's names, up to its first -1."""
+    listed = _texts(names, positions[:, 0])
+    for later in positions.T[1:]:
+        listed += (separator + _texts(names, later)).where(later >= 0, "")
+    return listed
+
+
+def _counted(numbers: np.ndarray, noun: str) -> pd.Series:
+    which, distinct = pd.factorize(numbers)
+    return _texts([f"{n:,} {noun}{'' if n == 1 else 's'}" for n in distinct], which)

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from linkcast.graph.graph import Graph, entries
+from linkcast.graph.graph import Graph
 from linkcast.graph.splits import Cut, Split, split, without_stranded
+from linkcast.matrices import entries
 from linkcast.methods import retrieval
 from linkcast.methods.base import RETRIEVED, blocks
 

@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 
 from linkcast.experiments.measures import auc
-from linkcast.graph.graph import Graph, entries
+from linkcast.graph.graph import Graph
+from linkcast.matrices import entries
 from linkcast.methods.baselines import DegreeProduct
 from linkcast.methods.dendrogram import Dendrogram
 from linkcast.methods.hrg import HierarchicalRandomGraph

@@ -9,7 +9,8 @@ from scipy import sparse
 
 from linkcast.errors import NotApplicable
 from linkcast.experiments.measures import auc, hits
-from linkcast.graph.graph import Graph, with_values
+from linkcast.graph.graph import Graph
+from linkcast.matrices import with_values
 from linkcast.methods.arc_features import arc_features
 from linkcast.methods.biased_walk import BiasedWalk, Origin, Terrain
 from linkcast.methods.classifiers import DecisionTree, LogisticRegression

@@ -12,7 +12,8 @@ from linkcast.errors import InputError
 from linkcast.experiments.measures import auc
 from linkcast.experiments.tgk_settings import CUTOFF, FIRST_YEAR, TEST_YEAR, Setting
 from linkcast.graph.clock import ALWAYS
-from linkcast.graph.graph import Graph, entries
+from linkcast.graph.graph import Graph
+from linkcast.matrices import entries
 from linkcast.methods.link_kernel import LinkKernel, summarise
 from linkcast.methods.neighbors import AdamicAdar
 from linkcast.methods.one_class import one_class_svm

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from linkcast.errors import InputError, NotApplicable, unknown
 from linkcast.graph.clock import Clock, Time
+from linkcast.matrices import entries
 from linkcast.text.corpus import Corpus
 from linkcast.text.tfidf import node_vectors
 from linkcast.text.words import WordCounts
@@ -214,13 +215,3 @@ def require_graph(graph: object) -> None:
             f"expected a linkcast graph, not a {type(graph).__name__}: "
             "see linkcast.from_networkx and linkcast.from_pandas"
         )
-
-
-def entries(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """`matrix[rows, columns]` as an ndarray, which SciPy's own is not for no rows."""
-    return matrix[rows, columns] if len(rows) else np.zeros(0, matrix.dtype)
-
-
-def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
-    """The same entries, holding other values."""
-    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)

@@ -11,7 +11,7 @@ MIN_REPEATS = 3  # or, with each kind in its own column, further links of the no
 
 def two_kinds(source: np.ndarray, target: np.ndarray, size: int) -> np.ndarray | None:
     """0 or 1 for each node with a link, and -1 for the others, if the links show two kinds."""
-    links = 1 << 14
+    links = 1 << 11
     while links < len(source):  # one odd cycle settles it, and most networks have one early on
         if _sides(source[:links], target[:links], size) is None:
             return None

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from linkcast.graph.graph import Graph, entries
+from linkcast.graph.graph import Graph
+from linkcast.matrices import entries
 from linkcast.methods.products import row_dots
 
 

@@ -35,11 +35,13 @@ class Method:
     # adds. A step is a method like `learn`, and sees the state that the earlier ones returned.
     early_steps: ClassVar[dict[str, tuple[str, ...]]] = {}
     cheap: ClassVar[bool] = True  # cheap methods share one job
+    compiled: ClassVar[bool] = False  # whether `learn` runs without the interpreter lock
     described: ClassVar[bool] = False  # whether the report shows what `describe` returns
     calibrated: ClassVar[bool] = False  # whether its scores are probabilities
     needs_text: ClassVar[bool] = False
     reads_text: ClassVar[bool] = False  # the words themselves, where there are any
     needs_times: ClassVar[bool] = False
+    needs_one_kind: ClassVar[bool] = False  # of node, to tell anything from shared neighbours
     max_nodes: ClassVar[float] = np.inf
     default_nodes: ClassVar[float] = np.inf  # on larger graphs it runs only when asked for
 

@@ -11,8 +11,9 @@ from pydantic import BeforeValidator
 from threadpoolctl import threadpool_limits
 
 from linkcast.errors import NotApplicable
-from linkcast.graph.graph import Graph, entries
+from linkcast.graph.graph import Graph
 from linkcast.graph.splits import Cut, split
+from linkcast.matrices import entries
 from linkcast.methods.base import Method, Seed, State
 from linkcast.methods.classifiers import listed
 from linkcast.methods.lessons import draw_examples, draw_sources, earlier_cuts, without_joint_papers

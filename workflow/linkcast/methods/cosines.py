@@ -6,8 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.compiled import vectorised
+from linkcast.matrices import lengths, unit_rows
 from linkcast.methods.products import Arrays
-from linkcast.methods.sparse_rows import lengths, plain, unit_rows
+from linkcast.methods.short_rows import plain
 
 LANES = 16  # the most profiles in one space: an entry meets them all in a vector instruction
 

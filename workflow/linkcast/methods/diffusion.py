@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.compiled import vectorised
+from linkcast.matrices import TINY, shares
 from linkcast.methods.base import blocks
-from linkcast.methods.sparse_rows import TINY, shares
 
 DEPTHS = (2, 6, 16)  # steps of averaging
 CROWD = 500  # nodes against which each is compared, to tell how crowded its region is

@@ -8,7 +8,8 @@ import pandas as pd
 from scipy import sparse
 
 from linkcast.errors import InputError
-from linkcast.graph.graph import Graph, entries
+from linkcast.graph.graph import Graph
+from linkcast.matrices import entries
 from linkcast.methods.base import Method, State
 
 

@@ -35,7 +35,7 @@ class HierarchicalRandomGraph(Method):
     seed: Seed = 0
 
     cheap = False
-    described = True
+    compiled = described = True
     max_nodes = 40_000  # a running chain holds n^2 / 4 bytes
     default_nodes = 200
 

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from linkcast.graph.graph import Graph, entries
+from linkcast.graph.graph import Graph
 from linkcast.graph.splits import FOLDS, Cut, Split, split
+from linkcast.matrices import entries
 
 LATE_SHARE = 0.15  # of the links known at a window's end lie in the window
 STEP_BACK = 0.9  # each cut-off leaves this share of the links that the next one does

@@ -20,7 +20,8 @@ import pandas as pd
 from scipy import sparse
 
 from linkcast.errors import InputError, unknown
-from linkcast.graph.graph import Graph, Pairs, entries, require_graph
+from linkcast.graph.graph import Graph, Pairs, require_graph
+from linkcast.matrices import entries
 from linkcast.methods.base import State, blocks
 from linkcast.methods.products import times_dense
 

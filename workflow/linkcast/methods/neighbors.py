@@ -6,7 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from linkcast.graph.graph import Graph, with_values
+from linkcast.graph.graph import Graph
+from linkcast.matrices import with_values
 from linkcast.methods.base import Method, Positive, State, joined
 from linkcast.methods.lists import Barred
 from linkcast.methods.products import arrays, row_dots, rows_times
@@ -23,6 +24,7 @@ class CommonNeighbors(Method):
     """
 
     direction: Literal["both", "in", "out"] = "both"
+    needs_one_kind = True
 
     def weight(self, degree: np.ndarray) -> np.ndarray:
         """What a shared neighbour of this degree, which is 2 or more, adds to the score."""

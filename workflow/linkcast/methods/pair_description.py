@@ -4,10 +4,11 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.graph.graph import Graph
+from linkcast.matrices import TINY
 from linkcast.methods.cosines import Space
 from linkcast.methods.diffusion import cosines, stretched
 from linkcast.methods.portraits import Group, Portraits
-from linkcast.methods.sparse_rows import TINY, top_product
+from linkcast.methods.short_rows import top_product
 
 
 class PairDescription:

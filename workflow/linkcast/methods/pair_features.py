@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from linkcast.graph.graph import Graph, with_values
+from linkcast.graph.graph import Graph
+from linkcast.matrices import with_values
 from linkcast.methods.arc_features import idle_times
 from linkcast.methods.base import Method
 from linkcast.methods.neighbors import AdamicAdar

@@ -93,21 +93,20 @@ def _step(
     previous: np.ndarray,
 ) -> None:
     """previous += momentum * (M @ current - previous)"""
-    kept, one = values.dtype.type(1) - momentum, np.uint64(1)
+    real = values.dtype.type
+    kept, one = real(1) - momentum, np.uint64(1)
     for node in range(len(starts) - 1):
-        for lane in range(current.shape[1]):
-            previous[node, lane] *= kept
-        entry, end = np.uint64(starts[node]), np.uint64(starts[node + 1])
+        entry, end, share = np.uint64(starts[node]), np.uint64(starts[node + 1]), kept
+        if entry == end:
+            previous[node] *= kept
         while entry < end:  # two at a time, as each pass over the row waits for the last
             second = min(entry + one, end - one)
             i, j = np.uint64(columns[entry]), np.uint64(columns[second])
-            a, b = (
-                momentum * values[entry],
-                momentum * values[second] * values.dtype.type(second > entry),
-            )
+            a, b = momentum * values[entry], momentum * values[second] * real(second > entry)
             for lane in range(current.shape[1]):
-                previous[node, lane] += a * current[i, lane] + b * current[j, lane]
-            entry = second + one
+                onward = a * current[i, lane] + b * current[j, lane]
+                previous[node, lane] = share * previous[node, lane] + onward
+            entry, share = second + one, real(1)
 
 
 @vectorised

@@ -6,10 +6,12 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from linkcast.graph.graph import Graph, with_values
+from linkcast.graph.graph import Graph
+from linkcast.matrices import damped, scaled, shares, unit_rows
 from linkcast.methods.diffusion import crowding, diffused, own_words
 from linkcast.methods.lessons import ages
-from linkcast.methods.sparse_rows import damped, largest, scaled, shares, top_product, unit_rows
+from linkcast.methods.short_rows import largest, top_product
+from linkcast.text.tfidf import weighted
 
 Group = Literal["structure", "time", "text", "kernel"]
 Named = dict[str, sparse.csr_array]
@@ -109,8 +111,7 @@ class Portraits:
         if not len(graph.titles):  # equal texts of several nodes are one document
             users = graph.authorship.sum(axis=0) @ counts.sign()
         rarity *= users > 1
-        weighted = with_values(counts, (1 + np.log(counts.data)) * rarity[counts.indices])
-        documents = unit_rows(largest(weighted, 3 * length))
+        documents = unit_rows(largest(weighted(counts, rarity), 3 * length))
         age = ages(graph.document_times) * ("time" in self.groups)
         worth = 0.5 ** (age / HALF_LIFE)
         recent = scaled(graph.authorship, columns=worth)

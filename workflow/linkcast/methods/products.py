@@ -16,12 +16,16 @@ def arrays(matrix: sparse.csr_array) -> Arrays:
     return matrix.indptr, matrix.indices, matrix.data
 
 
-def times_dense(matrix: sparse.csr_array, dense: np.ndarray) -> np.ndarray:
-    """`matrix @ dense`."""
+def times_dense(matrix: sparse.csr_array, dense: np.ndarray, symmetric: bool = False) -> np.ndarray:
+    """`matrix @ dense`. Of a product that is known to be `symmetric`, half is computed."""
     product = np.empty((matrix.shape[0], dense.shape[1]))
     for start in range(0, dense.shape[1], TILE):
-        tile = np.ascontiguousarray(dense[:, start : start + TILE], dtype=float)
-        _times_tile(matrix.indptr, matrix.indices, matrix.data, tile, product, start)
+        own = slice(start, start + TILE)
+        tile = np.ascontiguousarray(dense[:, own], dtype=float)
+        starts = matrix.indptr[: own.stop + 1] if symmetric else matrix.indptr
+        _times_tile(starts, matrix.indices, matrix.data, tile, product, start)
+        if symmetric:
+            product[own, :start] = product[:start, own].T
     return product
 
 

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from linkcast.graph.graph import Graph
 from linkcast.methods.baselines import RecentActivity
+from linkcast.methods.short_rows import largest
 from linkcast.text.tfidf import node_vectors, rarity, unit_vectors
 from linkcast.text.words import WordCounts
 
@@ -41,13 +42,9 @@ def profiles(graph: Graph) -> Profiles:
         reached = graph.authorship + graph.adjacency @ graph.authorship
         vectors = node_vectors(text.counts, sparse.diags_array(1.0 * open_nodes(graph)) @ reached)
     else:
-        vectors = graph.text_vectors.copy()
-    for node in np.flatnonzero(np.diff(vectors.indptr) > WORDS_A_NODE):
-        weights = vectors.data[vectors.indptr[node] : vectors.indptr[node + 1]]
-        weights[weights < np.partition(weights, -WORDS_A_NODE)[-WORDS_A_NODE]] = 0
-    vectors.eliminate_zeros()
+        vectors = graph.text_vectors
     activity = RecentActivity().fit(graph).activity_ if graph.clock else graph.degree
-    return Profiles(vectors, text.words, rarity(text.counts), 1 + activity)
+    return Profiles(largest(vectors, WORDS_A_NODE), text.words, rarity(text.counts), 1 + activity)
 
 
 def open_nodes(graph: Graph) -> np.ndarray:

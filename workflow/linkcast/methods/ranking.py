@@ -35,11 +35,13 @@ def best_of_rows(
     barred_for, kinds, degree = np.full(rows.shape[1], -1), rules.kinds, rules.degree
     for row, source in enumerate(sources):
         _bar(source, rules, barred_for)
-        sought, least = rules.sought[source], -np.inf
+        sought, least, its_degree = rules.sought[source], -np.inf, -1.0
         for target in range(rows.shape[1]):
             score = _snapped(rows[row, target])
-            if score >= least and barred_for[target] != source and kinds[target] == sought:
+            enters = score >= least and (score > least or degree[target] > its_degree)
+            if enters and barred_for[target] != source and kinds[target] == sought:
                 least = _offer(targets, scores, row, target, score, degree)
+                its_degree = degree[targets[row, -1]] if targets[row, -1] >= 0 else -1.0
     return targets, scores
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from linkcast.graph.graph import Graph, with_values
-from linkcast.methods.sparse_rows import largest, scaled, shares, top_product, unit_rows
+from linkcast.graph.graph import Graph
+from linkcast.matrices import scaled, shares, unit_rows, with_values
+from linkcast.methods.short_rows import largest, top_product
 
 ALL_PAIRS_NODES = 100_000  # up to here, every target is a candidate
 BY_STRUCTURE, BY_TEXT, BY_ACTIVITY = 70, 20, 10  # targets for each source

@@ -19,6 +19,7 @@ class SimRank(Method):
 
     decay: Fraction = 0.9
     tolerance: Fraction = 1e-4
+    needs_one_kind = True
     max_nodes = 10_000  # every pair's similarity is in memory
     default_nodes = 4_000
 
@@ -27,7 +28,8 @@ class SimRank(Method):
         mean = (sparse.diags_array(share) @ graph.adjacency).tocsr()
         similarity = np.eye(len(graph.nodes))
         while True:
-            previous, similarity = similarity, times_dense(mean, times_dense(mean, similarity).T)
+            previous, half = similarity, times_dense(mean, similarity).T
+            similarity = times_dense(mean, half, symmetric=True)
             np.fill_diagonal(similarity, 1)
             # Similarities only grow, so this is np.allclose without its temporaries.
             previous -= (1 - 1e-5) * similarity

@@ -11,12 +11,13 @@ from threadpoolctl import threadpool_limits
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
 from linkcast.graph.splits import split
+from linkcast.matrices import scaled
 from linkcast.methods.base import Count, Method, Positive, Seed, State, blocks
 from linkcast.methods.diffusion import unit
 from linkcast.methods.kernel_ridge import Side, ridge
 from linkcast.methods.lessons import ages, draw_examples, draw_sources, earlier_cuts
 from linkcast.methods.link_kernel import LinkKernel, Normalisation, summarise
-from linkcast.methods.sparse_rows import largest, scaled
+from linkcast.methods.short_rows import largest
 from linkcast.text.tfidf import node_vectors
 from linkcast.text.topics import node_interests, topics_of
 

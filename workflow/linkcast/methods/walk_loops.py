@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.compiled import compiled, inlined
-from linkcast.graph.graph import with_values
+from linkcast.matrices import with_values
 
 # The type of an arc, by the hops from the source to its two ends. Beyond two they count as two.
 EDGE_TYPES = np.array([[0, 0, 0], [1, 2, 3], [4, 4, 5]], np.uint8)

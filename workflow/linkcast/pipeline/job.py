@@ -1,9 +1,11 @@
 """Runs stages. Every rule calls: python -m linkcast.pipeline.job cache/<name>/<key>/stage.json"""
 
+import gc
 import shutil
 import sys
 import time
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stderr, suppress
 from importlib import import_module
 from pathlib import Path
@@ -34,7 +36,7 @@ class Worker:
             for parent in stage.parent_ids():
                 self.run(parent)
             try:
-                with FileLock(self.cache.folder / f"{stage_id}.lock"):
+                with FileLock(self.cache.folder / f"{stage_id}.lock", poll_interval=0.01):
                     if not self.cache.mark(stage_id).exists():
                         self._compute(stage)
             except Damaged as damage:
@@ -51,7 +53,11 @@ class Worker:
 
         settings = validate(self.about_the_run["settings"])
         builder = Builder(self.cache, lambda stage: self.run(stage.id), settings.plug_ins)
-        self.run(RunDag(settings, builder).report().id)
+        dag = RunDag(settings, builder)
+        with ThreadPoolExecutor(1) as beside:
+            for stage in dag.compiled_fits():
+                beside.submit(self.run, stage.id)  # a failure comes again when its turn does
+            self.run(dag.report().id)
 
     def _compute(self, stage: Stage) -> None:
         started, folder = time.perf_counter(), self.cache.folder / stage.id
@@ -127,4 +133,7 @@ def main(mark: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    gc.set_threshold(100_000)  # or a fifth of the imports' time goes to looking for cycles
+    status = main(sys.argv[1])
+    gc.freeze()  # and as much again at the exit
+    sys.exit(status)

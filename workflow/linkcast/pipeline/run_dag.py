@@ -38,6 +38,17 @@ class RunDag:
     def early(self) -> list[Stage]:
         return [test.evaluation() for test in self.tests]
 
+    def compiled_fits(self) -> list[Stage]:
+        """Those that can run in a thread beside the other stages, in the order of their use."""
+        first, plan = self.first, self.first.plan
+        graphs = [(first.split(each), each) for each in [*plan["validations"], *plan["tests"]]]
+        return [
+            first.trained(method, graph, window)["state"][-1]
+            for graph, window in [*graphs, (self.network, plan["whole"])]
+            for method in plan["methods"]
+            if method["compiled"]
+        ]
+
     def report(self) -> Stage:
         settings, first, plan = self.settings, self.first, self.first.plan
         evaluations, choice, newcomers = self.early(), first.choice(), self._newcomers()

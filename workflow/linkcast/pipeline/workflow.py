@@ -30,6 +30,7 @@ class Pipeline:
         self.workflow, self.checkpoints = workflow, checkpoints
         if {"{", "}"} & set(str(self.cache.folder)):
             sys.exit("linkcast: Snakemake takes braces in `out` for wildcards. Use `linkcast run`")
+        _drop_rate_limit(workflow)
         if workflow.is_main_process:  # and not a job on a cluster, which reads the Snakefile too
             with _plain_errors():
                 self.run = Run(settings, self.cache)
@@ -94,6 +95,13 @@ class Pipeline:
 
     def _stage(self, name: str, wildcards: Any) -> Stage:
         return self.cache.stage(f"{name}/{wildcards.key}")
+
+
+def _drop_rate_limit(workflow: Any) -> None:
+    """Snakemake's default limit is for clusters, and its timer delays every exit by a second."""
+    limit = workflow.scheduling_settings and workflow.scheduling_settings.max_jobs_per_timespan
+    if workflow.local_exec and limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        workflow.scheduling_settings.max_jobs_per_timespan = None
 
 
 @contextmanager

@@ -34,6 +34,7 @@ ENDS = [
 AROUND = "(?:node|user|person)?(?:id|name|email|address)?"
 ACTORS = "user|customer|member|reader|person|student|actor|buyer"
 THINGS = "item|product|movie|film|book|song|track|artist|article|group|event|course|tag|business"
+ANY_SOURCE = re.compile("|".join([ACTORS, *(source for source, _ in ENDS)]))
 ROLES = (
     *("source", "target", "time", "weight", "node", "text", "label", "sheet"),
     *("id", "year", "authors", "title", "abstract", "references", "author_ids", "full_names"),
@@ -120,7 +121,7 @@ def are_two_kinds(source: object, target: object) -> bool:
 
 def _ends(names: list[str]) -> dict[str, list[int]]:
     """The ends are named as a pair: beside from and to, "source" is where the row came from."""
-    if not any(name[:1].isalpha() for name in names):
+    if not any(map(ANY_SOURCE.search, names)):
         return {}
     for around in ("", "(?:node|user)?(?:id|address|email)?", AROUND):
         for source, target in [*ENDS, (ACTORS, THINGS)]:

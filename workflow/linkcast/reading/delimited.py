@@ -96,7 +96,7 @@ def parse(text: str, layout: Layout, columns: Columns, name: str) -> Table:
         )
     if any((spare & ~is_comment).any() for spare in is_filled[width:]):
         raise _malformed(body, layout, name)
-    is_skipped = is_comment | _repeat_the_header(cells[:width], header)
+    is_skipped = is_comment | (layout.has_header and _repeat_the_header(cells[:width], header))
     frame = pd.DataFrame(
         {
             number: pd.array(

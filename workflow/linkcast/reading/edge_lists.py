@@ -4,6 +4,7 @@ import ast
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 
 import pandas as pd
 
@@ -19,6 +20,7 @@ COMMENT = re.compile(r"(?<![^\r\n])[#%][^\r\n]*")
 KONECT = re.compile(r"\s*%\s*(sym|asym|bip)\b")
 NUMBER = r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?"
 DATE = r"\d{4}[-/]\d\d?.*|\d\d?[-/. ]+(\d\d?|[A-Za-z]{3,})[-/. ]+\d{2,4}.*|\w{3,}.* \d\d?,? \d{4}.*"
+VALUE = re.compile(f"{NUMBER}|{DATE}", re.ASCII)
 ATTRIBUTES = re.compile(r"(?m) (\{(?:'.*)?\})(?=\r?$)")  # networkx writes these
 QUOTED_WORDS = re.compile(r'\s*"[^"]*" +"')
 
@@ -100,12 +102,12 @@ def _layout(text: str, name: str) -> tuple[Layout, pd.DataFrame]:
 def _has_header(rows: pd.DataFrame, text: str, columns: Columns, name: str) -> bool:
     """Whether the first row, whose names are not those of the ends, is a header all the same."""
     first, rest = rows.iloc[0], rows[1:]
-    if _is_value(first).any():
+    if any(map(VALUE.fullmatch, first)):
         return False
-    if len(rest) and any(_is_value(rest[column]).all() for column in rest):
+    if len(rest) and any(all(map(VALUE.fullmatch, rest[column])) for column in rest):
         return True
     ends = first[:2]
-    if any(len(re.findall(rf"(?<!\w){re.escape(end)}(?!\w)", text)) > 1 for end in ends):
+    if any(_recurs(end, text) for end in ends):
         return False
     others = pd.concat([rest[0], rest[1]])
     numbered = re.fullmatch(r"([^\W\d]+)(?:1 \1[2]|(?<=\w\w)a \1b)", " ".join(map(folded, ends)))
@@ -119,6 +121,12 @@ def _has_header(rows: pd.DataFrame, text: str, columns: Columns, name: str) -> b
             "for a link, --columns source,target"
         )
     return False
+
+
+def _recurs(word: str, text: str) -> bool:
+    word = re.escape(word)
+    found = re.finditer(rf"{word}(?<!\w{word})(?!\w)", text)  # a literal start is found quickly
+    return len(list(islice(found, 2))) == 2
 
 
 def _roles(
@@ -166,16 +174,12 @@ def holds_dates(cells: pd.Series) -> bool:
     )
 
 
-def _is_value(cells: pd.Series) -> pd.Series:
-    return cells.str.fullmatch(f"{NUMBER}|{DATE}")
-
-
 def _role(cells: pd.Series) -> str:
     """ "time" or "weight" where the values show it, or else "number" or "text"."""
     cells = cells[cells != ""]
     is_number = cells.str.fullmatch(NUMBER)
     if not is_number.mean() > 0.5:
-        return "time" if _is_value(cells).mean() > 0.5 else "text"
+        return "time" if cells.str.fullmatch(VALUE.pattern).mean() > 0.5 else "text"
     numbers = cells[is_number].str.replace(",", ".").astype(float)
     is_whole = (numbers % 1 == 0).all()
     is_day = numbers.between(19000101, 20991231).all()

@@ -2,14 +2,16 @@
 
 import io
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from linkcast import FORMAT
 
 ROW_GROUP = 50_000  # so that one node's list is read without the others
-FORMULA = r"\s*[=+\-@]|[\t\r]"
+FORMULA = r"^([\pZ\pC]*[=+\-@]|[\t\r])"
 NEGATIVE_NUMBER = r"-\d+(\.\d+)?"
 
 
@@ -24,16 +26,24 @@ def parquet(table: pd.DataFrame | pa.Table) -> bytes:
 
 def table_files(name: str, frame: pd.DataFrame) -> dict[str, bytes]:
     text = io.BytesIO()
-    for start in range(0, max(len(frame), 1), ROW_GROUP):
-        rows = frame[start : start + ROW_GROUP]
-        safe = rows.assign(
-            **{column: _as_text(rows[column]) for column in rows.select_dtypes("str")}
-        )
-        safe.to_csv(text, index=False, header=not start, lineterminator="\n")
+    text.write(f"{','.join(frame.columns)}\n".encode())
+    for start in range(0, len(frame), ROW_GROUP):
+        cells = [_cells(column) for _, column in frame[start : start + ROW_GROUP].items()]
+        lines = pc.binary_join_element_wise(*cells, pa.scalar(",", pa.large_string()))
+        text.write("\n".join([*lines.to_pylist(), ""]).encode())
     return {f"{name}.csv": text.getvalue(), f"{name}.parquet": parquet(frame)}
 
 
-def _as_text(cells: pd.Series) -> pd.Series:
-    """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
-    is_formula = cells.str.match(FORMULA) & ~cells.str.fullmatch(NEGATIVE_NUMBER)
-    return cells.mask(is_formula, "'" + cells)
+def _cells(column: pd.Series) -> pa.Array:
+    """pandas' writer takes ten times as long, and Arrow's own would put all text in quotes."""
+    if column.dtype.kind in "if":
+        digits = pa.array(column).cast(pa.large_string()).fill_null("")
+        is_whole = column.dtype.kind == "i"
+        return digits if is_whole else pc.replace_substring_regex(digits, r"^-?\d+$", r"\0.0")
+    cells = column.astype("str").fillna("")
+    # A leading apostrophe keeps a spreadsheet from running a cell as a formula.
+    if (is_formula := np.array(pc.match_substring_regex(pa.array(cells), FORMULA))).any():
+        cells = cells.mask(is_formula & ~cells.str.fullmatch(NEGATIVE_NUMBER), "'" + cells)
+    if (is_quoted := cells.str.contains('[",\r\n]')).any():
+        cells = cells.mask(is_quoted, '"' + cells.str.replace('"', '""', regex=False) + '"')
+    return pa.array(cells)

@@ -12,9 +12,7 @@ from linkcast.graph.splits import Cut, outline, plan_cuts
 from linkcast.methods import retrieval
 from linkcast.methods.base import Method
 from linkcast.methods.names import METHODS
-from linkcast.methods.neighbors import CommonNeighbors
 from linkcast.methods.registry import variants
-from linkcast.methods.simrank import SimRank
 from linkcast.pipeline.storage import Stored
 from linkcast.stages.stored_graph import load_graph
 
@@ -95,7 +93,7 @@ def _fallback(graph: Graph) -> str:
 def _check_default(model: Method, graph: Graph) -> None:
     if len(graph.nodes) > model.default_nodes:
         raise NotApplicable(f"above {model.default_nodes:,} nodes it runs only on request")
-    if graph.bipartite and isinstance(model, CommonNeighbors | SimRank):
+    if graph.bipartite and model.needs_one_kind:
         raise NotApplicable("nodes of different kinds share no neighbours")
 
 
@@ -125,6 +123,7 @@ def _method(name: str, model: Method, graph: Graph) -> dict[str, Any]:
         "parameters": parameters,
         "early_steps": steps,
         "cheap": model.cheap,
+        "compiled": model.compiled,
         "described": model.described,
         "calibrated": model.calibrated,
         "uses_topics": "topics" in parameters,

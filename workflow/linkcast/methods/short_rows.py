@@ -1,39 +1,9 @@
-"""Sparse matrices row by row: scaled, and kept short so that no hub makes a product dense."""
+"""Sparse rows that are kept short, so that no hub makes a product dense."""
 
 import numpy as np
 from scipy import sparse
 
 from linkcast.compiled import compiled
-from linkcast.graph.graph import with_values
-
-TINY = 1e-12
-
-
-def scaled(
-    matrix: sparse.csr_array, rows: np.ndarray | None = None, columns: np.ndarray | None = None
-) -> sparse.csr_array:
-    values = matrix.data if columns is None else matrix.data * columns[matrix.indices]
-    if rows is not None:
-        values = values * np.repeat(rows, np.diff(matrix.indptr))
-    return with_values(matrix, values)
-
-
-def lengths(matrix: sparse.csr_array) -> np.ndarray:
-    return np.sqrt(with_values(matrix, matrix.data**2) @ np.ones(matrix.shape[1], matrix.dtype))
-
-
-def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    return scaled(matrix, 1 / np.maximum(lengths(matrix), TINY))
-
-
-def shares(matrix: sparse.csr_array) -> sparse.csr_array:
-    """Rows that add up to 1."""
-    return scaled(matrix, 1 / np.maximum(matrix.sum(axis=1), TINY))
-
-
-def damped(matrix: sparse.csr_array) -> sparse.csr_array:
-    """A column that many rows share says less about each."""
-    return scaled(matrix, columns=(1 + matrix.sum(axis=0)) ** -0.25)
 
 
 def largest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
