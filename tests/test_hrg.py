@@ -139,7 +139,7 @@ def test_description_finds_planted_groups_and_measures_like_networkx():
     described = linkcast.method("hrg").fit(linkcast.from_networkx(network)).describe()
     groups = [
         {int(n) // 6 for n in re.findall(r"'(\d+)'", inner)}
-        for inner in re.findall(r"\(([^()]+)\)", described["newick"])
+        for inner in re.findall(r"\(([^()]+)\)", described["consensus.nwk"].decode())
     ]
     assert len(groups) >= 3
     assert all(len(cliques) == 1 for cliques in groups)

@@ -195,6 +195,14 @@ GEXF = """<gexf xmlns="http://gexf.net/1.3" version="1.3"><graph mode="dynamic" 
 <edges><edge source="0" target="1" timestamp="2020-01-13"/>
 <edge source="1" target="2"><spells><spell start="2020-01-13"/><spell start="2020-02-01"/></spells></edge>
 </edges></graph></gexf>"""
+YED = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">
+<key id="d0" for="node" yfiles.type="nodegraphics"/><key id="d1" for="edge" attr.name="weight"><default>2</default></key>
+<graph edgedefault="undirected"><node id="n0"><data key="d0"><y:ShapeNode><y:NodeLabel> </y:NodeLabel><y:NodeLabel>Ana</y:NodeLabel></y:ShapeNode></data></node>
+<node id="n1"><graph><node id="n1::n0"/><edge source="n1::n0" target="n2"><data key="d1">NaN</data></edge></graph></node>
+<edge source="n0" target="n1::n0"/><edge source="n0" target="n2"><data key="d1"> 7 </data></edge></graph></graphml>"""
+MUTUAL = """<gexf><graph defaultedgetype="directed"><attributes class="edge"><attribute id="0" title="year"><default>2020</default></attribute></attributes>
+<edges><edge source="0" target="1" type="mutual" weight="4"/>
+<edge source="1" target="2" weight="0.5"><attvalues><attvalue for="0" value="2021"/></attvalues></edge></edges></graph></gexf>"""
 GML = "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 value 2 ] edge [ source 2 target 1 ] ]"
 PAJEK = '% c\r\n*Vertices 3\r\n1 "Li"\r\n2 "Li" 0.1 0.2\r\n3 Voss\r\n*Arcs\r\n*Edges\r\n1 2 3\r\n2 3 c Red\r\n'
 
@@ -210,6 +218,8 @@ PAJEK = '% c\r\n*Vertices 3\r\n1 "Li"\r\n2 "Li" 0.1 0.2\r\n3 Voss\r\n*Arcs\r\n*E
             '<graphml xmlns="http://graphml.graphdrawing.org/xmlns"><graph edgedefault="undirected"><edge source="a" target="b"/><edge source="c" target="b" directed="true"/></graph></graphml>',
             [("a", "b"), ("b", "a"), ("c", "b")],
         ),
+        ("a.graphml", YED, [("Ana", "n1::n0", 2), ("Ana", "n2", 7), ("n1::n0", "n2", 2)]),
+        ("a.gexf", MUTUAL, [("0", "1", 2020, 4), ("1", "0", 2020, 4), ("1", "2", 2021, 0.5)]),
         ("a.net", PAJEK, [("Li (1)", "Li (2)", 3), ("Li (2)", "Voss", 1)]),
         ("a.NET", "*vertices 3\n*arcslist\n3 1 2\n", [("3", "1"), ("3", "2")]),
         ("a.net", "*Vertices 2\n*Matrix\n0 0\n2.5 0\n", [("2", "1", 2.5)]),

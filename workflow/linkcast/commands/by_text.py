@@ -11,7 +11,8 @@ from scipy import sparse
 from linkcast.errors import InputError
 from linkcast.evaluation.shared import shared_columns
 from linkcast.methods.profiles import Profiles
-from linkcast.reading.files import ending, read_text
+from linkcast.reading.endings import ending
+from linkcast.reading.files import read_text
 from linkcast.text.words import count_words
 
 

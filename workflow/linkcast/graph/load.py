@@ -11,11 +11,12 @@ from linkcast.errors import InputError
 from linkcast.graph.graph import Graph
 from linkcast.graph.of_links import link_graph
 from linkcast.graph.of_papers import Network, paper_graph
-from linkcast.reading import graph_files, node_files, records
+from linkcast.reading import node_files, records
 from linkcast.reading.columns import Chosen, Columns
 from linkcast.reading.datasets import dataset
 from linkcast.reading.download import fetch
 from linkcast.reading.link_files import read_link_files
+from linkcast.reading.listed_graph import ListedGraph
 from linkcast.reading.papers import read_paper_files
 from linkcast.reading.table import from_frame
 
@@ -83,7 +84,7 @@ def from_pandas(
 
 def from_networkx(graph: "nx.Graph", bipartite: bool | None = None) -> Graph:
     """Take link attributes `time` and `weight`, and node attributes `text` and `bipartite`."""
-    links, nodes = graph_files.frames(graph)
+    links, nodes = ListedGraph.of(graph).frames()
     if "weight" in links:
         links["weight"] = links["weight"].fillna(1)  # as networkx itself assumes
     listed = nodes[["node"]]

@@ -126,7 +126,7 @@ class HierarchicalRandomGraph(Method):
         return {
             "consensus_parent": parent,
             "consensus_share": share,
-            "newick": newick(parent, share, self.graph_.nodes),
+            "consensus.nwk": newick(parent, share, self.graph_.nodes).encode(),
             "statistics": resampled_statistics(self.graph_, self.trees_, self.seed),
         }
 

@@ -9,12 +9,9 @@ from linkcast.errors import NotApplicable
 from linkcast.locations import visible_files
 from linkcast.pipeline.cache import Cache, Stage, read_mark
 from linkcast.pipeline.keys import Digests, digest
+from linkcast.reading import endings
 from linkcast.reading.datasets import Dataset
 
-FORMAT_ENDINGS = (
-    *(".gz", ".parquet", ".pq", ".xlsx", ".xlsm", ".xls"),
-    *(".graphml", ".xml", ".gexf", ".gml", ".net", ".paj", ".pajek"),
-)
 ALWAYS_USED = ("linkcast.pipeline.storage",)
 
 
@@ -92,8 +89,8 @@ class Builder:
             self.inputs[str(path)] = self.digests.of_path(path)
             self.size["bytes"] += _unpacked_size(visible_files(path) if path.is_dir() else [path])
         # The endings say how a file is packed; the rest of its name changes nothing.
-        endings = [ending for ending in map(str.lower, path.suffixes) if ending in FORMAT_ENDINGS]
-        return [self.inputs[str(path)], *endings]
+        known = [each for each in map(str.lower, path.suffixes) if each in endings.KNOWN]
+        return [self.inputs[str(path)], *known]
 
     def fetch(self, source: Dataset) -> None:
         """Raises NotApplicable if the data set cannot be had."""

@@ -10,7 +10,8 @@ import pandas as pd
 from linkcast.errors import InputError, unknown
 from linkcast.reading import delimited, workbook
 from linkcast.reading.columns import Columns
-from linkcast.reading.files import ending, read_text
+from linkcast.reading.endings import PARQUET, WORKBOOK, ending
+from linkcast.reading.files import read_text
 
 HEADER = Columns(
     (), ("source", "target", "node"), known_as={"node": "node nodes name id author exclude"}
@@ -39,9 +40,9 @@ def read_exclusions(path: Path, nodes: pd.Index) -> tuple[list[list[str]], list[
 
 
 def _lines(path: Path) -> list[str]:
-    if ending(path) == ".parquet":
+    if ending(path) in PARQUET:
         text = pd.read_parquet(path).to_csv(index=False, sep="\t")
-    elif ending(path) in workbook.ENDINGS:
+    elif ending(path) in WORKBOOK:
         text = "".join(workbook.sheets(path).values())
     else:
         text = read_text(path)

@@ -48,10 +48,6 @@ def read_text(path: Path) -> str:
     return (decoded.unicode_markup or "").replace("\ufeff", "")  # joined files have marks inside
 
 
-def ending(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
 def _check_size(size: int, path: Path) -> None:
     if size > MAX_BYTES:
         raise InputError(f"{path}: holds more than the limit of {MAX_BYTES >> 30} GiB")

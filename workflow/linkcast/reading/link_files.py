@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from linkcast.errors import InputError
-from linkcast.reading import edge_lists, graph_files, mail, node_files, records
+from linkcast.reading import edge_lists, endings, graph_files, mail, node_files, records
 from linkcast.reading.aliases import merged, read_aliases
 from linkcast.reading.columns import NAMES, Chosen, Columns, are_two_kinds, folded
 from linkcast.reading.records import LINKS, Documents, Links
@@ -26,7 +26,7 @@ def read_link_files(
     aliases: Path | None = None,
     bipartite: bool | None = None,
 ) -> tuple[Links, Documents | None]:
-    if graph_files.is_graph_file(path):
+    if endings.ending(path) in endings.GRAPH:
         links, listed = _from_graph_file(path, columns)
     else:
         links, listed = _from_table(path, columns, bipartite), None
@@ -92,7 +92,7 @@ def _renamed(links: Links, names: pd.Series) -> Links:
 
 def _from_graph_file(path: Path, columns: Chosen) -> tuple[Links, Table]:
     graph, form = graph_files.read_graph_file(path)
-    links, nodes = graph_files.frames(graph)
+    links, nodes = graph.frames()
     if links.empty:
         raise InputError(f"{path}: holds no links")
     table = from_frame(
@@ -103,7 +103,7 @@ def _from_graph_file(path: Path, columns: Chosen) -> tuple[Links, Table]:
         table.cells["weight"] = table.cells["weight"].fillna(1)
     own = replace(node_files.NODES, optional=("text", "label")).choose(columns)
     return (
-        replace(records.links(records.with_string_ids(table, *ENDS)), directed=graph.is_directed()),
+        replace(records.links(records.with_string_ids(table, *ENDS)), directed=graph.directed),
         node_files.node_table(from_frame(nodes, own, str(path), form=f"{form} nodes")),
     )
 

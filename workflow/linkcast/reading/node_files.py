@@ -9,7 +9,8 @@ import pandas as pd
 from linkcast.errors import InputError
 from linkcast.locations import visible_files
 from linkcast.reading.columns import NAMES, Chosen, Columns, folded
-from linkcast.reading.files import ending, read_text
+from linkcast.reading.endings import ending
+from linkcast.reading.files import read_text
 from linkcast.reading.records import DOCUMENTS, Links, with_string_ids
 from linkcast.reading.table import Table, from_frame
 from linkcast.reading.table_files import read_table

@@ -2,36 +2,30 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from linkcast.errors import InputError
 from linkcast.reading.delimited import LINE_END
+from linkcast.reading.listed_graph import ListedGraph, Row
 from linkcast.reading.table_files import checked_text
 
-if TYPE_CHECKING:
-    import networkx as nx
-
 WORD = re.compile(r'"([^"]*)"|(\S+)')
+TIME = re.compile(r"\[(\d+)")
 MAX_VERTICES = 5_000_000
 
 
-def read(path: Path) -> "nx.Graph":
-    import networkx as nx
-
-    text = checked_text(path)
-    is_directed = re.search(r"(?im)(^|\r)\s*\*(arcs|matrix)[^\r\n]*\s+\d", text)
-    graph = nx.MultiDiGraph() if is_directed else nx.MultiGraph()
+def read(path: Path) -> ListedGraph:
+    text, graph = checked_text(path), ListedGraph()
     section, row, first_mode = "", 0, 0
     for number, line in enumerate(re.split(LINE_END, text), 1):
-        words = [quoted or plain for quoted, plain in WORD.findall(line)]
+        words = [a or b for a, b in WORD.findall(line)] if '"' in line else line.split()
         if not words or words[0].startswith("%"):
             continue
         try:
             if words[0].startswith("*"):
                 section, row = words[0][1:].lower(), 0
-                if section == "vertices" and len(graph):  # of a partition or a vector
+                if section == "vertices" and graph.nodes:  # of a partition or a vector
                     section = ""
-                elif section == "network" and len(graph):
+                elif section == "network" and graph.nodes:
                     raise ValueError("a second network begins. Save the one you want by itself")
                 elif section == "vertices":
                     first_mode = _add_vertices(graph, *map(int, words[1:3]))
@@ -41,34 +35,32 @@ def read(path: Path) -> "nx.Graph":
                 row += 1
                 for source, target, attributes in _links(section, words, line, row, first_mode):
                     ends = _vertex(graph, source), _vertex(graph, target)
-                    graph.add_edge(*ends, **attributes)
-                    if is_directed and section.startswith("edges"):
-                        graph.add_edge(*ends[::-1], **attributes)
+                    graph.add(*ends, attributes, not section.startswith("edges"))
         except (ValueError, TypeError) as error:
             cause = error if isinstance(error, ValueError) else "the number of vertices is missing"
             raise InputError(f"{path}, line {number}: {cause}") from None
-    if not len(graph):
+    if not graph.nodes:
         raise InputError(f"{path}: is not valid Pajek: it has no *Vertices")
     return graph
 
 
-def _add_vertices(graph: "nx.Graph", count: int, first_mode: int = 0) -> int:
+def _add_vertices(graph: ListedGraph, count: int, first_mode: int = 0) -> int:
     if count > MAX_VERTICES:
         raise ValueError(f"{count:,} vertices are past the limit of {MAX_VERTICES:,}")
     for vertex in range(1, count + 1):
-        graph.add_node(vertex, **({"bipartite": vertex > first_mode} if first_mode else {}))
+        graph.nodes[vertex] = {"bipartite": vertex > first_mode} if first_mode else {}
     return first_mode
 
 
-def _vertex(graph: "nx.Graph", word: str | int) -> int:
-    if not str(word).isdecimal() or int(word) not in graph:
+def _vertex(graph: ListedGraph, word: str | int) -> int:
+    if not str(word).isdecimal() or int(word) not in graph.nodes:
         raise ValueError(f"{word!r} is not the number of a vertex")
     return int(word)
 
 
 def _links(
     section: str, words: list[str], line: str, row: int, first_mode: int
-) -> list[tuple[str | int, str | int, dict[str, str]]]:
+) -> list[tuple[str | int, str | int, Row]]:
     if section in ("edgeslist", "arcslist"):
         return [(words[0], target, {}) for target in words[1:]]
     if section == "matrix":
@@ -79,12 +71,9 @@ def _links(
     words = words[words[0].endswith(":") :]  # the number of a relation
     if len(words) < 2:
         raise ValueError("a link needs two vertices")
-    weight = [word for word in words[2:3] if word[0] in "+-.0123456789"]
-    times = re.findall(r"\[(\d+)", line)
-    return [
-        (
-            words[0],
-            words[1],
-            dict(zip(["weight"], weight, strict=False)) | dict(zip(["time"], times, strict=False)),
-        )
-    ]
+    attributes: Row = {}
+    if len(words) > 2 and words[2][:1] in "+-.0123456789":
+        attributes["weight"] = words[2]
+    if time := TIME.search(line):
+        attributes["time"] = time[1]
+    return [(words[0], words[1], attributes)]

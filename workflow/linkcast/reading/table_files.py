@@ -11,7 +11,8 @@ import pyarrow.parquet as pq
 from linkcast.errors import InputError, require_file, unknown
 from linkcast.reading import delimited, workbook
 from linkcast.reading.columns import Columns
-from linkcast.reading.files import MAX_BYTES, ending, read_text
+from linkcast.reading.endings import PARQUET, WORKBOOK, ending
+from linkcast.reading.files import MAX_BYTES, read_text
 from linkcast.reading.table import Table, from_frame
 
 Parser = Callable[[str, Columns, str], Table]  # of a text, the columns and a name for messages
@@ -30,9 +31,9 @@ def with_header(text: str, columns: Columns, name: str) -> Table:
 def read_table(path: str | Path, columns: Columns, parse: Parser = with_header) -> Table:
     path = Path(path)
     require_file(path)
-    if ending(path) in (".parquet", ".pq"):
+    if ending(path) in PARQUET:
         table = from_frame(_parquet(path), columns, str(path), form="Parquet")
-    elif ending(path) in workbook.ENDINGS:
+    elif ending(path) in WORKBOOK:
         table = _from_workbook(path, columns, parse)
     else:
         table = parse(checked_text(path), columns, str(path))

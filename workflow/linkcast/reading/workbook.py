@@ -11,7 +11,6 @@ from pathlib import Path
 from linkcast.errors import InputError
 from linkcast.reading.files import read_bytes, unpacked
 
-ENDINGS = (".xlsx", ".xlsm", ".xls")
 MAX_CELLS = 50_000_000  # a sheet is held as the rectangle around its cells
 
 

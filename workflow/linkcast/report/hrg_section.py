@@ -67,7 +67,9 @@ def hrg_section(networks: Sequence[Network], published: Mapping[str, Any]) -> Se
         "hrg.html", networks=networks, figure=plot.svg, draws=draws["draw"].nunique(),
         agreed=agreed.sum(), fits=len(agreed),
     )  # fmt: skip
-    files = {f"{network.name}.nwk": network.described["newick"] for network in networks}
+    files = {
+        f"{network.name}.nwk": network.described["consensus.nwk"].decode() for network in networks
+    }
     return Section(
         "Hierarchical random graphs",
         published["source"],

@@ -8,6 +8,4 @@ from linkcast.stages.train import restore
 
 def describe(graph: Stored, tokens: Stored | None, **trained: Any) -> State:
     described = restore(load_graph(graph, tokens), **trained).describe()
-    if "newick" in described:
-        described = {**described, "consensus.nwk": described["newick"].encode()}
     return {**described, "remark": trained["state"][-1]["remark"]}

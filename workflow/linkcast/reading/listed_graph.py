@@ -1,0 +1,45 @@
+"""A graph as its file lists it, on the way to tables of links and of nodes."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Row = dict[str, Any]  # a node's or a link's attributes
+
+
+@dataclass
+class ListedGraph:
+    nodes: dict[Hashable, Row] = field(default_factory=dict)
+    links: list[Row] = field(default_factory=list)
+    two_way: list[Row] = field(default_factory=list)  # those of the links without a direction
+    directed: bool = False
+
+    @classmethod
+    def of(cls, graph: "nx.Graph") -> Self:
+        of_link, of_node = (graph.graph.get(f"{kind}_default", {}) for kind in ("edge", "node"))
+        listed = cls({node: of_node | row for node, row in graph.nodes.items()})
+        for source, target, row in graph.edges(data=True):
+            listed.add(source, target, of_link | row, graph.is_directed())
+        return listed
+
+    def add(self, source: Hashable, target: Hashable, attributes: Row, is_arc: bool) -> None:
+        self.links.append(attributes | {"source": source, "target": target})
+        self.directed |= is_arc
+        if not is_arc:
+            self.two_way.append(self.links[-1])
+
+    def frames(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The links and the nodes. Beside arcs, a link without a direction goes both ways."""
+        turned = self.two_way if self.directed else []
+        links = self.links + [r | {"source": r["target"], "target": r["source"]} for r in turned]
+        ends = {link[end]: Row() for link in links for end in ("source", "target")}
+        nodes = [row | {"node": node} for node, row in (ends | self.nodes).items()]
+        return (
+            pd.DataFrame(links, columns=None if links else ["source", "target"], dtype=object),
+            pd.DataFrame(nodes, columns=None if nodes else ["node"], dtype=object),
+        )
