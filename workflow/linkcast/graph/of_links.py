@@ -70,7 +70,9 @@ def link_graph(
         (kinds == UNKNOWN_KIND).sum()
     )
     if len(author):
-        is_linked = np.isin(np.unique(author), np.concatenate([source, target]))
+        has_links = np.zeros(len(nodes), bool)
+        has_links[source] = has_links[target] = True
+        is_linked = has_links[np.unique(author)]
         if len(rows) and not is_linked.any():
             raise InputError(
                 f"no node of the documents, such as {nodes[author[0]]!r}, is a node of the links, "
