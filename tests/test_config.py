@@ -26,6 +26,7 @@ def test_the_commented_defaults_are_the_models():
             "katz: unknown parameter 'beat'. Did you mean 'beta'",
         ),
         ({"parameters": {"walk_kernel": {"hops": 3}}}, "walk_kernel: hops is 3"),
+        ({"parameters": {"recent_activity": {"half_life": float("inf")}}}, "must be finite"),
         ({"top": 0}, "top is 0"),
         ({"topics": "4,x"}, "topics is 'x'"),
         ({"parameters": {"katz": {"beta": [0.1, -1]}}}, "katz: beta is -1"),

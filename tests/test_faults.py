@@ -140,6 +140,18 @@ def test_a_file_system_that_fills_up(room, out, small_disk):
     assert results(out) != before
 
 
+def test_an_interrupt_inside_a_compiled_loop_is_no_failure(out):
+    def as_in_a_terminal():  # a shell's background jobs ignore the signal
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    process = start([*COMMANDS["linkcast"], "--methods=hrg"], preexec_fn=as_in_a_terminal)
+    while not (line := process.stdout.readline()).startswith("plan"):
+        assert line
+    time.sleep(3)
+    os.killpg(process.pid, signal.SIGINT)
+    assert "interrupted. The same command resumes" in finish(process, 130)
+
+
 def test_a_folder_that_cannot_be_written(out, capsys):
     assert main(["run", "--out", "/sys/linkcast" if sys.platform == "linux" else "/linkcast"]) == 1
     assert "cannot write" in capsys.readouterr().err

@@ -42,6 +42,8 @@ def recommend(options: dict[str, Any]) -> str:
         lines += textwrap.wrap(
             row["reason"], 100, initial_indent=" " * 5, subsequent_indent=" " * 5
         )
+    if "text" not in options and top > len(rows) == about["settings"]["top"]:
+        lines.append(f"The run kept {len(rows)} a node. For more, run it again with --top {top}.")
     return "\n".join(map(printable, lines))
 
 
@@ -79,9 +81,9 @@ def _near(typed: str, names: list[str]) -> list[str]:
     containing = [name for name in likely if words and all(word in plain[name] for word in words)]
     by_spelling = {plain[name]: name for name in likely}
     alike = get_close_matches(" ".join(words), by_spelling, NEAR_NAMES)
-    return list(
-        dict.fromkeys([*sorted(containing, key=len), *map(by_spelling.__getitem__, alike)])
-    )[:NEAR_NAMES]
+    spaced = [name for name in names if name.replace(" ", "") == typed.replace(" ", "")]
+    found = [*spaced, *sorted(containing, key=len), *map(by_spelling.__getitem__, alike)]
+    return list(dict.fromkeys(found))[:NEAR_NAMES]
 
 
 def _words(name: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The settings of a run: the keys of config.yaml, and the options of the command line."""
 
+import json
 import re
 from collections.abc import Mapping
 from datetime import date
@@ -163,6 +164,10 @@ class Settings(BaseModel, frozen=True):
         for name, own in parameters.items():
             from linkcast.methods.registry import variants  # slow, so only when there are any
 
+            try:
+                json.dumps(own, allow_nan=False, default=str)  # as the jobs will get them
+            except ValueError:
+                raise InputError(f"parameters of {name}: numbers must be finite: {own}") from None
             if not is_plug_in(name):
                 variants(name, {}, own)
         return parameters

@@ -2,6 +2,7 @@
 
 import gc
 import shutil
+import signal
 import sys
 import time
 import traceback
@@ -54,10 +55,13 @@ class Worker:
         settings = validate(self.about_the_run["settings"])
         builder = Builder(self.cache, lambda stage: self.run(stage.id), settings.plug_ins)
         dag = RunDag(settings, builder)
-        with ThreadPoolExecutor(1) as beside:
+        beside = ThreadPoolExecutor(1)
+        try:
             for stage in dag.compiled_fits():
                 beside.submit(self.run, stage.id)  # a failure comes again when its turn does
             self.run(dag.report().id)
+        finally:
+            beside.shutdown(cancel_futures=True)
 
     def _compute(self, stage: Stage) -> None:
         started, folder = time.perf_counter(), self.cache.folder / stage.id
@@ -133,6 +137,9 @@ def main(mark: str) -> int:
 
 
 if __name__ == "__main__":
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        # A job may end at any moment, and compiled loops would turn the interrupt into an error.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.set_threshold(100_000)  # or a fifth of the imports' time goes to looking for cycles
     status = main(sys.argv[1])
     gc.freeze()  # and as much again at the exit
