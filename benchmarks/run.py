@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 AGAINST_PEERS = (
-    *("lists", "heuristics", "reading", "metrics", "gram", "topics"),
+    *("lists", "heuristics", "similarity", "reading", "papers", "metrics", "gram", "topics"),
     *("topics_gibbs", "topics_memory", "hrg", "supervised_walk"),
 )
 WHOLE_COMMANDS = ("start_up", "interfaces", "pipeline", "scale")

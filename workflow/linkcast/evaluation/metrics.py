@@ -13,6 +13,7 @@ from scipy import special
 from linkcast.compiled import compiled
 from linkcast.evaluation.breakdowns import by_degree
 from linkcast.evaluation.windows import ScoredBlocks, Window
+from linkcast.methods.base import blocks
 
 WHOLE_LIST = ("auc", "ap")
 PER_NODE = ("mrr", "precision_at_k", "recall_at_k", "hit_rate_at_k")
@@ -57,37 +58,40 @@ def measure(window: Window, scored: ScoredBlocks, top: int, weights: np.ndarray)
     by_node = np.stack([reciprocal_rank, found / top, found / wanted[active], any_hit])
 
     with np.errstate(invalid="ignore", divide="ignore"):  # a resampling may draw no true link
-        whole = [
-            _whole_list(pairs[:, draw], links[:, draw], all_pairs[draw], all_links[draw])
-            for draw in range(weights.shape[1])
-        ]
+        whole = np.hstack(
+            [
+                _whole_list(pairs[:, draws], links[:, draws], all_pairs[draws], all_links[draws])
+                for draws in blocks(np.arange(weights.shape[1]), 16 * len(pairs))
+            ]
+        )
         means = (by_node[:, :, None] * weights[active]).sum(axis=1) / weights[active].sum(axis=0)
         curve = _curve(pairs[:, 0], links[:, 0], all_pairs[0], all_links[0])
     return Measurement(
-        pd.DataFrame(np.hstack([whole, means.T]), columns=METRICS),
+        pd.DataFrame(np.vstack([whole, means]).T, columns=METRICS),
         curve,
         by_degree(window, per_node[:, 1], per_node[:, 3], top),
     )
 
 
 def _whole_list(
-    pairs: np.ndarray, links: np.ndarray, all_pairs: int, all_links: int
-) -> tuple[float, float]:
-    present = links > 0
-    tied, true = pairs[1::2][present].astype(float), links[present].astype(float)
-    above, true_above = np.cumsum(pairs)[:-1:2][present], np.cumsum(true) - true
-    false = np.float64(all_pairs - all_links)
+    pairs: np.ndarray, links: np.ndarray, all_pairs: np.ndarray, all_links: np.ndarray
+) -> np.ndarray:
+    """AUC and AP, in a column for each resampling."""
+    tied, true = pairs[1::2].astype(float), links.astype(float)
+    above, true_above = np.cumsum(pairs, axis=0)[:-1:2], np.cumsum(true, axis=0) - true
+    false, found = (all_pairs - all_links).astype(float), true.sum(axis=0)
 
     # Pairs that were never scored tie for the last place.
-    unscored_false = false - (pairs.sum() - true.sum())
-    wins = (true * (false - (above - true_above) - (tied - true) / 2)).sum()
-    wins += (all_links - true.sum()) * unscored_false / 2
+    unscored_false = false - (pairs.sum(axis=0) - found)
+    wins = (true * (false - (above - true_above) - (tied - true) / 2)).sum(axis=0)
+    wins += (all_links - found) * unscored_false / 2
 
     # The i-th of a tie is a link with chance true / tied, and then has (i - 1) * rate before it.
     rate = (true - 1) / np.maximum(tied - 1, 1)
     harmonic = special.digamma(above + tied + 1) - special.digamma(above + 1)
-    precision = true / tied * (tied * rate + (true_above + 1 - rate * (above + 1)) * harmonic)
-    return wins / (all_links * false), precision.sum() / all_links
+    places = tied * rate + (true_above + 1 - rate * (above + 1)) * harmonic
+    precision = true / np.maximum(tied, 1) * places
+    return np.stack([wins / (all_links * false), precision.sum(axis=0) / all_links])
 
 
 def _curve(pairs: np.ndarray, links: np.ndarray, all_pairs: int, all_links: int) -> pd.DataFrame:

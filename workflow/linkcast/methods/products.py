@@ -29,9 +29,14 @@ def times_dense(matrix: sparse.csr_array, dense: np.ndarray, symmetric: bool = F
     return product
 
 
-def rows_times(left: sparse.csr_array, rows: np.ndarray, right: sparse.csr_array) -> np.ndarray:
-    """`(left[rows] @ right).toarray()`."""
-    product = np.zeros((len(rows), right.shape[1]))
+def rows_times(
+    left: sparse.csr_array,
+    rows: np.ndarray,
+    right: sparse.csr_array,
+    onto: np.ndarray | None = None,
+) -> np.ndarray:
+    """`(left[rows] @ right).toarray()`, added in place `onto` an array if one is given."""
+    product = np.zeros((len(rows), right.shape[1])) if onto is None else onto
     _rows_times(rows, arrays(left), arrays(right), product)
     return product
 

@@ -21,7 +21,7 @@ class TextSimilarity(Method):
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
         common, rare, rare_by_word = self.parts_ = self.parts_ or self._parts()
-        return common[sources] @ common.T + rows_times(rare, sources, rare_by_word)
+        return rows_times(rare, sources, rare_by_word, onto=common[sources] @ common.T)
 
     def _parts(self) -> tuple[Any, ...]:
         vectors = self.graph_.text_vectors

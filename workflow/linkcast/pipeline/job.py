@@ -1,6 +1,7 @@
 """Runs stages. Every rule calls: python -m linkcast.pipeline.job cache/<name>/<key>/stage.json"""
 
 import gc
+import os
 import shutil
 import signal
 import sys
@@ -55,7 +56,7 @@ class Worker:
         settings = validate(self.about_the_run["settings"])
         builder = Builder(self.cache, lambda stage: self.run(stage.id), settings.plug_ins)
         dag = RunDag(settings, builder)
-        beside = ThreadPoolExecutor(1)
+        beside = ThreadPoolExecutor(1, initializer=os.nice, initargs=(10,))
         try:
             for stage in dag.compiled_fits():
                 beside.submit(self.run, stage.id)  # a failure comes again when its turn does

@@ -30,7 +30,6 @@ class Pipeline:
         self.workflow, self.checkpoints = workflow, checkpoints
         if {"{", "}"} & set(str(self.cache.folder)):
             sys.exit("linkcast: Snakemake takes braces in `out` for wildcards. Use `linkcast run`")
-        _drop_rate_limit(workflow)
         if workflow.is_main_process:  # and not a job on a cluster, which reads the Snakefile too
             with _plain_errors():
                 self.run = Run(settings, self.cache)
@@ -77,6 +76,7 @@ class Pipeline:
             return self._unfinished([s for s in self.run.dag(self._wait).early() if not s.inline])
 
     def report(self, wildcards: Any) -> list[str]:
+        _drop_rate_limit(self.workflow)  # whose settings are not there when the Snakefile is read
         if self.flag.exists():  # its record lists the jobs that were then unfinished
             self.workflow.persistence.cleanup_metadata(IOFile(str(self.flag)))
         with _plain_errors(self.cache):

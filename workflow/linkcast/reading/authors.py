@@ -42,7 +42,9 @@ def _mentions(
 def _claimed(names: list[str], **lists: str) -> list[tuple[str, ...]]:
     """Web of Science lists "Voss, Ana/ID" for some of the authors, in their own spelling."""
     known: list[tuple[str, ...]] = [()] * len(names)
-    short = [short_name(name) for name in names] if any(lists.values()) else []
+    if not any(lists.values()):
+        return known
+    short = [short_name(name) for name in names]
     for scheme, cell in lists.items():
         for entry in split_names(cell):
             name, _, value = entry.rpartition("/")

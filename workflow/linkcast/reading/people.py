@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -28,6 +29,7 @@ def letters(text: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text).casefold())
 
 
+@lru_cache(1 << 17)  # a name recurs in its papers and in the references to them
 def name_parts(name: str) -> tuple[str, str]:
     """The letters of the surname and of the given names."""
     surname, given = _split(name)
