@@ -59,10 +59,10 @@ def measure(nodes, folder):
 
 
 tables = []
-for size in (100, 1000):
+for size in (100, 100, 1000):  # the first compiles
     with TemporaryDirectory() as name:
         tables.append(measure(size, Path(name)))
-table = pd.concat(tables, axis=1)
+table = pd.concat(tables[1:], axis=1)
 header("Work", *table.columns)
 for work, *cells in table.itertuples():
     row(work, *("" if pd.isna(cell) else cell for cell in cells))

@@ -118,7 +118,8 @@ def test_the_demo_gives_the_local_runs_results(command, tmp_path):
 
     listing = ["squeue", "--states=all", "--partition=main", "--noheader", "--format=%T %m %l %k"]
     jobs = subprocess.run(listing, capture_output=True, text=True, check=True).stdout
-    for rule in ("plan", "topics", "kernel", "fit", "score", "report"):
+    grouped = ["kernel"] * ("flaky" in methods)  # for the refit, as topical_kernel is the best
+    for rule in ("plan", "topics", *grouped, "fit", "score", "report"):
         assert re.search(f"COMPLETED .*(rule|group)_{rule}", jobs), jobs
     if "flaky" in methods:
         memory, name = re.search(r"FAILED (\d+)M \S+ (.*)", jobs).groups()

@@ -11,7 +11,7 @@ from linkcast.compiled import vectorised
 DIRECT_NODES = 4000  # up to here, inverting the matrix is quicker than iterating
 TOLERANCE = 1e-11
 RELATIVE_TOLERANCE = 1e-6
-LANE_BYTES = 512  # of the sums that walk together, for one node
+LANES, EXACT_LANES = 128, 64  # sources that walk together
 SPARSE = 80  # cells for each entry, from where iterating to the large sums is quicker
 
 
@@ -39,7 +39,7 @@ class PathSum:
         rate = self.radius / (1 + np.sqrt(1 - self.radius**2))
         steps = int(np.log(tolerance) / np.log(max(rate, tolerance))) + 1
         values = step.data.astype(kind, copy=False)
-        sums, lanes = np.empty((len(sources), size)), LANE_BYTES // values.itemsize
+        sums, lanes = np.empty((len(sources), size)), EXACT_LANES if exact else LANES
         for first in range(0, len(sources), lanes):
             own = sources[first : first + lanes]
             _transpose(self._chebyshev(values, own, steps, exact), sums[first : first + lanes])

@@ -83,10 +83,14 @@ class BacktestDag:
         }
         state = [self.topics(method, window)] if method["uses_topics"] else []
 
+        # A single shard of scores is made in the job that trains, which spares its imports.
+        is_short = self.small or method["cheap"]
+        is_scored_at_once = window.get("shards") == 1
+
         def train(name: str, step: str, earlier: list[Stage], **arguments: Any) -> Stage:
             return self.add(
                 name, "train:train", f"{method['name']}, {window['label']}",
-                inline=self.small or method["cheap"],
+                inline=is_short or (is_scored_at_once and step != "learn_part"),
                 **shared, step=step, state=earlier, **arguments,
             )  # fmt: skip
 
