@@ -11,18 +11,19 @@ import argparse
 import os
 import resource
 import sys
+from dataclasses import astuple
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 import accuracy_cora
 import accuracy_triangles
 import linkcast
 from linkcast.evaluation import backtest, comparison
 from linkcast.evaluation.windows import make_window
+from linkcast.experiments.claims import Estimate
 from linkcast.graph.splits import plan_cuts
 from linkcast.methods.names import METHODS
 from timing import header, row, timed
@@ -148,8 +149,7 @@ def _measured(task, models):
 
 def _mean(values):
     """With its 95% interval."""
-    margin = stats.sem(values) * stats.t.ppf(0.975, len(values) - 1)
-    return np.mean(values), np.mean(values) - margin, np.mean(values) + margin
+    return astuple(Estimate.of(values))
 
 
 def show(results):

@@ -6,10 +6,8 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
-COMMUNITY, FRIENDS = (
-    200,
-    16,
-)  # nodes in one; a node's latest neighbours, through which it meets more
+COMMUNITY = 200  # nodes in one
+FRIENDS = 16  # a node's latest neighbours, through which it meets more
 SYLLABLES = ["".join(pair) for pair in product("bdfgklmnprstvz", "aeiou")]
 
 

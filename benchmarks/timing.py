@@ -38,7 +38,7 @@ def peak_memory(arguments):
             ]
             peaks |= Counter(whole=process.memory_info().rss / 1e9 + sum(size for _, size in jobs))
             for mark, size in jobs:
-                if mark.endswith("stage.json"):
+                if mark.endswith("stage.json") and " " not in mark:  # and not its shell
                     peaks |= Counter({Path(mark).parent.parent.name: size})
         time.sleep(0.1)
     assert process.returncode == 0, (said + (process.stderr.read() or b"")).decode()[-2000:]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse, special
 from sklearn.metrics import roc_auc_score
 from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.preprocessing import normalize
 
 import linkcast
 from linkcast.graph.splits import split
@@ -56,8 +57,8 @@ def test_smoothing_with_all_dimensions_keeps_the_cosines_of_the_centred_texts():
     walk = sparse.csr_array(ring)
     words = diffusion.own_words(sparse.csr_array(text), walk + walk.T, 5)
     views = {"own words": words, "later": diffusion.diffused(words, walk)[2]}
-    own = diffusion.unit(text - text.mean(axis=0))
-    later = diffusion.unit(np.linalg.matrix_power(0.2 * np.eye(20) + 0.8 * ring, 2) @ own)
+    own = normalize(text - text.mean(axis=0))
+    later = normalize(np.linalg.matrix_power(0.2 * np.eye(20) + 0.8 * ring, 2) @ own)
     later -= later.mean(axis=0)
     for name, expected in (("own words", own), ("later", later)):
         found = views[name] @ views[name].T

@@ -1,4 +1,4 @@
-"""Sparse matrices: their entries, and their rows brought to scale."""
+"""Matrices: their entries, and their rows brought to scale."""
 
 import numpy as np
 from scipy import sparse
@@ -31,6 +31,11 @@ def lengths(matrix: sparse.csr_array) -> np.ndarray:
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     return scaled(matrix, 1 / np.maximum(lengths(matrix), TINY))
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """`unit_rows`, for a dense matrix."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), TINY)
 
 
 def shares(matrix: sparse.csr_array) -> sparse.csr_array:

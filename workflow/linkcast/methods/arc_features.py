@@ -27,7 +27,7 @@ def arc_features(graph: Graph) -> pd.DataFrame:
         tail.astype(np.int64) * size + head, (ends @ [[size, 1], [1, size]]).T.ravel()
     )
     if graph.clock:
-        age = np.tile(ages(graph), 2)
+        age = np.tile(_ages(graph), 2)
         features["time since the last link"] = _least(arc, age, len(tail))
         features["times linked"] = np.log1p(np.bincount(arc, minlength=len(tail)))
         features["idle time there"] = idle_times(graph)[head]
@@ -43,7 +43,7 @@ def arc_features(graph: Graph) -> pd.DataFrame:
     return pd.DataFrame({name: standardised(values) for name, values in features.items()})
 
 
-def ages(graph: Graph) -> np.ndarray:
+def _ages(graph: Graph) -> np.ndarray:
     """Of the rows of `edges`: the root of their share of the span, so recent steps count most."""
     time = graph.edges["time"].to_numpy()
     age = time.max(initial=-np.inf) - time
@@ -53,7 +53,7 @@ def ages(graph: Graph) -> np.ndarray:
 def idle_times(graph: Graph) -> np.ndarray:
     """The age of each node's latest link."""
     ends = np.concatenate([graph.edges["source"], graph.edges["target"]])
-    return _least(ends, np.tile(ages(graph), 2), len(graph.nodes))
+    return _least(ends, np.tile(_ages(graph), 2), len(graph.nodes))
 
 
 def standardised(values: np.ndarray, among: np.ndarray | slice = slice(None)) -> np.ndarray:

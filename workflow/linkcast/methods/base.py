@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 import numpy as np
 import pandas as pd
-from annotated_types import Ge, Gt, Lt
-from pydantic import TypeAdapter, ValidationError
+from annotated_types import Ge, Gt, Lt, MinLen
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from linkcast.errors import InputError, NotApplicable, unknown
 from linkcast.graph.clock import Time
@@ -25,6 +25,9 @@ Count = Annotated[int, Ge(1)]
 Seed = Annotated[int, Ge(0), Lt(2**63)]
 Positive = Annotated[float, Gt(0)]
 Fraction = Annotated[float, Gt(0), Lt(1)]
+Choice = TypeVar("Choice")
+_SPLIT = BeforeValidator(lambda given: given.split(",") if isinstance(given, str) else given)
+Some = Annotated[tuple[Choice, ...], MinLen(1), _SPLIT]  # one or more, also given as "a,b"
 
 
 @dataclass(eq=False, kw_only=True)

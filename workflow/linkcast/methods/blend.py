@@ -3,27 +3,24 @@
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
-from typing import Annotated, get_args
+from typing import get_args
 
 import numpy as np
-from annotated_types import MinLen
-from pydantic import BeforeValidator
-from threadpoolctl import threadpool_limits
 
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
 from linkcast.graph.splits import Cut, split
 from linkcast.matrices import entries
-from linkcast.methods.base import Method, Seed, State
-from linkcast.methods.classifiers import listed
+from linkcast.methods.base import Method, Seed, Some, State
 from linkcast.methods.lessons import draw_examples, draw_sources, earlier_cuts, without_joint_papers
 from linkcast.methods.pair_description import PairDescription
 from linkcast.methods.perceptron import MEMBERS, Lessons, Perceptron, Regime, probability, train
 from linkcast.methods.portraits import Group
 from linkcast.methods.shortlist import Shortlist, ceiling, far_model, shortlist_length, shortlisted
 from linkcast.progress import progress
-from linkcast.threads import thread_pool
+from linkcast.threads import product_pool
 
+GROUPS = get_args(Group)
 OTHERS, OTHERS_A_LINK = 120_000, 100  # examples without a link: at most, and for each known link
 NEAR = 100  # nodes around a source, among which most of those are drawn
 # The future differs from the past, so a close fit to it is lost. Held-out links do not differ.
@@ -68,7 +65,7 @@ class Blend(Method):
     Without times, it is the probability that the pair is among a hidden tenth of the links.
     """
 
-    features: Annotated[tuple[Group, ...], MinLen(1), BeforeValidator(listed)] = get_args(Group)
+    features: Some[Group] = GROUPS
     seed: Seed = 0
 
     cheap = False
@@ -81,7 +78,7 @@ class Blend(Method):
         has = {"structure": True, "time": is_timed, "text": graph.has_text}
         # Of a small graph without text, the sparse profiles already tell all.
         has["kernel"] = (graph.has_text and "text" in self.features) or len(graph.nodes) > SMALL
-        groups = tuple(group for group in get_args(Group) if group in self.features and has[group])
+        groups = tuple(group for group in GROUPS if group in self.features and has[group])
         if not groups:
             raise NotApplicable(f"the data has nothing for the features {', '.join(self.features)}")
         papers = is_timed and len(graph.titles) > 0
@@ -91,8 +88,7 @@ class Blend(Method):
         present = [{"cutoff": graph.edges["time"].max()}] if is_timed else []
         if "text" in groups:
             graph.corpus.word_counts  # noqa: B018 (counted once, not by each thread)
-        # With more threads in a matrix product, its last digits would depend on the cores.
-        with threadpool_limits(1), thread_pool() as pool:
+        with product_pool() as pool:
             gathered = pool.map(gather, cuts + present, count())
             samples = list(progress(gathered, "gathering examples", len(cuts + present)))
             learned = self._train(graph, samples[: len(cuts)], samples[-1] if is_timed else None)
@@ -126,7 +122,7 @@ class Blend(Method):
             part = slice(start, start + PAIRS_AT_ONCE)
             return self.model_.log_odds(self.pairs_.features(sources[part], targets[part]))
 
-        with threadpool_limits(1), thread_pool() as pool:
+        with product_pool() as pool:
             parts = list(pool.map(log_odds, range(0, len(sources), PAIRS_AT_ONCE)))
         return probability(np.concatenate([np.zeros(0), *parts]))
 

@@ -1,18 +1,16 @@
 """Backstrom and Leskovec's baselines: classifiers of pairs, trained on the latest links."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
-from annotated_types import MinLen
-from pydantic import BeforeValidator
 
 from linkcast.compiled import compiled
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
 from linkcast.graph.splits import own_labels
 from linkcast.methods.arc_features import arc_features
-from linkcast.methods.base import Count, Method, Positive, Seed, State, blocks
+from linkcast.methods.base import Count, Method, Positive, Seed, Some, State, blocks
 from linkcast.methods.pair_features import Group, PairFeatures
 from linkcast.progress import progress
 
@@ -21,14 +19,9 @@ OTHERS = 50_000  # of them, the pairs without a link that are kept
 BLOCK_FEATURES = 16  # blocks are this much shorter than usual, as each cell has dozens of features
 
 
-def listed(groups: Any) -> Any:
-    """Groups of features may be given as "a,b"."""
-    return groups.split(",") if isinstance(groups, str) else groups
-
-
 @dataclass(eq=False, kw_only=True)
 class Classifier(Method):
-    features: Annotated[tuple[Group, ...], MinLen(1), BeforeValidator(listed)] = (
+    features: Some[Group] = (
         "node",
         "network",
         "path",

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.compiled import vectorised
-from linkcast.matrices import TINY, shares
+from linkcast.matrices import shares, unit
 from linkcast.methods.base import blocks
 
 DEPTHS = (2, 6, 16)  # steps of averaging
@@ -50,10 +50,6 @@ def cosines(vectors: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> np
 def stretched(cosine: np.ndarray) -> np.ndarray:
     """Near 1, where diffusion gathers the pairs that matter."""
     return 1 / (1.02 - cosine)
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), TINY)
 
 
 def own_words(text: sparse.csr_array, adjacency: sparse.csr_array, dimensions: int) -> np.ndarray:

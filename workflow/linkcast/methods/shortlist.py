@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from linkcast.graph.graph import Graph
 from linkcast.methods import retrieval
@@ -12,9 +11,11 @@ from linkcast.methods.base import State
 from linkcast.methods.diffusion import cosines, stretched
 from linkcast.methods.pair_description import PairDescription
 from linkcast.methods.perceptron import Lessons, Perceptron, Regime, train
+from linkcast.threads import product_pool
 
 FULL_PAIRS = 9_000_000  # a graph with more pairs has only about so many described in full
 MIN_LENGTH = 200
+CACHED_CELLS = 1 << 17  # far pairs at a time, so that their scores stay in the cache
 LINEAR = Regime(width=0, steps=600, decay=0.04)
 
 
@@ -64,18 +65,27 @@ class Shortlist:
         target = model.log_odds(np.pad(counts, [(0, 0), (counts.shape[1], 1)])) - model.intercept
         if not graph.directed:
             source = target = (source + target) / 2
-        self.factors = np.exp(source), np.exp(target)
+        self.factors = np.exp(source, dtype=np.float32), np.exp(target, dtype=np.float32)
         self.unit, self.weight, self.ceiling = model.unit[-1], model.linear[-1], state["ceiling"]
         self.vectors = [np.zeros((len(counts), 1), np.float32), *pairs.vectors.values()][-1]
 
     def far_rows(self, sources: np.ndarray) -> np.ndarray:
-        with threadpool_limits(1):
-            cosine = self.vectors[sources] @ self.vectors.T
-        return self._scores(np.outer(self.factors[0][sources], self.factors[1]), cosine)
+        scores = np.empty((len(sources), len(self.vectors)))
+        width = max(1, CACHED_CELLS // max(len(sources), 1))
+
+        def fill(start: int) -> None:
+            targets = slice(start, start + width)
+            odds = np.outer(self.factors[0][sources], self.factors[1][targets])
+            cosine = self.vectors[sources] @ self.vectors[targets].T
+            scores[:, targets] = self._scores(odds, cosine)
+
+        with product_pool() as pool:
+            list(pool.map(fill, range(0, len(self.vectors), width)))
+        return scores
 
     def far_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         odds = self.factors[0][sources] * self.factors[1][targets]
-        return self._scores(odds, cosines(self.vectors, sources, targets))
+        return self._scores(odds, cosines(self.vectors, sources, targets)).astype(float)
 
     def _scores(self, odds: np.ndarray, cosine: np.ndarray) -> np.ndarray:
         odds *= (1 + stretched(cosine) / self.unit) ** np.float32(self.weight)

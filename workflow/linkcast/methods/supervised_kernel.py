@@ -11,9 +11,8 @@ from threadpoolctl import threadpool_limits
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
 from linkcast.graph.splits import split
-from linkcast.matrices import scaled
+from linkcast.matrices import scaled, unit
 from linkcast.methods.base import Count, Method, Positive, Seed, State, blocks
-from linkcast.methods.diffusion import unit
 from linkcast.methods.kernel_ridge import Side, ridge
 from linkcast.methods.lessons import ages, draw_examples, draw_sources, earlier_cuts
 from linkcast.methods.link_kernel import LinkKernel, Normalisation, summarise
@@ -22,10 +21,8 @@ from linkcast.text.tfidf import node_vectors
 from linkcast.text.topics import node_interests, topics_of
 
 OTHERS = 100_000  # pairs without a link, against which the terms are weighed
-WORDS, DIMENSIONS = (
-    500,
-    256,
-)  # a node's TF-IDF vector is cut to the first, and reduced to the second
+WORDS = 500  # that are kept of a node's TF-IDF vector
+DIMENSIONS = 256  # to which it is then reduced
 
 
 @dataclass(eq=False, kw_only=True)
