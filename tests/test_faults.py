@@ -44,7 +44,12 @@ class Method:
 """
 
 
+def as_in_a_terminal():  # a shell's background jobs ignore interrupts
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def start(arguments, **options):
+    options.setdefault("preexec_fn", as_in_a_terminal)
     return subprocess.Popen(
         [sys.executable, "-m", *map(str, arguments)], start_new_session=True,
         stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options,
@@ -141,10 +146,7 @@ def test_a_file_system_that_fills_up(room, out, small_disk):
 
 
 def test_an_interrupt_inside_a_compiled_loop_is_no_failure(out):
-    def as_in_a_terminal():  # a shell's background jobs ignore the signal
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    process = start([*COMMANDS["linkcast"], "--methods=hrg"], preexec_fn=as_in_a_terminal)
+    process = start([*COMMANDS["linkcast"], "--methods=hrg"])
     while not (line := process.stdout.readline()).startswith("plan"):
         assert line
     time.sleep(3)

@@ -80,7 +80,7 @@ def test_plain_snakemake_with_a_job_for_each_stage_gives_the_same(command, tmp_p
         [*snakemake, "--cores", "2", "--config", "papers=b.csv", f"methods={methods}"],
         cwd=tmp_path, capture_output=True, text=True, check=True,
     )  # fmt: skip
-    for rule in ("tokenize", "split", "topics", "neighbourhoods", "gram", "fit", "score"):
+    for rule in ("tokenize", "split", "topics", "heuristics", "score", "recommend"):
         assert f"rule {rule}:" in done.stderr
     assert contents(tmp_path / "results" / "a") == contents(tmp_path / "results" / "b")
 

@@ -45,9 +45,9 @@ PartitionName=main Nodes=ALL MaxTime=INFINITE State=UP
 # Its first job dies as one does that exceeds its memory.
 FAILS_ONCE = """
 import os
-from linkcast.methods.neighbors import Jaccard
+from linkcast.methods.baselines import Random
 
-class Method(Jaccard):
+class Method(Random):
     def learn(self, graph, state):
         if "SLURM_JOB_ID" in os.environ and not os.path.exists({marker!r}):
             os.mkdir({marker!r})

@@ -23,10 +23,10 @@ def graph_values(graph: Graph) -> dict[str, Any]:
 def load_graph(stored: Stored, tokens: Stored | None = None) -> Graph:
     """A job's stages share one graph, and all that has been derived from it."""
     shared = _loaded(stored)
-    if tokens is not None and shared.tokens not in (None, tokens):  # such as the titles alone
-        _loaded.cache_clear()
-        shared = _loaded(stored)
-    shared.tokens = shared.tokens if tokens is None else tokens
+    if tokens is not None:
+        if shared.tokens not in (None, tokens):  # such as the titles alone
+            shared = _Shared(stored)
+        shared.tokens = tokens
     return shared.graph
 
 
