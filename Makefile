@@ -35,4 +35,5 @@ $(READY): pyproject.toml envs/requirements.txt
 	@test -n "$(PYTHON)" || { echo "linkcast needs Python 3.11, 3.12 or 3.13"; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt --editable '.[dev]'
+	$(BIN)/python -m compileall -q workflow/linkcast
 	touch $@

@@ -44,6 +44,12 @@ def collaborations(papers):
     return linkcast.from_pandas(links, documents)
 
 
+@pytest.fixture(scope="session")
+def quick():
+    """`linkcast.method`, with chains that stop long before they agree."""
+    return lambda name: linkcast.method(name, **{"budget": 50_000} if name == "hrg" else {})
+
+
 @pytest.fixture
 def write(tmp_path):
     def write_file(content, name="input.csv", encoding="utf-8"):

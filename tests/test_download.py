@@ -9,8 +9,10 @@ import networkx as nx
 import pytest
 
 import linkcast
+from linkcast.pipeline.publish import closing_words
 from linkcast.reading.datasets import Dataset
 from linkcast.reading.download import fetch
+from runs import run
 
 CONTENT = b"the real thing"
 
@@ -106,8 +108,10 @@ def test_the_pipeline_downloads_a_release_and_reproduces_the_paper(
 
     (served / "aan").mkdir()
     (served / "aan" / "aanrelease2014.tar.gz").write_bytes(archive(files))
-    done = command("reproduce", "tgk", "--draws", 2, "--out", tmp_path / "out")
-    assert "does not hold  The citations of 2011 make about 26,000 links" in done.stdout
+    command("run", "--dataset", "aan", "--methods", "jaccard", "--out", tmp_path / "lists")
+    run(reproduce=["tgk"], draws=2, out=tmp_path / "out")
+    said = closing_words(tmp_path / "out")
+    assert "does not hold  The citations of 2011 make about 26,000 links" in said
     table = (tmp_path / "out" / "tgk_table.csv").read_text()
     assert "always,3:1,f,0.857142" in table
     assert "always,1:1,auc,0.5," in table

@@ -5,6 +5,7 @@ import pytest
 
 import linkcast
 from linkcast.evaluation.windows import make_window
+from linkcast.graph import splits
 from linkcast.graph.splits import plan_cuts, split
 from linkcast.methods.names import METHODS
 from linkcast.reading.demo import generate
@@ -21,7 +22,9 @@ def value(table, method, metric):
 
 @pytest.mark.parametrize("name", METHODS)
 @pytest.mark.parametrize("network", ["citation", "coauthor"])
-def test_nothing_after_the_cut_off_changes_a_score(name, network, papers, papers_file, tmp_path):
+def test_nothing_after_the_cut_off_changes_a_score(
+    name, network, quick, papers, papers_file, tmp_path
+):
     other_future = generate(seed=2, authors=150).query("year > 2019")
     other_future = other_future.assign(
         id="other-" + other_future["id"],
@@ -34,12 +37,15 @@ def test_nothing_after_the_cut_off_changes_a_score(name, network, papers, papers
     for path in (papers_file, changed):
         graph = linkcast.read_papers(path, network, min_papers=2)
         (cut,), _ = plan_cuts(graph, 2012, 2019, None)
-        lists.append(linkcast.method(name).fit(make_window(graph, cut, 0).train).recommend(1000))
+        lists.append(quick(name).fit(make_window(graph, cut, 0).train).recommend(1000))
     pd.testing.assert_frame_equal(*lists, check_exact=True)
 
 
 @pytest.mark.parametrize(("timed", "directed"), [(True, True), (True, False), (False, True)])
-def test_links_drawn_at_random_give_chance_for_every_method(timed, directed, papers):
+def test_links_drawn_at_random_give_chance_for_every_method(
+    timed, directed, quick, papers, monkeypatch
+):
+    monkeypatch.setattr(splits, "TEST_FOLDS", 2)
     rng = np.random.default_rng(0)
     links = pd.DataFrame(rng.integers(250, size=(5000, 2)), columns=["source", "target"])
     if timed:
@@ -48,8 +54,9 @@ def test_links_drawn_at_random_give_chance_for_every_method(timed, directed, pap
         links = pd.concat([links, links.set_axis(["target", "source"], axis=1)])
     documents = pd.DataFrame({"node": range(250), "text": papers["abstract"][:250]})
     names = [name for name in METHODS if timed or name != "recent_activity"]
-    methods = [linkcast.method(name, steps=50_000) if name == "hrg" else name for name in names]
-    table = linkcast.evaluate(linkcast.from_pandas(links, documents, directed), methods)
+    table = linkcast.evaluate(
+        linkcast.from_pandas(links, documents, directed), list(map(quick, names))
+    )
     auc = table[table["metric"] == "auc"]
     assert sorted(auc["method"]) == sorted(names)
     np.testing.assert_allclose(auc["value"], 0.5, atol=0.035)

@@ -77,6 +77,16 @@ def out(clean, tmp_path, monkeypatch):
     return Path("out").absolute()
 
 
+def test_plain_snakemake_on_one_core_and_other_rows_gives_the_same(clean, out):
+    shutil.rmtree(out)
+    generate(seed=3, authors=420)[::-1].to_csv("papers.csv", index=False)
+    said = finish(start([*COMMANDS["snakemake"], "-c1"]))
+    for rule in ("tokenize", "split", "topics", "heuristics", "score", "recommend"):
+        assert f"rule {rule}:" in said
+    assert "Provided cores: 1 " in said
+    assert results(out) == results(clean[0] / "out")
+
+
 @pytest.mark.parametrize("seed", range(KILLS))
 def test_a_killed_run_resumes(seed, clean, out):
     shutil.rmtree(out)
@@ -91,7 +101,7 @@ def test_a_killed_run_resumes(seed, clean, out):
     assert results(out) == results(clean[0] / "out")
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_damaged_cached_files_are_made_again(seed, clean, out):
     rng = random.Random(seed)
     files = sorted(

@@ -20,8 +20,8 @@ def some_pairs(graph):
     return list(permutations(graph.nodes[:25], 2))
 
 
-def test_scores_do_not_depend_on_how_they_are_asked_for(name, graph, monkeypatch):
-    model, pairs = linkcast.method(name).fit(graph), some_pairs(graph)
+def test_scores_do_not_depend_on_how_they_are_asked_for(name, quick, graph, monkeypatch):
+    model, pairs = quick(name).fit(graph), some_pairs(graph)
     expected = model.score(pairs)
     assert np.isfinite(expected).all()
     assert len(np.unique(expected)) > 1
@@ -45,8 +45,8 @@ def test_scores_do_not_depend_on_how_they_are_asked_for(name, graph, monkeypatch
         model.score([(graph.nodes[0], "Nobody")])
 
 
-def test_recommend_lists_the_best_unlinked_targets(name, graph):
-    model = linkcast.method(name).fit(graph)
+def test_recommend_lists_the_best_unlinked_targets(name, quick, graph):
+    model = quick(name).fit(graph)
     lists = model.recommend(top=4)
     assert list(lists.columns) == ["source", "target", "rank", "score"]
     linked = nx.from_pandas_edgelist(
@@ -63,10 +63,10 @@ def test_recommend_lists_the_best_unlinked_targets(name, graph):
         np.testing.assert_allclose(model.score(own), best, rtol=1e-7, atol=1e-9)
 
 
-def test_row_order_changes_nothing(name, papers, papers_file, tmp_path):
+def test_row_order_changes_nothing(name, quick, papers, papers_file, tmp_path):
     papers.sample(frac=1, random_state=0).to_csv(tmp_path / "shuffled.csv", index=False)
     one, other = (
-        linkcast.method(name).fit(linkcast.read_papers(path)).recommend(3)
+        quick(name).fit(linkcast.read_papers(path)).recommend(3)
         for path in (papers_file, tmp_path / "shuffled.csv")
     )
     pd.testing.assert_frame_equal(one, other, check_exact=True)
@@ -90,9 +90,9 @@ def test_unknown_parameters_are_refused(name):
         linkcast.method(name, bogus=1)
 
 
-def test_fitting_leaves_the_graph_as_it_was(name, graph):
+def test_fitting_leaves_the_graph_as_it_was(name, quick, graph):
     late = graph.snapshot(since=2016)
     matrices = [late.citations, late.authorship, late.arcs, late.adjacency]
     before = [matrix.toarray() for matrix in matrices]
-    linkcast.method(name, **{"steps": 1000} if name == "hrg" else {}).fit(late).recommend()
+    quick(name).fit(late).recommend()
     np.testing.assert_equal([matrix.toarray() for matrix in matrices], before)

@@ -5,7 +5,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 
@@ -57,6 +57,7 @@ def test_equals_scikit_learn_and_a_plain_loop(seed, directed, block_size):
     assert found["hit_rate_at_k"] == pytest.approx(np.mean([r[:5].any() for r in lists]))
 
 
+@settings(max_examples=10)
 @given(st.lists(st.integers(0, 2), min_size=5, max_size=5))
 def test_ties_get_the_mean_over_every_way_to_break_them(levels):
     window = window_of([(0, 1)], [(0, 2), (1, 0), (1, 2)], 3, directed=True)

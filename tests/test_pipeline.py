@@ -1,7 +1,5 @@
 import re
 import shutil
-import subprocess
-import sys
 
 import networkx as nx
 import numpy as np
@@ -10,9 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import linkcast
-from linkcast.locations import PROJECT
 from linkcast.methods.names import METHODS
-from linkcast.reading.demo import generate
 
 TABLES = ("metrics.csv", "predictions.csv", "predictions.parquet")
 
@@ -67,22 +63,6 @@ def test_bad_input_harms_no_earlier_result(command, out, write):
     done = command("run", "--links", write("source,target\na,b\nc\n"), "--out", out, succeeds=False)
     assert re.fullmatch(r"linkcast: .*input\.csv, line 3: target is empty\n", done.stderr)
     assert contents(out, everything) == before
-
-
-def test_plain_snakemake_with_a_job_for_each_stage_gives_the_same(command, tmp_path):
-    papers = generate(seed=3, authors=420)
-    papers.to_csv(tmp_path / "a.csv", index=False)
-    papers[::-1].to_csv(tmp_path / "b.csv", index=False)
-    methods = "topical_kernel,katz"
-    command("run", "--papers", "a.csv", "--methods", methods, "--cores", 1, cwd=tmp_path)
-    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", PROJECT / "Snakefile"]
-    done = subprocess.run(
-        [*snakemake, "--cores", "2", "--config", "papers=b.csv", f"methods={methods}"],
-        cwd=tmp_path, capture_output=True, text=True, check=True,
-    )  # fmt: skip
-    for rule in ("tokenize", "split", "topics", "heuristics", "score", "recommend"):
-        assert f"rule {rule}:" in done.stderr
-    assert contents(tmp_path / "results" / "a") == contents(tmp_path / "results" / "b")
 
 
 def test_hostile_names_stay_text_and_collapsed_topics_stop_nothing_else(command, tmp_path):
