@@ -26,7 +26,7 @@ with TemporaryDirectory() as name:
     folder = Path(name)
     took = partial(seconds, folder)
     (folder / "empty.smk").write_text("rule all:\n    input: 'empty.smk'\n")
-    network(100, 600)[0].to_csv(folder / "small.csv", index=False)
+    network(118, 600)[0].to_csv(folder / "small.csv", index=False)  # 100 of them have links
     python, snakemake = took("python", "-c", "pass"), took("snakemake", "-s", "empty.smk", "-c2")
     small = ("linkcast", "run", "--links", "small.csv")
     plain = ("snakemake", "-s", PROJECT / "Snakefile", "-c2", "--config", "links=small.csv")

@@ -139,6 +139,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         dry_run = options.pop("dry_run", False)
         return launch(settings_from(options), own[split + 1 :], dry_run)
+    except BrokenPipeError:  # the reader has seen enough, as `head` does
+        return 141
     except (InputError, OSError) as error:
         print(f"linkcast: {in_words(error)}", file=sys.stderr)
         return 1
