@@ -27,7 +27,7 @@ rule results:
     """Copy the results out of the cache. Another workflow's rules can wait for its output."""
     localrule: True
     input:
-        pipeline.evaluation,
+        pipeline.early,
         pipeline.report,
     output:
         touch(pipeline.flag),

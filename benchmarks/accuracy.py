@@ -65,10 +65,8 @@ def headline(task):
 
 
 def methods(task):
-    """The rest of a default run's methods."""
-    size = len(_windows(task)[0].train.nodes)
-    models = {name: linkcast.method(name) for name in METHODS if name not in HEADLINE}
-    return _measured(task, {n: model for n, model in models.items() if size <= model.default_nodes})
+    names = [name for name in METHODS if name not in HEADLINE]
+    return _measured(task, {name: linkcast.method(name) for name in names})
 
 
 def ablation(task):

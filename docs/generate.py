@@ -29,7 +29,7 @@ A list in place of one value makes a sweep, whose runs share all the stages that
 
 | A list of | Gives |
 | --- | --- |
-| `topics`, or a method's parameter | A method for each combination, such as `katz[beta=0.01]`. All are in the same tables, and any may win on validation. A parameter that is itself a list takes a list of lists |
+| `topics`, for `topical_kernel`; or a method's parameter | A method for each combination, such as `katz[beta=0.01]`. All are in the same tables, and any may win on validation. A parameter that is itself a list takes a list of lists |
 | Time bounds, or `seed` | A back-test for each window and seed, compared in the report and in `sweep.csv`. The other results are from the first |
 
 ```sh

@@ -119,6 +119,13 @@ def test_users_and_items_are_matched_by_taste():
     assert roc_auc_score(is_liked[is_asked], scores) > 0.95
 
 
+def test_the_kernel_group_serves_alone():
+    graph = linkcast.from_networkx(nx.random_partition_graph([20] * 6, 0.3, 0.005, seed=0))
+    source, target = np.nonzero(np.triu(graph.adjacency.toarray() == 0, 1))
+    scores = linkcast.method("blend", features="kernel").fit(graph).score_pairs(source, target)
+    assert roc_auc_score(source // 20 == target // 20, scores) > 0.9
+
+
 def test_text_counts_only_if_it_is_among_the_features():
     rng = np.random.default_rng(0)
     source, target = np.triu_indices(200, 1)

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from unittest.mock import Mock
 
 import networkx as nx
 import pandas as pd
@@ -81,6 +82,12 @@ def test_recommend_shows_the_stored_list_and_near_names(out, capsys):
         assert f"{link.rank}. {link.target} (score {link.score:.3g}) {link.reason}" in said
     assert main(["recommend", node.lower().replace("author", "autor"), "--out", str(out)]) == 1
     assert f"Did you mean '{node}'" in capsys.readouterr().err
+
+
+def test_a_reader_that_stops_early_is_no_error(out, monkeypatch, capsys):
+    node = pd.read_parquet(out / "predictions.parquet").at[0, "source"]
+    monkeypatch.setattr("sys.stdout", Mock(write=Mock(side_effect=BrokenPipeError)))
+    assert (main(["recommend", node]), capsys.readouterr().err) == (141, "")
 
 
 def test_filters_hold_and_are_stated(out, folder, capsys):

@@ -11,6 +11,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from linkcast.cli import main
@@ -41,6 +42,18 @@ class Method:
 
     def score(self, pairs):
         return range(len(pairs))
+"""
+PICKY = """
+from linkcast import NotApplicable
+from linkcast.methods.neighbors import AdamicAdar
+
+class Method(AdamicAdar):
+    cheap = False
+
+    def learn(self, graph, state):
+        if graph.edges["time"].max() == {}:
+            raise NotApplicable("it dislikes the last year")
+        return state
 """
 
 
@@ -186,6 +199,13 @@ def test_a_failed_stage_shows_its_own_error_and_log(fault, message, out):
         "KeyError: 'mine'" in Path(said.split()[-1]).read_text() and "KeyError" in said
     )
     assert results(out) == before
+
+
+def test_a_winner_that_cannot_be_refitted_gives_way_to_the_next(out):
+    Path("picky.py").write_text(PICKY.format(pd.read_csv("papers.csv")["year"].max()))
+    said = finish(start([*COMMANDS["linkcast"], "--methods=picky:Method,adamic_adar"]))
+    assert "picky:Method cannot be fitted on all the data: it dislikes the last year" in said
+    assert set(pd.read_csv(out / "predictions.csv")["method"]) == {"adamic_adar"}
 
 
 def test_a_second_run_on_the_same_folder_is_refused(out, capsys):

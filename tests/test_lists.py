@@ -1,6 +1,7 @@
 """Filters, two kinds of node, reasons, and lists for newcomers."""
 
 import re
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -114,6 +115,17 @@ def test_two_kinds_are_inferred_only_on_evidence(purchases, write):
     for one_kind in (nx.star_graph(30), nx.balanced_tree(2, 5), nx.karate_club_graph()):
         assert not linkcast.from_networkx(one_kind).bipartite
     assert not linkcast.from_networkx(nx.davis_southern_women_graph(), bipartite=False).bipartite
+
+
+def test_a_reason_claims_no_direction_and_no_word_that_all_use():
+    links = pd.DataFrame(map(list, ["a1", "b1", "2b", "c3", "d3"]), columns=["source", "target"])
+    texts = pd.DataFrame({"node": list("a2bcd13"), "text": ["hello reef"] * 2 + ["hello"] * 5})
+    graph = linkcast.from_pandas(links, texts, directed=True)
+    graph = replace(graph, kinds=np.array(graph.nodes.str.isdigit(), np.int8))
+    assert reasons(graph, *graph.locate_pairs([("a", "2")])).item() == (
+        "The source shares 1 with b, a neighbour of the target. Both use the words reef."
+    )
+    assert graph.notes["Rows that repeat a text and time, read as one document"] == 5
 
 
 def test_every_fact_in_a_reason_is_true(graph, papers):

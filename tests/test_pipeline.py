@@ -9,6 +9,8 @@ from bs4 import BeautifulSoup
 
 import linkcast
 from linkcast.methods.names import METHODS
+from linkcast.pipeline.publish import closing_words
+from runs import run
 
 TABLES = ("metrics.csv", "predictions.csv", "predictions.parquet")
 
@@ -96,6 +98,26 @@ def test_a_method_that_does_not_fit_says_so_first_and_the_others_stand(command, 
     done = command("run", "--links", "club.csv", "--config", "my.yaml", cwd=tmp_path)
     assert done.stderr.startswith("katz will not run")
     assert set(pd.read_csv(tmp_path / "results/club/predictions.csv")["method"]) == {"jaccard"}
+
+
+def test_texts_that_all_come_late_and_unused_settings_are_named(collaborations, tmp_path, capsys):
+    links, texts, out = (tmp_path / name for name in ("links.csv", "texts.csv", "out"))
+    collaborations.links().to_csv(links, index=False)
+    words = [f"word{node % 9} word{node % 4}" for node in range(80)]
+    pd.DataFrame({"node": range(80), "text": words, "time": 19}).to_csv(texts, index=False)
+    run(
+        links=links, documents=texts, out=out, methods="supervised_kernel,text_similarity",
+        topics=[4, 6], parameters={"katz": {"beta": 0.01}},
+    )  # fmt: skip
+    assert set(pd.read_csv(out / "predictions.csv")["method"]) == {"text_similarity"}
+    said = capsys.readouterr().out + closing_words(out)
+    for part in (
+        "the nodes have none (in the test's training data)",
+        "supervised_kernel cannot be fitted on all the data: all the texts came after",
+        "The parameters of katz are not used",
+        "topics is not swept",
+    ):
+        assert part in said
 
 
 def test_too_little_data_says_so_and_still_predicts(command, write, tmp_path):

@@ -3,6 +3,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.metrics import roc_auc_score
 
 import linkcast
 from linkcast.methods.kernel_ridge import Side, ridge
@@ -70,6 +71,18 @@ def test_it_beats_adamic_adar_and_its_shuffled_self(papers_file):
         index="method", columns="metric", values="value"
     )
     assert (table[["ap", "auc"]].idxmax() == "kernel").all()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("with_text", [3, 120])
+def test_with_one_text_for_a_few_or_for_all_it_still_ranks(with_text):
+    links = nx.to_pandas_edgelist(nx.random_partition_graph([20] * 6, 0.4, 0.005, seed=0))
+    texts = pd.DataFrame({"node": range(with_text), "text": "hello world"})
+    graph = linkcast.from_pandas(links, texts)
+    source, target = np.nonzero(np.triu(graph.adjacency.toarray() == 0, 1))
+    scores = linkcast.method("supervised_kernel").fit(graph).score_pairs(source, target)
+    assert len(np.unique(scores)) > 50
+    assert with_text == 120 or roc_auc_score(source // 20 == target // 20, scores) > 0.9
 
 
 @pytest.mark.parametrize(

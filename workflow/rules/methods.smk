@@ -30,7 +30,7 @@ rule gram:
         STAGE
 
 
-rule fit:
+checkpoint fit:
     """Train one method on one snapshot, or run one part of that, such as a chain."""
     input:
         pipeline.parents("fit"),

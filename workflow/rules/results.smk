@@ -1,5 +1,5 @@
 checkpoint choose:
-    """Pick the best method on the validation window."""
+    """Rank the methods on the validation window."""
     input:
         pipeline.parents("choose"),
     output:

@@ -57,7 +57,7 @@ def evaluate(
             draws = [resampled_metrics(model, window, top, seed) for window in windows]
             replicates[label] = comparison.over_windows(draws)
         except NotApplicable as reason:
-            skipped[label] = f"{label} cannot run: {reason}"
+            skipped[label] = f"{label} cannot run: {comparison.in_a_window(reason)}"
     if skipped and skipped.keys() >= labelled.keys():
         raise NotApplicable("; ".join(skipped.values()))
     for message in skipped.values():

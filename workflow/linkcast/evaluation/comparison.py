@@ -17,6 +17,11 @@ def with_baselines(names: Iterable[str], timed: bool) -> list[str]:
     return list(dict.fromkeys([*names, *(b for b in baselines if timed or b != "recent_activity")]))
 
 
+def in_a_window(reason: object) -> str:
+    """What a method misses there, the whole graph may have."""
+    return f"{reason} (in the test's training data)"
+
+
 def too_few(counts: Sequence[Mapping[str, int]]) -> str | None:
     """Why these windows cannot support a figure, if they cannot."""
     links = sum(window["tested_links"] for window in counts)

@@ -83,7 +83,7 @@ class Neighbours:
         between[apart] = three_step_paths(graph.adjacency, sources[apart], targets[apart])
         first, second = (_texts(self.names, node) for node in between.T)
         if graph.bipartite:
-            path = "The source shares " + first + " with " + second + ", which links to the target"
+            path = "The source shares " + first + " with " + second + ", a neighbour of the target"
         else:
             path = "No shared neighbour, but a path by way of " + first + " and then " + second
         degree = _counted(graph.degree[targets].astype(int), "neighbour")
@@ -148,9 +148,9 @@ class Words:
         self.topics, self.words = topics, _texts(graph.word_counts.words)
         self.vectors = vectors = graph.text_vectors.sorted_indices()
         users = np.bincount(vectors.indices)[vectors.indices]
-        self.telling = with_values(
-            vectors, vectors.data * np.log((len(graph.nodes) + 1) / users) ** 2
-        )
+        is_common = users > 2 + np.count_nonzero(np.diff(vectors.indptr)) / 2
+        rarity = np.where(is_common, 0, np.log((len(graph.nodes) + 1) / users) ** 2)
+        self.telling = with_values(vectors, vectors.data * rarity)
 
     def facts(self, sources: np.ndarray, targets: np.ndarray) -> pd.Series:
         best = shared_columns(self.telling, self.vectors, sources, targets)[1]

@@ -39,11 +39,13 @@ class Graph:
     facts: dict[str, str] = field(default_factory=dict)  # how it was read, and what was chosen
 
     def __repr__(self) -> str:
-        kind = "directed" if self.directed else "undirected"
-        return (
-            f"<Graph: {len(self.nodes):,} nodes, {len(self.pairs[0]):,} {kind} links, "
-            f"{len(self.document_times):,} documents>"
-        )
+        counts = {
+            "node": len(self.nodes),
+            "directed link" if self.directed else "undirected link": len(self.pairs[0]),
+            "document": len(self.document_times),
+        }
+        said = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+        return f"<Graph: {', '.join(said)}>"
 
     def links(self) -> pd.DataFrame:
         """A row for each distinct source, target and time. Repeated rows' weights are added."""

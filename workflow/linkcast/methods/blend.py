@@ -76,8 +76,9 @@ class Blend(Method):
         cuts = earlier_cuts(graph, self.seed)
         is_timed = "cutoff" in cuts[0]
         has = {"structure": True, "time": is_timed, "text": graph.has_text}
-        # Of a small graph without text, the sparse profiles already tell all.
-        has["kernel"] = (graph.has_text and "text" in self.features) or len(graph.nodes) > SMALL
+        # Of a small graph without text, the profiles of its structure already tell all.
+        is_told = len(graph.nodes) <= SMALL and "structure" in self.features
+        has["kernel"] = (graph.has_text and "text" in self.features) or not is_told
         groups = tuple(group for group in GROUPS if group in self.features and has[group])
         if not groups:
             raise NotApplicable(f"the data has nothing for the features {', '.join(self.features)}")

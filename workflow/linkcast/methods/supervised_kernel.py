@@ -23,6 +23,7 @@ from linkcast.text.topics import node_interests, topics_of
 OTHERS = 100_000  # pairs without a link, against which the terms are weighed
 WORDS = 500  # that are kept of a node's TF-IDF vector
 DIMENSIONS = 256  # to which it is then reduced
+MARKS = 128  # further dimensions, for the nodes without words
 
 
 @dataclass(eq=False, kw_only=True)
@@ -58,7 +59,7 @@ class SupervisedKernel(Method):
         none_near = sparse.csr_array((len(sources), len(labels.train.nodes)))
         examples = draw_examples(labels, sources, none_near, 3 * OTHERS, rng)
         if len(np.unique(examples.is_link)) < 2 or labels.train.edges.empty:
-            raise NotApplicable("there are too few links to learn from")
+            raise NotApplicable("there are too few links, or pairs without one, to learn from")
         if not labels.train.has_text:
             raise NotApplicable("all the texts came after the window that it learns from")
         with threadpool_limits(1):  # or the last digits would depend on the cores
@@ -66,7 +67,8 @@ class SupervisedKernel(Method):
             terms = self._pair_terms(examples.sources, examples.targets)
             spread = terms.std(axis=0) + 1e-6
             model = LogisticRegression(solver="newton-cholesky")
-            weights = model.fit(terms / spread, examples.is_link).coef_[0] / spread
+            model.fit((terms - terms.mean(axis=0)) / spread, examples.is_link)
+            weights = model.coef_[0] / spread
             return {**self._train(graph), "weights": weights}
 
     def prepare(self, graph: Graph, state: State) -> None:
@@ -99,7 +101,7 @@ class SupervisedKernel(Method):
 
     def _train(self, graph: Graph) -> State:
         rng = np.random.default_rng([self.seed, 4])
-        vectors = self._node_vectors(graph)
+        vectors = _with_marks(self._node_vectors(graph), self.seed)
         if self.shuffle:
             vectors = rng.permutation(vectors)
         landmarks = np.sort(rng.permutation(len(graph.nodes))[: self.landmarks])
@@ -144,6 +146,15 @@ class SupervisedKernel(Method):
         links = self._aged_links(graph)
         left = side(links)
         return left, side(links.T.tocsr()) if graph.directed and self.direction else left
+
+
+def _with_marks(vectors: np.ndarray, seed: int) -> np.ndarray:
+    """A node without words would be like none. A random vector makes it like itself alone."""
+    is_blank = np.linalg.norm(vectors, axis=1, keepdims=True) < 1e-5
+    if not is_blank.any():
+        return vectors
+    marks = np.random.default_rng([seed, 7]).standard_normal((len(vectors), MARKS))
+    return np.hstack([vectors, marks * is_blank])
 
 
 def _terms(dots: list[np.ndarray]) -> np.ndarray:

@@ -51,7 +51,7 @@ class BacktestDag:
     def choice(self) -> Stage:
         eligible = [method for method in self.plan["methods"] if method["eligible"]]
         return self.add(
-            "choose", "evaluate:choose", "validation", fallback=self.plan["fallback"]["name"],
+            "choose", "evaluate:choose", "validation",
             **self._measured(self.plan["validations"], eligible, intervals=False),
         )  # fmt: skip
 

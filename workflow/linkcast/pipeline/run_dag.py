@@ -4,7 +4,8 @@ from dataclasses import asdict
 from math import ceil
 from typing import Any
 
-from linkcast.pipeline.backtest_dag import BacktestDag, plan_stage
+from linkcast.errors import NotApplicable
+from linkcast.pipeline.backtest_dag import BacktestDag, Planned, plan_stage
 from linkcast.pipeline.builder import Builder
 from linkcast.pipeline.cache import Stage
 from linkcast.pipeline.config import Settings
@@ -36,7 +37,9 @@ class RunDag:
         self.first = self.tests[0]
 
     def early(self) -> list[Stage]:
-        return [test.evaluation() for test in self.tests]
+        """Those that need not wait for the choice of method."""
+        stages = [*self._evaluations(), self._newcomers(), *self._described().values()]
+        return [stage for stage in stages if stage]
 
     def compiled_fits(self) -> list[Stage]:
         """Those that can run in a thread beside the other stages, in the order of their use."""
@@ -51,11 +54,12 @@ class RunDag:
 
     def report(self) -> Stage:
         settings, first, plan = self.settings, self.first, self.first.plan
-        evaluations, choice, newcomers = self.early(), first.choice(), self._newcomers()
+        evaluations, choice, newcomers = self._evaluations(), first.choice(), self._newcomers()
         exports, described = self._exports(newcomers), self._described()
         shown = [*plan["tests"], plan["whole"]][0]
         topics = next((first.topics(m, shown) for m in plan["methods"] if m["uses_topics"]), None)
-        predictions = self._predictions(self.builder.result(choice)["method"], topics)
+        best, unfitted = self._best(self.builder.result(choice)["ap"])
+        predictions = self._predictions(best, topics)
 
         source, files = settings.source, ", ".join(path.name for path in settings.data_files)
         varied = [key for key in self.swept[0] if len({each[key] for each in self.swept}) > 1]
@@ -68,6 +72,7 @@ class RunDag:
         return self.add(
             "report", "report:report", "page and tables",
             network=self.network, plan=first.plan_stage, evaluation=evaluations[0], choice=choice,
+            best=best["name"], unfitted=unfitted,
             predictions=predictions, topics=topics, newcomers=newcomers, filters=self.filters,
             sweep=evaluations, swept=[{key: each[key] for key in varied} for each in self.swept],
             described=list(described.values()), described_names=list(described),
@@ -93,9 +98,26 @@ class RunDag:
         read = self.add("read", "read:papers", "papers", paths=settings.papers, **options)
         return builder.paper_network(read, settings.network, settings.min_papers), read
 
-    def _predictions(self, name: str, topics: Stage | None) -> Stage:
-        first, plan = self.first, self.first.plan
-        best = next(each for each in [*plan["methods"], plan["fallback"]] if each["name"] == name)
+    def _evaluations(self) -> list[Stage]:
+        return [test.evaluation() for test in self.tests]
+
+    def _best(self, precision: dict[str, float]) -> tuple[Planned, dict[str, str]]:
+        """The best method that can be fitted on all the data, and why any before it cannot."""
+        first, plan, unfitted = self.first, self.first.plan, {}
+        validated = [method for method in plan["methods"] if method["name"] in precision]
+        validated.sort(key=lambda method: -precision[method["name"]])
+        for method in [*validated, *plan["fallbacks"]]:
+            try:
+                if not method["cheap"]:  # a cheap fit has no job to wait for
+                    trained = first.trained(method, self.network, plan["whole"])
+                    self.builder.result(trained["state"][-1])
+                break
+            except NotApplicable as reason:
+                unfitted[method["name"]] = str(reason)
+        return method, unfitted
+
+    def _predictions(self, best: Planned, topics: Stage | None) -> Stage:
+        first, plan, name = self.first, self.first.plan, best["name"]
         trained = first.trained(best, self.network, plan["whole"])
         # A limit on exposure ties all the lists together.
         shards = 1 if self.settings.max_exposure else ceil(plan["size"]["nodes"] / LISTS_A_SHARD)

@@ -70,8 +70,8 @@ class Pipeline:
     def minutes(self, name: str) -> Callable[[Any, int], int]:
         return lambda wildcards, attempt: resources.minutes(self._stage(name, wildcards), attempt)
 
-    def evaluation(self, wildcards: Any) -> list[str]:
-        """Asked for apart from the report, so that it need not wait for the choice of method."""
+    def early(self, wildcards: Any) -> list[str]:
+        """Asked for apart from the report, so that they need not wait for the choice of method."""
         with _plain_errors(self.cache):
             return self._unfinished([s for s in self.run.dag(self._wait).early() if not s.inline])
 

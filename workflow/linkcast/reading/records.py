@@ -61,7 +61,10 @@ def documents(table: Table) -> Documents:
     is_new = ~rows.duplicated(["time", "text"])
     authorship = pd.DataFrame({"node": rows["node"], "document": is_new.cumsum() - 1})
     distinct = rows[is_new].reset_index(drop=True)
-    notes = {"Rows of documents": len(rows), **{n: c for n, c in table.notes.items() if c}}
+    notes = table.notes | {
+        "Rows that repeat a text and time, read as one document": len(rows) - len(distinct)
+    }
+    notes = {"Rows of documents": len(rows), **{n: c for n, c in notes.items() if c}}
     return Documents(
         distinct[["time"]], distinct["text"], authorship.drop_duplicates(), None, notes,
         {"Documents read as": table.describe()},

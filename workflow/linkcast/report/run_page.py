@@ -37,6 +37,7 @@ class Run:
     left_out: Mapping[str, str]
     top: int
     best: str
+    unfitted: Mapping[str, str]  # why those before `best` cannot be fitted on all the data
     validation_ap: Mapping[str, float]
     metrics: pd.DataFrame
     differences: pd.DataFrame
@@ -72,6 +73,17 @@ class Run:
     @property
     def main_titles(self) -> dict[str, str]:
         return dict(list(self.titles.items())[:3])
+
+    @property
+    def why_best(self) -> str:
+        is_validated = self.best in self.validation_ap
+        said = "the best on validation" if is_validated else "not chosen by validation"
+        said += " of those that remain" * (is_validated and bool(self.unfitted))
+        said = said if self.validation_ap else "as no method could be validated"
+        return said + "".join(
+            f". {name} cannot be fitted on all the data: {reason}"
+            for name, reason in self.unfitted.items()
+        )
 
     @property
     def trust(self) -> list[str]:
@@ -111,8 +123,7 @@ def summary(run: Run) -> str:
         lines.append(
             "This is the first test of the sweep; sweep.csv has each that had enough links."
         )
-    chosen = "the best on validation" if run.validation_ap else "as no method could be validated"
-    lines.append(f"{len(run.predictions):,} predictions from {run.best}, {chosen}.")
+    lines.append(f"{len(run.predictions):,} predictions from {run.best}, {run.why_best}.")
     return "\n".join([*lines, *run.filters, "", *run.trust])
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from linkcast.evaluation.comparison import metrics_table, over_windows
+from linkcast.evaluation.comparison import in_a_window, metrics_table, over_windows
 from linkcast.pipeline.storage import Stored
 
 
@@ -40,19 +40,18 @@ def evaluate(measures: list[Stored], names: list[str], batches: list[Stored]) ->
     }
 
 
-def choose(
-    measures: list[Stored], names: list[str], batches: list[Stored], fallback: str
-) -> dict[str, Any]:
+def choose(measures: list[Stored], names: list[str], batches: list[Stored]) -> dict[str, Any]:
     replicates = _replicates(_by_method(measures, names)[0])
-    precision = {name: float(draws.at[0, "ap"]) for name, draws in replicates.items()}
-    return {"method": max(precision, key=precision.__getitem__, default=fallback), "ap": precision}
+    return {"ap": {name: float(draws.at[0, "ap"]) for name, draws in replicates.items()}}
 
 
 def _by_method(
     measures: list[Stored], names: list[str]
 ) -> tuple[dict[str, list[Stored]], dict[str, str]]:
     skipped = {
-        name: each.skipped for name, each in zip(names, measures, strict=True) if each.skipped
+        name: in_a_window(each.skipped)
+        for name, each in zip(names, measures, strict=True)
+        if each.skipped
     }
     finished: dict[str, list[Stored]] = {}
     for name, each in zip(names, measures, strict=True):

@@ -63,8 +63,10 @@ def plan(
     eligible = [method for method in planned if method["eligible"]]
     if not eligible:
         raise InputError("; ".join(f"{name} cannot run: {why}" for name, why in left_out.items()))
-    # Without a verdict from validation, take a method that cannot fail.
-    safe = [method for method in eligible if not method["uses_topics"] and methods]
+    _name_unused(parameters, topics, planned)
+    # For the lists, if validation gives no verdict or its winners cannot be fitted.
+    fallbacks = [method for method in eligible if not method["uses_topics"] and methods]
+    fallbacks += [describe(name)[0][1] for name in _last_resorts(graph)]
 
     return {
         "tests": [] if no_test else tests,
@@ -74,20 +76,30 @@ def plan(
         "whole": {"label": "all data", "documents": len(graph.document_times)},
         "methods": planned,
         "left_out": left_out,
-        "fallback": safe[0] if safe else describe(_fallback(graph))[0][1],
+        "fallbacks": fallbacks,
         "has_text": graph.has_text,
         "size": {"nodes": len(graph.nodes), "links": len(graph.edges)},
         "small": len(graph.nodes) <= SMALL_NODES and len(graph.document_times) <= SMALL_DOCUMENTS,
     }
 
 
-def _fallback(graph: Graph) -> str:
+def _name_unused(
+    parameters: dict[str, Any], topics: list[int] | None, planned: list[dict[str, Any]]
+) -> None:
+    """One config may serve runs with different methods, so this is no error."""
+    for name in sorted(parameters.keys() - {method["method"] for method in planned}):
+        print(f"The parameters of {name} are not used: it is not in this run", flush=True)
+    if len(topics or ()) > 1 and not any(method["uses_topics"] for method in planned):
+        print("topics is not swept: it is for topical_kernel, which is not in this run", flush=True)
+
+
+def _last_resorts(graph: Graph) -> list[str]:
+    """The last of them cannot fail."""
     unlinked = graph.open_pairs(
         np.flatnonzero(graph.sought >= 0)[:LINKS_TO_BLEND], graph.arcs
     ).sum()
-    if min(len(graph.pairs[0]), unlinked) >= LINKS_TO_BLEND:
-        return "blend"
-    return "random_walk" if graph.bipartite else "adamic_adar"
+    can_learn = min(len(graph.pairs[0]), unlinked) >= LINKS_TO_BLEND
+    return ["blend"] * bool(can_learn) + ["random_walk" if graph.bipartite else "adamic_adar"]
 
 
 def _check_default(model: Method, graph: Graph) -> None:
