@@ -9,11 +9,12 @@ READY := .venv/ready
 run: $(READY)
 	$(BIN)/linkcast run
 
+# The tests' processes fill the cores, so idle BLAS threads would only take their time.
 test: $(READY)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 test-browser: $(READY)
 	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt --editable '.[browser]'
@@ -31,9 +32,10 @@ benchmark: $(READY)
 	$(BIN)/python -m pip install --quiet --editable '.[benchmark]'
 	$(BIN)/python benchmarks/run.py
 
+# pip would compile on one core, the libraries' own tests too, and leave linkcast to every job.
 $(READY): pyproject.toml envs/requirements.txt
 	@test -n "$(PYTHON)" || { echo "linkcast needs Python 3.11, 3.12 or 3.13"; exit 1; }
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt --editable '.[dev]'
-	$(BIN)/python -m compileall -q workflow/linkcast
+	$(BIN)/python -m pip install --quiet --no-compile --constraint envs/requirements.txt --editable '.[dev]'
+	-$(BIN)/python -m compileall -qq -j0 -x /tests/ .venv/lib workflow/linkcast
 	touch $@

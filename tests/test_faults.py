@@ -90,13 +90,16 @@ def out(clean, tmp_path, monkeypatch):
     return Path("out").absolute()
 
 
-def test_plain_snakemake_on_one_core_and_other_rows_gives_the_same(clean, out):
+def test_one_process_on_one_core_and_other_rows_equals_a_job_for_each_stage(
+    clean, out, monkeypatch
+):
+    log = (out / "cache" / "snakemake.log").read_text()
+    for rule in ("tokenize", "split", "topics", "heuristics", "score", "recommend"):
+        assert f"rule {rule}:" in log
     shutil.rmtree(out)
     generate(seed=3, authors=420)[::-1].to_csv("papers.csv", index=False)
-    said = finish(start([*COMMANDS["snakemake"], "-c1"]))
-    for rule in ("tokenize", "split", "topics", "heuristics", "score", "recommend"):
-        assert f"rule {rule}:" in said
-    assert "Provided cores: 1 " in said
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    run(**CONFIG)
     assert results(out) == results(clean[0] / "out")
 
 

@@ -13,12 +13,12 @@ Planned = dict[str, Any]  # a method or a window, as the plan stage describes it
 def plan_stage(
     settings: Settings, builder: Builder, network: Stage, bounds_and_seed: dict[str, Any]
 ) -> Stage:
-    source = settings.source
+    usual = settings.source and settings.source.topics
     return builder.add(
         "plan", "plan:plan", "windows and methods",
         code=map(module_of, [*METHODS, *(settings.methods or ())]),
         network=network, methods=settings.methods, parameters=settings.parameters,
-        **bounds_and_seed, topics=settings.topics or (source and source.topics),
+        **bounds_and_seed, topics=settings.topics or ([usual] if usual else None),
     )  # fmt: skip
 
 
