@@ -76,10 +76,12 @@ class Run:
 
     @property
     def why_best(self) -> str:
-        is_validated = self.best in self.validation_ap
-        said = "the best on validation" if is_validated else "not chosen by validation"
-        said += " of those that remain" * (is_validated and bool(self.unfitted))
-        said = said if self.validation_ap else "as no method could be validated"
+        if self.best in self.validation_ap:
+            said = "the best on validation" + " of those that remain" * bool(self.unfitted)
+        elif self.validation_ap:
+            said = "as no validated method remains"
+        else:
+            said = "as no method could be validated"
         return said + "".join(
             f". {name} cannot be fitted on all the data: {reason}"
             for name, reason in self.unfitted.items()
