@@ -10,7 +10,8 @@ from scipy import sparse
 
 from linkcast.evaluation.shared import NAMED, shared_columns, three_step_paths
 from linkcast.graph.graph import Graph
-from linkcast.matrices import entries, with_values
+from linkcast.matrices import entries, scaled, with_values
+from linkcast.plurals import counted
 from linkcast.progress import progress
 from linkcast.threads import thread_pool
 
@@ -147,10 +148,10 @@ class Words:
     def __init__(self, graph: Graph, topics: Interests | None) -> None:
         self.topics, self.words = topics, _texts(graph.word_counts.words)
         self.vectors = vectors = graph.text_vectors.sorted_indices()
-        users = np.bincount(vectors.indices)[vectors.indices]
+        users = np.bincount(vectors.indices, minlength=vectors.shape[1]).clip(1)
         is_common = users > 2 + np.count_nonzero(np.diff(vectors.indptr)) / 2
         rarity = np.where(is_common, 0, np.log((len(graph.nodes) + 1) / users) ** 2)
-        self.telling = with_values(vectors, vectors.data * rarity)
+        self.telling = scaled(vectors, columns=rarity)
 
     def facts(self, sources: np.ndarray, targets: np.ndarray) -> pd.Series:
         best = shared_columns(self.telling, self.vectors, sources, targets)[1]
@@ -206,4 +207,4 @@ def _listed(names: pd.Series, positions: np.ndarray, separator: str) -> pd.Serie
 
 def _counted(numbers: np.ndarray, noun: str) -> pd.Series:
     which, distinct = pd.factorize(numbers)
-    return _texts([f"{n:,} {noun}{'' if n == 1 else 's'}" for n in distinct], which)
+    return _texts([counted(n, noun) for n in distinct], which)

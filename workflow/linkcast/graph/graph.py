@@ -12,6 +12,7 @@ from scipy import sparse
 from linkcast.errors import InputError, NotApplicable, unknown
 from linkcast.graph.clock import Clock, Time
 from linkcast.matrices import entries
+from linkcast.plurals import counted
 from linkcast.text.corpus import Corpus
 from linkcast.text.tfidf import node_vectors
 from linkcast.text.words import WordCounts
@@ -39,13 +40,10 @@ class Graph:
     facts: dict[str, str] = field(default_factory=dict)  # how it was read, and what was chosen
 
     def __repr__(self) -> str:
-        counts = {
-            "node": len(self.nodes),
-            "directed link" if self.directed else "undirected link": len(self.pairs[0]),
-            "document": len(self.document_times),
-        }
-        said = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
-        return f"<Graph: {', '.join(said)}>"
+        kind = "directed" if self.directed else "undirected"
+        links = counted(len(self.pairs[0]), f"{kind} link")
+        documents = counted(len(self.document_times), "document")
+        return f"<Graph: {counted(len(self.nodes), 'node')}, {links}, {documents}>"
 
     def links(self) -> pd.DataFrame:
         """A row for each distinct source, target and time. Repeated rows' weights are added."""

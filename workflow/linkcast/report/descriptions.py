@@ -16,18 +16,12 @@ NAMED_LEAVES = 120
 SUMMARIES = ("mean degree", "clustering", "mean distance")
 
 
-def describe(method: str, described: Mapping[str, Any], nodes: pd.Index) -> Markup:
-    """A method without a part of its own shows only its remark."""
-    part = {"hrg": hierarchy, "supervised_walk": _weights}.get(method)
-    return part(described, nodes) if part else Markup()
-
-
-def _weights(described: Mapping[str, Any], nodes: pd.Index) -> Markup:
-    weights = described["weights"].set_index("feature").to_dict("index")
-    return Markup(render("weights.html", weights=weights))
-
-
-def hierarchy(described: Mapping[str, Any], nodes: pd.Index, file: str = "consensus.nwk") -> Markup:
+def describe(described: Mapping[str, Any], nodes: pd.Index, file: str = "consensus.nwk") -> Markup:
+    if "weights" in described:
+        weights = described["weights"].set_index("feature").to_dict("index")
+        return Markup(render("weights.html", weights=weights))
+    if "consensus_parent" not in described:
+        return Markup()
     statistics = described["statistics"]
     summary = {
         row.statistic.capitalize(): {

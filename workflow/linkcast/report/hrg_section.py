@@ -10,7 +10,7 @@ from markupsafe import Markup
 from linkcast.experiments.claims import Claim, Estimate, all_above_zero, verdict
 from linkcast.experiments.hrg import METHODS, example_likelihoods
 from linkcast.report import plots
-from linkcast.report.descriptions import SUMMARIES, hierarchy
+from linkcast.report.descriptions import SUMMARIES, describe
 from linkcast.report.page import render
 from linkcast.report.reproduction_page import Section
 
@@ -37,7 +37,7 @@ class Network:
 
     @property
     def description(self) -> Markup:
-        return hierarchy(self.described, self.nodes, f"{self.name}.nwk")
+        return describe(self.described, self.nodes, f"{self.name}.nwk")
 
 
 def hrg_section(networks: Sequence[Network], published: Mapping[str, Any]) -> Section:

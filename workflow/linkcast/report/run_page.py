@@ -175,9 +175,7 @@ def run_page(run: Run) -> str:
         difference=_by_method_and_metric(run.differences),
         resamples=RESAMPLES,
         figures=figures,
-        descriptions={
-            name: describe(name, each, graph.nodes) for name, each in run.described.items()
-        },
+        descriptions={name: describe(each, graph.nodes) for name, each in run.described.items()},
         aig=whole_aig,
         topics=run.topics
         and run.topics["overview"].sort_values("share", ascending=False, kind="stable"),
