@@ -1,5 +1,5 @@
-SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))
-PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do \
+SUPPORTED := import sys; sys.exit(sys.version_info < (3, 14))
+PYTHON ?= $(shell for p in python$$(cat .python-version) python3 python3.15; do \
 	$$p -c '$(SUPPORTED)' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 READY := .venv/ready
@@ -34,7 +34,7 @@ benchmark: $(READY)
 
 # pip would compile on one core, the libraries' own tests too, and leave linkcast to every job.
 $(READY): pyproject.toml envs/requirements.txt
-	@test -n "$(PYTHON)" || { echo "linkcast needs Python 3.11, 3.12 or 3.13"; exit 1; }
+	@test -n "$(PYTHON)" || { echo "linkcast needs Python 3.14 or later"; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --no-compile --constraint envs/requirements.txt --editable '.[dev]'
 	-$(BIN)/python -m compileall -qq -j0 -x /tests/ .venv/lib workflow/linkcast

@@ -1,9 +1,11 @@
 """inspect and recommend, and what a run offers researchers."""
 
 import json
+import os
 import re
 import shutil
-from unittest.mock import Mock
+import subprocess
+import sys
 
 import networkx as nx
 import pandas as pd
@@ -84,10 +86,16 @@ def test_recommend_shows_the_stored_list_and_near_names(out, capsys):
     assert f"Did you mean '{node}'" in capsys.readouterr().err
 
 
-def test_a_reader_that_stops_early_is_no_error(out, monkeypatch, capsys):
+def test_a_reader_that_stops_early_is_no_error(out):
     node = pd.read_parquet(out / "predictions.parquet").at[0, "source"]
-    monkeypatch.setattr("sys.stdout", Mock(write=Mock(side_effect=BrokenPipeError)))
-    assert (main(["recommend", node]), capsys.readouterr().err) == (141, "")
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(
+        [sys.executable, "-m", "linkcast", "recommend", node, "--out", out],
+        stdout=writer, stderr=subprocess.PIPE, env=os.environ | {"PYTHONUNBUFFERED": ""},
+    )  # fmt: skip
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
 
 
 def test_filters_hold_and_are_stated(out, folder, capsys):

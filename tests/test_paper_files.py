@@ -191,7 +191,12 @@ def test_people_who_only_look_alike_stay_apart(write):
     record = "PT J\nAU x\nAF {}\nTI {}\nOI Wang, Yan/0000-0001\nPY 2000\nER\n"
     names = ["Li, Yiming", "Mingli, Yi", "Wang, Yan", "Wang, Yu"]
     assert (
-        list(linkcast.read_papers(write("".join(map(record.format, names, "abcd")))).nodes) == names
+        list(
+            linkcast.read_papers(
+                write("".join(map(record.format, names, "abcd", strict=True)))
+            ).nodes
+        )
+        == names
     )
     old = 'Authors,Author(s) ID,Title,Year\n"Voss, A., Ivanov, Yu.A., Li B., Jr.",1;2;3;,x,2000\n'
     graph = linkcast.read_papers(write(old), columns="abstract=")

@@ -1,11 +1,10 @@
 import re
+import sys
 from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
-from gensim.models import CoherenceModel, LdaModel
-from gensim.parsing.preprocessing import STOPWORDS
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
@@ -35,7 +34,7 @@ def test_word_counts_equal_a_regular_expression(texts):
         Counter(
             word
             for word in re.findall(r"[^\W_]{2,}", text.lower())
-            if not word.isdigit() and word not in STOPWORDS
+            if not word.isdigit() and word not in words.stop_words()
         )
         for text in texts
     ]
@@ -92,15 +91,13 @@ def test_a_collapse_is_caught(counts):
         linkcast.fit_topics(counts, 10)
 
 
-def test_gensim_can_use_the_model(papers, tmp_path):
+def test_without_gensim_its_objects_say_how_to_get_it(papers, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
     fitted = topics_of(words.count_words(papers["abstract"]), 16, seed=0)
-    fitted.model.save(str(tmp_path / "model"))
-    model = LdaModel.load(str(tmp_path / "model"))
-    np.testing.assert_allclose(model.get_topics(), fitted.topic_word, rtol=1e-6)
-    bags = [fitted.dictionary.doc2bow(text.split()) for text in papers["abstract"]]
-    inferred = model.inference(bags)[0].argmax(axis=1)
-    assert (inferred == fitted.document_topic.argmax(axis=1)).mean() > 0.9
-    assert CoherenceModel(model, corpus=bags, coherence="u_mass", topn=5).get_coherence() > -1
+    assert len(fitted.top_words()) == 16
+    for name in ("model", "dictionary"):
+        with pytest.raises(ImportError, match="conda env create"):
+            getattr(fitted, name)
 
 
 def test_interests_are_the_mean_over_a_nodes_documents():

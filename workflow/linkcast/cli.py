@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -133,13 +134,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     name = options["command"]
     try:
         if name in ("inspect", "recommend", "clean"):
-            print(getattr(import_module(f"linkcast.commands.{name}"), name)(options))
+            print(getattr(import_module(f"linkcast.commands.{name}"), name)(options), flush=True)
             return 0
         from linkcast.pipeline.launch import launch, settings_from
 
         dry_run = options.pop("dry_run", False)
         return launch(settings_from(options), own[split + 1 :], dry_run)
     except BrokenPipeError:  # the reader has seen enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
         return 141
     except (InputError, OSError) as error:
         print(f"linkcast: {in_words(error)}", file=sys.stderr)

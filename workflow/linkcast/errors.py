@@ -45,6 +45,6 @@ def in_words(error: BaseException) -> str:
     return trouble_writing(error) or str(error)
 
 
-def require_file(path: "Path") -> None:
+def require_file(path: Path) -> None:
     if not path.is_file():
         raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")

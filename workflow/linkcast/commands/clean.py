@@ -45,7 +45,7 @@ def _remove(cache: Cache, stage_id: str) -> int:
             folder / MARK,
             *(path for path in inside if path.relative_to(folder).as_posix() in names),
         ]
-    except (OSError, ValueError):  # an interrupted stage
+    except OSError, ValueError:  # an interrupted stage
         written = [path for path in inside if path.suffix == ".parquet" or MARK in path.name]
     beside = [cache.log(stage_id), cache.folder / f"{stage_id}.lock", cache.description(stage_id)]
     freed = 0

@@ -19,7 +19,7 @@ class Clock(StrEnum):
     DATES = "dates"
 
     @classmethod
-    def of(cls, times: pd.Series) -> "Clock":
+    def of(cls, times: pd.Series) -> Clock:
         return cls.DATES if pd.api.types.is_datetime64_any_dtype(times) else cls.NUMBERS
 
     def ticks(self, times: pd.Series) -> np.ndarray:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from linkcast.text.corpus import Corpus
 from linkcast.text.tfidf import node_vectors
 from linkcast.text.words import WordCounts
 
-Pairs: TypeAlias = Iterable[tuple[Hashable, Hashable]] | pd.DataFrame | np.ndarray
+type Pairs = Iterable[tuple[Hashable, Hashable]] | pd.DataFrame | np.ndarray
 UNKNOWN_KIND = 2
 
 
@@ -54,7 +54,7 @@ class Graph:
             links["time"] = self.clock.values(links["time"].to_numpy())
         return links
 
-    def snapshot(self, since: Time | None = None, until: Time | None = None) -> "Graph":
+    def snapshot(self, since: Time | None = None, until: Time | None = None) -> Graph:
         """The graph as it could be known at `until`. `since` limits the links alone."""
         if since is None and until is None:
             return self
@@ -66,7 +66,7 @@ class Graph:
             raise InputError(f"since, {since}, is after until, {until}")
         return self.between(first, last)
 
-    def between(self, first: float, last: float) -> "Graph":
+    def between(self, first: float, last: float) -> Graph:
         """`snapshot`, with its bounds in the clock's ticks."""
         documents, time = self.documents_until(last), self.edges["time"].to_numpy()
         earlier = replace(
@@ -78,7 +78,7 @@ class Graph:
         )
         return earlier.with_edges((first <= time) & (time <= last)).with_nodes(self.joined <= last)
 
-    def with_nodes(self, kept: np.ndarray) -> "Graph":
+    def with_nodes(self, kept: np.ndarray) -> Graph:
         position = np.cumsum(kept, dtype=np.int32) - 1
         source, target = self.edges["source"].to_numpy(), self.edges["target"].to_numpy()
         edges = self.edges.assign(source=position[source], target=position[target])
@@ -91,10 +91,10 @@ class Graph:
             kinds=self.kinds[kept],
         )
 
-    def with_edges(self, kept: np.ndarray) -> "Graph":
+    def with_edges(self, kept: np.ndarray) -> Graph:
         return replace(self, edges=self.edges[kept].reset_index(drop=True))
 
-    def without_text(self) -> "Graph":
+    def without_text(self) -> Graph:
         return replace(
             self,
             document_times=self.document_times[:0],

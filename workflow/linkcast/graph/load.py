@@ -82,7 +82,7 @@ def from_pandas(
     )
 
 
-def from_networkx(graph: "nx.Graph", bipartite: bool | None = None) -> Graph:
+def from_networkx(graph: nx.Graph, bipartite: bool | None = None) -> Graph:
     """Take link attributes `time` and `weight`, and node attributes `text` and `bipartite`."""
     links, nodes = ListedGraph.of(graph).frames()
     if "weight" in links:

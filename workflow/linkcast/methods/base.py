@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -25,9 +25,8 @@ Count = Annotated[int, Ge(1)]
 Seed = Annotated[int, Ge(0), Lt(2**63)]
 Positive = Annotated[float, Gt(0)]
 Fraction = Annotated[float, Gt(0), Lt(1)]
-Choice = TypeVar("Choice")
 _SPLIT = BeforeValidator(lambda given: given.split(",") if isinstance(given, str) else given)
-Some = Annotated[tuple[Choice, ...], MinLen(1), _SPLIT]  # one or more, also given as "a,b"
+type Some[Choice] = Annotated[tuple[Choice, ...], MinLen(1), _SPLIT]  # also given as "a,b"
 
 
 @dataclass(eq=False, kw_only=True)

@@ -18,7 +18,7 @@ class Dendrogram:
     links: np.ndarray  # between each fork's two sides
 
     @classmethod
-    def over(cls, children: np.ndarray, source: np.ndarray, target: np.ndarray) -> "Dendrogram":
+    def over(cls, children: np.ndarray, source: np.ndarray, target: np.ndarray) -> Dendrogram:
         """The tree with its counts of these undirected links."""
         forks = cls(children, np.zeros(len(children))).common_fork(source, target)
         return cls(children, np.bincount(forks, minlength=len(children)))

@@ -100,7 +100,7 @@ class HierarchicalRandomGraph(Method):
         return (chain.sample(length, samples) for length in self._lengths(size))
 
     def prepare(self, graph: Graph, state: State) -> None:
-        self.trees_ = list(map(Dendrogram, state["children"], state["links"]))
+        self.trees_ = list(map(Dendrogram, state["children"], state["links"], strict=True))
         self.agreed_, self.remark_ = state["agreed"], state["remark"]
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ two first steps, C at one hop and C * (1 + A C A') at two; and N counts the walk
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,7 @@ from linkcast.methods.products import times_dense
 
 Normalisation = Literal["paper", "cosine"]
 Ends = tuple[np.ndarray, np.ndarray]  # the sources and the targets of some links
-Matrix: TypeAlias = np.ndarray | sparse.csr_array
+type Matrix = np.ndarray | sparse.csr_array
 
 
 def link_kernel(

@@ -25,7 +25,7 @@ class Rows(NamedTuple):
     features: np.ndarray
 
     @classmethod
-    def of(cls, adjacency: sparse.csr_array, features: np.ndarray) -> "Rows":
+    def of(cls, adjacency: sparse.csr_array, features: np.ndarray) -> Rows:
         nodes = np.argsort(-np.diff(adjacency.indptr), kind="stable")
         numbers = with_values(adjacency, np.arange(adjacency.nnz))
         rows = numbers[nodes]

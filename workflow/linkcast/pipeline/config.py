@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -71,9 +71,8 @@ Files = Annotated[list[File], BeforeValidator(_paths)]
 Names = Annotated[list[str], BeforeValidator(_names)]
 Time = Annotated[str, BeforeValidator(_text)]
 Count = Annotated[int, Field(ge=1)]
-Value = TypeVar("Value")
 # One value or, for a sweep, several.
-Swept = Annotated[
+type Swept[Value] = Annotated[
     list[Value], BeforeValidator(_several), Field(min_length=1), PlainSerializer(_one_or_all)
 ]
 

@@ -75,7 +75,7 @@ class Worker:
             if stage.name == "report":  # nothing comes after it to go on with
                 raise
             record["skipped"] = str(reason)
-        except (InputError, Damaged):
+        except InputError, Damaged:
             raise
         except Exception as error:
             shutil.rmtree(folder)  # which makes room, if the disk is full

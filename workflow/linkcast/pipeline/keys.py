@@ -24,7 +24,7 @@ LIBRARIES = {
     "bs4": "beautifulsoup4",
     "python_calamine": "python-calamine",
     "sklearn": "scikit-learn",
-    **{name: name for name in ("gensim", "numba", "numpy", "pandas", "pyarrow", "scipy")},
+    **{name: name for name in ("numba", "numpy", "pandas", "pyarrow", "scipy")},
     **{name: name for name in ("jinja2", "matplotlib", "networkx")},
 }
 SETTLED_SECONDS = 2  # a file that changed since then may change again within its clock's tick

@@ -45,7 +45,7 @@ def last_manifest(out: Path) -> dict[str, Any]:
     try:
         content = json.loads((out / MANIFEST).read_bytes())
         is_newer = content["format"] > FORMAT and bool(content["versions"]["linkcast"])
-    except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
+    except FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError:
         return {}
     if is_newer:
         raise InputError(
@@ -58,7 +58,7 @@ def last_manifest(out: Path) -> dict[str, Any]:
 def last_published(out: Path) -> dict[str, Any]:
     try:
         return json.loads((out / "cache" / PUBLISHED).read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return {}
 
 
@@ -92,7 +92,7 @@ def refuse_a_foreign_cache(cache: Path) -> None:
                 raise InputError(f"{cache}: is not linkcast's. Choose another folder for out")
 
 
-def claim(out: Path) -> "BaseFileLock":
+def claim(out: Path) -> BaseFileLock:
     """A lock that ends with its process, however that ends. One process may take it again."""
     from filelock import FileLock, Timeout
 

@@ -65,7 +65,7 @@ def _with_attributes(text: str, columns: Columns, name: str) -> Table:
             if line.strip():
                 source, target, attributes = line.split(" ", 2)
                 rows[number] = dict(ast.literal_eval(attributes), source=source, target=target)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        except ValueError, SyntaxError, TypeError, RecursionError, MemoryError:
             raise InputError(
                 f"{name}, line {number}: is not two ids and their {{attributes}}"
             ) from None

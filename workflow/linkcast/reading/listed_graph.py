@@ -20,7 +20,7 @@ class ListedGraph:
     directed: bool = False
 
     @classmethod
-    def of(cls, graph: "nx.Graph") -> Self:
+    def of(cls, graph: nx.Graph) -> Self:
         of_link, of_node = (graph.graph.get(f"{kind}_default", {}) for kind in ("edge", "node"))
         listed = cls({node: of_node | row for node, row in graph.nodes.items()})
         for source, target, row in graph.edges(data=True):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from gensim.models import LdaModel
 
 MAX_WORDS = 30_000
+MAX_SHARE = 0.8  # of the documents that may hold a word
 MAX_TOPICS = 5_000
 MIN_INFORMATION = 0.01  # nats that knowing the document tells about a word's topic
 
@@ -30,7 +32,7 @@ class Topics:
     document_topic: np.ndarray  # documents by topics; an empty document is uniform
     topic_counts: np.ndarray  # topics by words
     word_prior: np.ndarray
-    dictionary: "Dictionary | None" = None
+    text: WordCounts | None = None  # what was fitted, if its words were named
 
     @cached_property
     def topic_word(self) -> np.ndarray:
@@ -45,15 +47,26 @@ class Topics:
         return sizes / sizes.sum()
 
     @cached_property
-    def model(self) -> "LdaModel":
-        """The same topics as gensim's own object, for saving, coherence, pyLDAvis and updates."""
-        from gensim.models import LdaModel
-        from gensim.utils import FakeDict
+    def dictionary(self) -> Dictionary | None:
+        """gensim's dictionary, filled from the counts and not by another pass over the texts."""
+        if self.text is None:
+            return None
+        counts, words = self.text.counts, self.text.words
+        dictionary = _gensim().corpora.Dictionary()
+        dictionary.token2id = {word: i for i, word in enumerate(words)}
+        dictionary.dfs = dict(enumerate(np.bincount(counts.indices, None, len(words)).tolist()))
+        dictionary.cfs = dict(enumerate(counts.sum(axis=0).astype(int).tolist()))
+        dictionary.num_docs, dictionary.num_nnz = counts.shape[0], counts.nnz
+        dictionary.num_pos = sum(dictionary.cfs.values())
+        return dictionary
 
-        topics, words = self.topic_counts.shape
-        model = LdaModel(
+    @cached_property
+    def model(self) -> LdaModel:
+        """The same topics as gensim's own object, for saving, coherence, pyLDAvis and updates."""
+        gensim, (topics, words) = _gensim(), self.topic_counts.shape
+        model = gensim.models.LdaModel(
             num_topics=topics,
-            id2word=self.dictionary or FakeDict(words),
+            id2word=self.dictionary or gensim.utils.FakeDict(words),
             eta=self.word_prior.astype(float),
             dtype=np.float64,  # in float32, gensim's inference underflows at several hundred topics
             random_state=0,
@@ -71,7 +84,7 @@ class Topics:
             telling = chance * np.log(chance / overall)
             best = np.argpartition(-telling, min(count, len(chance)) - 1)[:count]
             ids = best[np.argsort(-telling[best], kind="stable")].tolist()
-            lists.append([self.dictionary[i] if self.dictionary else str(i) for i in ids])
+            lists.append([self.text.words[i] if self.text else str(i) for i in ids])
         return lists
 
 
@@ -101,8 +114,8 @@ def fit_topics(
     _check_health(document_topic)
     document_topic += 1 / topics
     document_topic /= document_topic.sum(axis=1, keepdims=True)
-    dictionary = None if words is None else _dictionary(counts, words)
-    return Topics(document_topic, lda.word_topic.T, lda.prior, dictionary)
+    text = None if words is None else WordCounts(counts, np.asarray(words, object))
+    return Topics(document_topic, lda.word_topic.T, lda.prior, text)
 
 
 def topics_of(text: WordCounts, topics: int | None, seed: int) -> Topics:
@@ -114,10 +127,10 @@ def topics_of(text: WordCounts, topics: int | None, seed: int) -> Topics:
 
 def topic_words(text: WordCounts) -> WordCounts:
     """The commonest words that are neither unique to one document nor in nearly all."""
-    dictionary = _dictionary(text.counts, text.words, min_documents=2)
-    dictionary.filter_extremes(no_below=2, no_above=0.8, keep_n=MAX_WORDS)
-    kept = np.array(sorted(dictionary.token2id), dtype=object)
-    return WordCounts(text.counts[:, np.searchsorted(text.words, kept)], kept)
+    documents = np.bincount(text.counts.indices, minlength=len(text.words))
+    fitting = np.flatnonzero((documents >= 2) & (documents <= MAX_SHARE * text.counts.shape[0]))
+    kept = np.sort(fitting[np.argsort(-documents[fitting], kind="stable")[:MAX_WORDS]])
+    return WordCounts(text.counts[:, kept], text.words[kept])
 
 
 def default_topics(counts: sparse.csr_array) -> int:
@@ -133,19 +146,16 @@ def node_interests(document_topic: np.ndarray, authorship: sparse.csr_array) -> 
     return interests
 
 
-def _dictionary(counts: sparse.csr_array, words: Any, min_documents: int = 0) -> "Dictionary":
-    """gensim's dictionary, filled from the counts and not by another pass over the texts."""
-    from gensim.corpora import Dictionary
-
-    documents = np.bincount(counts.indices, minlength=len(words))
-    kept = documents >= min_documents
-    dictionary = Dictionary()
-    dictionary.token2id = {word: i for i, word in enumerate(np.asarray(words, object)[kept])}
-    dictionary.dfs = dict(enumerate(documents[kept].tolist()))
-    dictionary.cfs = dict(enumerate(counts.sum(axis=0)[kept].astype(int).tolist()))
-    dictionary.num_docs, dictionary.num_nnz = counts.shape[0], counts.nnz
-    dictionary.num_pos = sum(dictionary.cfs.values())
-    return dictionary
+def _gensim() -> ModuleType:
+    try:
+        import gensim
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            "topics.model and topics.dictionary are gensim's objects. PyPI has no build of gensim "
+            "4.4 for Python 3.14 or later, but conda-forge has one for 3.14. In linkcast's "
+            "checkout, run: conda env create -f envs/environment.yaml"
+        ) from error
+    return gensim
 
 
 def _check_health(counts: np.ndarray) -> None:

@@ -16,6 +16,10 @@ from linkcast.threads import thread_pool
 
 BATCH_BYTES = 1 << 24
 MAX_WORD_LENGTH = 40
+MORE_STOP_WORDS = (
+    "computer did didn does doesn doing don just kg km make quite really regarding say unless "
+    "used using various"
+)
 UNSPACED_SCRIPT = re.compile("([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+)")
 # Lowers ASCII letters and blanks ASCII punctuation; the bytes of other characters pass.
 ASCII_FOLDING = bytes(
@@ -29,7 +33,7 @@ class WordCounts:
     counts: sparse.csr_array  # documents by words
     words: np.ndarray  # in sorted order
 
-    def head(self, documents: int) -> "WordCounts":
+    def head(self, documents: int) -> WordCounts:
         """The first documents, with no trace of the words that only later ones use."""
         counts = self.counts[:documents]
         used = np.bincount(counts.indices, minlength=len(self.words)) > 0
@@ -54,6 +58,13 @@ def count_words(texts: pd.Series) -> WordCounts:
     )
     counts.sort_indices()
     return WordCounts(counts, words)
+
+
+def stop_words() -> frozenset[str]:
+    """scikit-learn's English list, and the further words that gensim's has."""
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return ENGLISH_STOP_WORDS.union(MORE_STOP_WORDS.split())
 
 
 def _batches(texts: pd.Series) -> Iterator[pd.Series]:
@@ -85,8 +96,6 @@ def _tally(lists: pa.Array) -> tuple[sparse.csr_array, pa.Array]:
 
 
 def _words_of(pieces: pa.Array) -> tuple[sparse.csr_array, np.ndarray]:
-    from gensim.parsing.preprocessing import STOPWORDS
-
     folded = [piece if piece.isascii() else _fold(piece) for piece in pieces.to_pylist()]
     split = pc.split_pattern_regex(pa.array(folded, pa.large_string()), r"[^\p{L}\p{M}\p{N}]+")
     counts, candidates = _tally(split)
@@ -94,7 +103,7 @@ def _words_of(pieces: pa.Array) -> tuple[sparse.csr_array, np.ndarray]:
     kept = words[
         words.str.len().between(2, MAX_WORD_LENGTH)
         & ~words.str.isnumeric()
-        & ~words.isin(STOPWORDS)
+        & ~words.isin(stop_words())
     ].sort_values()
     return counts[:, kept.index], kept.to_numpy(dtype=object)
 
