@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from linkcast.matrices import entries
+from linkcast.linalg.matrices import entries
 
 
 @dataclass(frozen=True)

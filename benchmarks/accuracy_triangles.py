@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 import linkcast
-from linkcast.experiments import srw
-from linkcast.experiments.measures import auc, hits
-from linkcast.methods import blend, perceptron
+from linkcast.methods.blend import model as blend
+from linkcast.methods.blend import perceptron
+from linkcast.reproduce.measures import auc, hits
+from linkcast.reproduce.srw import protocol as srw
 from linkcast.text.corpus import Corpus
 from linkcast.text.words import count_words
 

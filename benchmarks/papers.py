@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import linkcast
-from linkcast.reading.people import name_parts
+from linkcast.reading.bibliographic.people import name_parts
 from networks import SYLLABLES, network
 from timing import header, row, timed
 

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from linkcast.experiments import srw, srw_synthetic
 from linkcast.graph.of_papers import paper_graph
-from linkcast.methods.biased_walk import descend
-from linkcast.reading.datasets import dataset
+from linkcast.methods.supervised_walk.biased_walk import descend
+from linkcast.reading.datasets.registry import dataset
+from linkcast.reproduce.srw import protocol as srw
+from linkcast.reproduce.srw import synthetic as srw_synthetic
 from timing import header, row, timed
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

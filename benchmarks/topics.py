@@ -7,7 +7,7 @@ from gensim.matutils import Sparse2Corpus
 from gensim.models import LdaModel
 
 import linkcast
-from linkcast.reading.datasets import dataset
+from linkcast.reading.datasets.registry import dataset
 from linkcast.text.topics import topic_words
 from linkcast.text.words import count_words
 from perplexity import HeldOut

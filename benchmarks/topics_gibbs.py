@@ -7,7 +7,7 @@ import numpy as np
 import tomotopy
 
 import linkcast
-from linkcast.reading.datasets import dataset
+from linkcast.reading.datasets.registry import dataset
 from linkcast.text.topics import topic_words
 from linkcast.text.words import count_words
 from perplexity import HeldOut

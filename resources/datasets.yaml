@@ -1,4 +1,4 @@
-# The built-in data sets. `reader` is a module of linkcast.reading; `needs` are the files that it
+# The built-in data sets. `reader` is a module of linkcast.reading.datasets; `needs` are the files that it
 # reads, under $LINKCAST_DATA/<name>/. Its `parts` are papers, or links with or without
 # documents. `window` and `topics` apply unless the user sets their own.
 # A download without a known digest is checked against its own gzip checksum.
@@ -61,7 +61,7 @@ cora:
 
 grassland:
   title: Grassland food web
-  reader: pairs
+  reader: clauset
   parts: [links]
   needs: [grass_web.pairs]
   downloads:
@@ -71,7 +71,7 @@ grassland:
 
 terrorist:
   title: Terrorist associations
-  reader: pairs
+  reader: clauset
   parts: [links]
   needs: [terrorist.pairs]
   downloads:

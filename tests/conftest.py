@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 import linkcast
-from linkcast.reading.demo import generate
+from linkcast.reading.datasets.demo import generate
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse, special
 
-from linkcast.methods.walk_loops import EDGE_TYPES
+from linkcast.methods.supervised_walk.walk_loops import EDGE_TYPES
 
 
 class SlidesWalk:

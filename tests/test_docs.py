@@ -87,12 +87,13 @@ def test_the_rule_graph_has_every_rule():
 
 def test_imports_point_one_way():
     layers = [
+        "linalg",
         "reading|text",
         "graph",
-        "methods",
+        "methods|recommend",
         "evaluation",
-        "experiments",
         "report",
+        "reproduce",
         "pipeline",
         "stages|commands",
     ]

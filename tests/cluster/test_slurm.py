@@ -45,7 +45,7 @@ PartitionName=main Nodes=ALL MaxTime=INFINITE State=UP
 # Its first job dies as one does that exceeds its memory.
 FAILS_ONCE = """
 import os
-from linkcast.methods.baselines import Random
+from linkcast.methods.heuristics.baselines import Random
 
 class Method(Random):
     def learn(self, graph, state):

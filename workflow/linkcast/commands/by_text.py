@@ -9,10 +9,10 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from linkcast.errors import InputError
-from linkcast.evaluation.shared import shared_columns
-from linkcast.methods.profiles import Profiles
 from linkcast.reading.endings import ending
 from linkcast.reading.files import read_text
+from linkcast.recommend.newcomers import Profiles
+from linkcast.recommend.shared import shared_columns
 from linkcast.text.words import count_words
 
 

@@ -16,8 +16,8 @@ from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph, require_graph
 from linkcast.graph.splits import plan_cuts
 from linkcast.methods.base import Method
-from linkcast.methods.ranking import snap
 from linkcast.methods.registry import as_method, method_with, name_of
+from linkcast.recommend.ranking import snap
 
 
 def evaluate(

@@ -13,9 +13,9 @@ from linkcast.evaluation.metrics import Measurement, measure, source_weights
 from linkcast.evaluation.windows import MAX_CANDIDATES, Window
 from linkcast.graph.graph import Graph
 from linkcast.graph.splits import MIN_LINKS, Cut
-from linkcast.methods.profiles import Profiles, open_nodes, profiles
-from linkcast.methods.ranking import snap
-from linkcast.methods.retrieval import ALL_PAIRS_NODES
+from linkcast.recommend.newcomers import Profiles, open_nodes, profiles
+from linkcast.recommend.ranking import snap
+from linkcast.recommend.retrieval import ALL_PAIRS_NODES
 from linkcast.text.words import WordCounts
 
 POWERS = (0.25, 0.0, 0.5, 1.0)  # of a node's activity; the first serves without a validation

@@ -9,9 +9,9 @@ from scipy import sparse
 
 from linkcast.graph.graph import Graph
 from linkcast.graph.splits import Cut, Split, split, without_stranded
-from linkcast.matrices import entries
-from linkcast.methods import retrieval
+from linkcast.linalg.matrices import entries
 from linkcast.methods.base import RETRIEVED, blocks
+from linkcast.recommend import retrieval
 
 MAX_CANDIDATES = 20_000_000
 MIN_SOURCES = 200

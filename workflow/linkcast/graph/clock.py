@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from linkcast.errors import InputError
-from linkcast.reading.values import numbers_as_times
+from linkcast.reading.tables.values import numbers_as_times
 
 Time = int | float | str | date | np.datetime64
 ALWAYS = -np.inf  # the time of whatever has none

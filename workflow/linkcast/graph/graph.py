@@ -11,7 +11,7 @@ from scipy import sparse
 
 from linkcast.errors import InputError, NotApplicable, unknown
 from linkcast.graph.clock import Clock, Time
-from linkcast.matrices import entries
+from linkcast.linalg.matrices import entries
 from linkcast.plurals import counted
 from linkcast.text.corpus import Corpus
 from linkcast.text.tfidf import node_vectors
@@ -36,6 +36,7 @@ class Graph:
     citations: sparse.csr_array  # documents by documents, from the citing to the cited
     titles: pd.Series  # of the documents, if they are papers
     kinds: np.ndarray  # 0, 1 or unknown, if links run only between two kinds of node; else all 0
+    static_text: bool = False  # whether undated texts may be taken to be older than every link
     notes: dict[str, int] = field(default_factory=dict)  # what was read, dropped or merged
     facts: dict[str, str] = field(default_factory=dict)  # how it was read, and what was chosen
 

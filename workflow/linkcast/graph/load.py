@@ -11,14 +11,15 @@ from linkcast.errors import InputError
 from linkcast.graph.graph import Graph
 from linkcast.graph.of_links import link_graph
 from linkcast.graph.of_papers import Network, paper_graph
-from linkcast.reading import node_files, records
-from linkcast.reading.columns import Chosen, Columns
-from linkcast.reading.datasets import dataset
-from linkcast.reading.download import fetch
-from linkcast.reading.link_files import read_link_files
-from linkcast.reading.listed_graph import ListedGraph
-from linkcast.reading.papers import read_paper_files
-from linkcast.reading.table import from_frame
+from linkcast.reading import records
+from linkcast.reading.bibliographic.papers import read_paper_files
+from linkcast.reading.datasets.download import fetch
+from linkcast.reading.datasets.registry import dataset
+from linkcast.reading.graph_files.listed_graph import ListedGraph
+from linkcast.reading.tables import node_files
+from linkcast.reading.tables.columns import Chosen, Columns
+from linkcast.reading.tables.link_files import read_link_files
+from linkcast.reading.tables.table import from_frame
 
 if TYPE_CHECKING:
     import networkx as nx

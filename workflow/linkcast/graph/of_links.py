@@ -27,6 +27,7 @@ def link_graph(
     documents: Documents | None,
     directed: bool | None = None,
     bipartite: bool | None = None,
+    static_text: bool = False,
 ) -> Graph:
     """What is left as None follows from the data."""
     directed = links.directed if directed is None else directed
@@ -84,7 +85,8 @@ def link_graph(
         incidence(author, document, (len(nodes), len(document_times))),
         Corpus(partial(count_words, documents.texts)),
         sparse.csr_array((len(document_times),) * 2), pd.Series([], dtype="str"),
-        kinds.astype(np.int8), links.notes | documents.notes | notes, links.facts | documents.facts,
+        kinds.astype(np.int8), static_text,
+        links.notes | documents.notes | notes, links.facts | documents.facts,
     )  # fmt: skip
 
 

@@ -1,7 +1,6 @@
 """From papers to the network of their authors."""
 
 from functools import partial
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -9,23 +8,20 @@ import pandas as pd
 from linkcast.errors import InputError, unknown
 from linkcast.graph.clock import Clock
 from linkcast.graph.graph import Graph
+from linkcast.graph.paper_defaults import Network, default_network, default_pruning
 from linkcast.graph.parts import incidence, positions, simplify
 from linkcast.reading.records import Documents
 from linkcast.text.corpus import Corpus
 from linkcast.text.words import count_words
 
-Network = Literal["citation", "coauthor"]
 MAX_AUTHORS = 100  # a larger consortium says little about any two of its members
-MAX_UNPRUNED, MAX_PRUNING = 30_000, 5  # authors; papers that an author may need beyond that many
 
 
 def paper_graph(papers: Documents, network: Network | None, min_papers: int | None) -> Graph:
     """The authors' network. Each citation, or each author's share in a paper, has weight 1."""
     assert papers.citations is not None
-    network, why_network = (network, "as asked") if network else _default_network(papers)
-    min_papers, why_pruned = (
-        (min_papers, "") if min_papers is not None else _default_pruning(papers)
-    )
+    network, why_network = (network, "as asked") if network else default_network(papers)
+    min_papers, why_pruned = (min_papers, "") if min_papers is not None else default_pruning(papers)
     if network not in ("citation", "coauthor"):
         raise unknown("network", network, ["citation", "coauthor"])
     if min_papers < 1:
@@ -78,24 +74,6 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int | No
         authors[prolific], joined, edges, directed, clock, time, written,
         Corpus(partial(count_words, papers.texts)),
         incidence(papers.citations["citing"], papers.citations["cited"], (len(time), len(time))),
-        papers.rows["title"], np.zeros(prolific.sum(), np.int8),
+        papers.rows["title"], np.zeros(prolific.sum(), np.int8), False,
         papers.notes | notes, papers.facts | facts,
     )  # fmt: skip
-
-
-def _default_network(papers: Documents) -> tuple[Network, str]:
-    if papers.citations is None or papers.citations.empty:
-        return "coauthor", "as no reference names another of the papers"
-    if papers.is_export and papers.authorship["document"].duplicated().any():
-        return "coauthor", "the default for an export (--network citation gives the other)"
-    return "citation", "as references name other papers (--network coauthor gives the other)"
-
-
-def _default_pruning(papers: Documents) -> tuple[int, str]:
-    written = papers.authorship["node"].value_counts()
-    least = (
-        min(int(written.iloc[MAX_UNPRUNED]) + 1, MAX_PRUNING) if len(written) > MAX_UNPRUNED else 1
-    )
-    return (
-        (least, f", as there are over {MAX_UNPRUNED:,}") if 1 < least <= written.max() else (1, "")
-    )

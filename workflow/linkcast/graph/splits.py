@@ -10,7 +10,7 @@ from scipy import sparse
 from linkcast.errors import InputError
 from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph
-from linkcast.matrices import entries
+from linkcast.linalg.matrices import entries
 
 # Of the links lie after a cut-off that the user leaves open: the first share that gives a test.
 TEST_SHARES = (0.15, 0.25, 0.35, 0.5)

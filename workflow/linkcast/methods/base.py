@@ -12,10 +12,10 @@ from pydantic import BeforeValidator, TypeAdapter, ValidationError
 from linkcast.errors import InputError, NotApplicable, unknown
 from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph, Pairs, require_graph
-from linkcast.methods import retrieval
-from linkcast.methods.lists import Barred, barred, lists, named
-from linkcast.methods.ranking import best_of_listed, best_of_rows
 from linkcast.progress import progress
+from linkcast.recommend import retrieval
+from linkcast.recommend.lists import Barred, barred, lists, named
+from linkcast.recommend.ranking import best_of_listed, best_of_rows
 
 BLOCK_CELLS = 1 << 22
 RETRIEVED = 200  # about so many targets a source, for the size of blocks

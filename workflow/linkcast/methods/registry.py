@@ -6,8 +6,8 @@ from typing import Any
 
 from linkcast.errors import InputError, unknown
 from linkcast.methods.base import Method
-from linkcast.methods.foreign import Foreign
 from linkcast.methods.names import METHODS, is_plug_in, module_of
+from linkcast.methods.plug_ins import Foreign
 
 
 def method(name: str, /, **parameters: Any) -> Method:

@@ -10,7 +10,7 @@ from linkcast.locations import visible_files
 from linkcast.pipeline.cache import Cache, Stage, read_mark
 from linkcast.pipeline.keys import Digests, digest
 from linkcast.reading import endings
-from linkcast.reading.datasets import Dataset
+from linkcast.reading.datasets.registry import Dataset
 
 ALWAYS_USED = ("linkcast.pipeline.storage",)
 

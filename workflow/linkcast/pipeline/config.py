@@ -21,7 +21,7 @@ from pydantic import (
 from linkcast.errors import InputError, require_file, unknown
 from linkcast.methods.names import METHODS, is_plug_in
 from linkcast.pipeline.results import RESULT_FILES, refuse_a_foreign_cache, refuse_to_overwrite
-from linkcast.reading.datasets import Dataset, dataset
+from linkcast.reading.datasets.registry import Dataset, dataset
 
 EXPERIMENTS = ("tgk", "hrg", "srw", "latent")
 INPUTS = ("dataset", "links", "papers")

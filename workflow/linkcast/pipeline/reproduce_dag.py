@@ -6,13 +6,13 @@ from typing import Any
 import yaml
 
 from linkcast.errors import NotApplicable
-from linkcast.experiments import tgk_settings
 from linkcast.locations import PROJECT
 from linkcast.methods.names import module_of
 from linkcast.pipeline.builder import Builder
 from linkcast.pipeline.cache import Stage
 from linkcast.pipeline.config import Settings
-from linkcast.reading.datasets import Dataset, dataset
+from linkcast.reading.datasets.registry import Dataset, dataset
+from linkcast.reproduce.tgk import settings as tgk_settings
 
 DRAWS_A_JOB = 15
 SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)

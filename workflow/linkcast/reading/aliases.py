@@ -7,11 +7,11 @@ from pathlib import Path
 import pandas as pd
 
 from linkcast.errors import InputError
-from linkcast.reading import delimited
-from linkcast.reading.columns import Columns
 from linkcast.reading.records import Notes, with_string_ids
-from linkcast.reading.table import Table
-from linkcast.reading.table_files import read_table
+from linkcast.reading.tables import delimited
+from linkcast.reading.tables.columns import Columns
+from linkcast.reading.tables.table import Table
+from linkcast.reading.tables.table_files import read_table
 
 ALIASES = Columns(
     ("alias", "name"),
@@ -22,9 +22,9 @@ ALIASES = Columns(
 )
 
 
-def read_aliases(path: Path) -> pd.Series:
+def read_aliases(path: Path, encoding: str | None = None) -> pd.Series:
     """By alias, the name that it stands for in the end."""
-    table = with_string_ids(read_table(path, ALIASES, _parse), "alias", "name")
+    table = with_string_ids(read_table(path, ALIASES, _parse, encoding), "alias", "name")
     pairs = pd.DataFrame({role: table.require(role) for role in ALIASES.required}).drop_duplicates()
     pairs = pairs[pairs["alias"] != pairs["name"]]
     table.reject("alias", pairs["alias"].duplicated(), "stands for two different names")

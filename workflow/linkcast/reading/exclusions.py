@@ -8,20 +8,22 @@ from pathlib import Path
 import pandas as pd
 
 from linkcast.errors import InputError, unknown
-from linkcast.reading import delimited, workbook
-from linkcast.reading.columns import Columns
 from linkcast.reading.endings import PARQUET, WORKBOOK, ending
 from linkcast.reading.files import read_text
+from linkcast.reading.tables import delimited, workbook
+from linkcast.reading.tables.columns import Columns
 
 HEADER = Columns(
     (), ("source", "target", "node"), known_as={"node": "node nodes name id author exclude"}
 )
 
 
-def read_exclusions(path: Path, nodes: pd.Index) -> tuple[list[list[str]], list[str]]:
+def read_exclusions(
+    path: Path, nodes: pd.Index, encoding: str | None = None
+) -> tuple[list[list[str]], list[str]]:
     """Each line's node or pair, and the lines that name no known one."""
     known, found, missed = set(nodes), [], []
-    lines = _lines(path)
+    lines = _lines(path, encoding)
     # A second column in which no cell is a node holds remarks.
     has_pairs = any(
         len(row) == 2 and known.issuperset(row) for line in lines for row in _readings(line, known)
@@ -39,13 +41,13 @@ def read_exclusions(path: Path, nodes: pd.Index) -> tuple[list[list[str]], list[
     return found, missed
 
 
-def _lines(path: Path) -> list[str]:
+def _lines(path: Path, encoding: str | None) -> list[str]:
     if ending(path) in PARQUET:
         text = pd.read_parquet(path).to_csv(index=False, sep="\t")
     elif ending(path) in WORKBOOK:
         text = "".join(workbook.sheets(path).values())
     else:
-        text = read_text(path)
+        text = read_text(path, encoding)
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").splitlines()
 
 

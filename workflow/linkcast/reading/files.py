@@ -43,8 +43,8 @@ def unpacked(
         yield chunk
 
 
-def read_text(path: Path) -> str:
-    decoded = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"])
+def read_text(path: Path, encoding: str | None = None) -> str:
+    decoded = UnicodeDammit(read_bytes(path), user_encodings=[encoding or "utf-8", "windows-1252"])
     return (decoded.unicode_markup or "").replace("\ufeff", "")  # joined files have marks inside
 
 

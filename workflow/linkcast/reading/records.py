@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 
 from linkcast.errors import InputError
-from linkcast.reading import values
-from linkcast.reading.columns import Columns
-from linkcast.reading.table import Table
+from linkcast.reading.tables import values
+from linkcast.reading.tables.columns import Columns
+from linkcast.reading.tables.table import Table
 
 LINKS = Columns(("source", "target"), ("time", "weight"))
 DOCUMENTS = Columns(("node", "text"), ("time",))
@@ -22,13 +22,14 @@ Facts = dict[str, str]  # how it was read, and what was chosen
 class Documents:
     """Texts in time order, the undated first, so that a snapshot's texts are the first few."""
 
-    rows: pd.DataFrame  # time, and a paper's id and title
+    rows: pd.DataFrame  # time; and a paper's id, title and byline, its true number of authors
     texts: pd.Series
     authorship: pd.DataFrame  # node, document
     citations: pd.DataFrame | None = None  # citing, cited; papers only
     notes: Notes = field(default_factory=dict)
     facts: Facts = field(default_factory=dict)
     is_export: bool = False  # of a bibliographic database
+    lookalikes: pd.DataFrame | None = None  # alias, name, evidence: nodes that may be one person
 
 
 @dataclass(frozen=True)

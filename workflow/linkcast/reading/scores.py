@@ -4,16 +4,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from linkcast.reading import values
-from linkcast.reading.columns import Columns
 from linkcast.reading.records import with_string_ids
-from linkcast.reading.table_files import read_table
+from linkcast.reading.tables import values
+from linkcast.reading.tables.columns import Columns
+from linkcast.reading.tables.table_files import read_table
 
 SCORES = Columns(("source", "target", "score"), ("window",))
 
 
-def read_scores(path: Path) -> pd.DataFrame:
-    table = with_string_ids(read_table(path, SCORES), "source", "target")
+def read_scores(path: Path, encoding: str | None = None) -> pd.DataFrame:
+    table = with_string_ids(read_table(path, SCORES, encoding=encoding), "source", "target")
     scores = pd.DataFrame({end: table.require(end) for end in ("source", "target")})
     scores["score"] = values.decimals(table, "score")
     if table.has("window"):

@@ -8,7 +8,7 @@ import pandas as pd
 from markupsafe import Markup
 from matplotlib.collections import LineCollection
 
-from linkcast.experiments.claims import Estimate
+from linkcast.evaluation.estimate import Estimate
 from linkcast.report import plots
 from linkcast.report.page import render
 

@@ -10,14 +10,14 @@ import pandas as pd
 
 from linkcast.evaluation.breakdowns import DEGREES
 from linkcast.evaluation.comparison import RESAMPLES
-from linkcast.evaluation.reasons import Interests
-from linkcast.graph.aig import aig
 from linkcast.graph.graph import Graph
-from linkcast.methods.lists import named
+from linkcast.methods.graph_kernel.aig import aig
+from linkcast.recommend.lists import named
+from linkcast.recommend.reasons import Interests
 from linkcast.report import data_summary, plots, trust
 from linkcast.report.descriptions import describe
 from linkcast.report.explorer import Explorer
-from linkcast.report.exports import highest
+from linkcast.report.formats import highest
 from linkcast.report.page import figure, render, script
 
 SHOWN_PREDICTIONS = 30

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from linkcast.methods.profiles import profiles
 from linkcast.pipeline.storage import Stored
+from linkcast.recommend.newcomers import profiles
 from linkcast.report.tables import parquet, table_files
 from linkcast.stages.split import load_window
 from linkcast.stages.stored_graph import load_graph

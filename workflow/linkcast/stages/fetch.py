@@ -1,6 +1,7 @@
 from typing import Any
 
-from linkcast.reading import datasets, download
+from linkcast.reading.datasets import download
+from linkcast.reading.datasets import registry as datasets
 
 
 def fetch(name: str) -> dict[str, Any]:

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from linkcast.methods.lists import barred
 from linkcast.pipeline.storage import Stored
 from linkcast.reading.exclusions import read_exclusions
+from linkcast.recommend.lists import barred
 from linkcast.stages.stored_graph import load_graph
 
 

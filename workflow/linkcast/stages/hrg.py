@@ -1,7 +1,7 @@
 from typing import Any
 
-from linkcast.experiments.hrg import hidden_links
 from linkcast.pipeline.storage import Stored
+from linkcast.reproduce.hrg.protocol import hidden_links
 from linkcast.stages.stored_graph import load_graph
 
 

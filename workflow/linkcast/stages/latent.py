@@ -1,6 +1,6 @@
 from typing import Any
 
-from linkcast.experiments import latent
+from linkcast.reproduce.latent import protocol as latent
 
 
 def measure(part: str, **settings: int) -> dict[str, Any]:

@@ -9,11 +9,11 @@ from linkcast.evaluation.comparison import too_few, with_baselines
 from linkcast.evaluation.windows import make_window
 from linkcast.graph.graph import Graph
 from linkcast.graph.splits import Cut, outline, plan_cuts
-from linkcast.methods import retrieval
 from linkcast.methods.base import Method
 from linkcast.methods.names import METHODS
 from linkcast.methods.registry import variants
 from linkcast.pipeline.storage import Stored
+from linkcast.recommend import retrieval
 from linkcast.stages.stored_graph import load_graph
 
 SMALL_NODES, SMALL_DOCUMENTS = 300, 2000

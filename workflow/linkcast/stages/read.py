@@ -1,11 +1,11 @@
 from pathlib import Path
 from typing import Any
 
-from linkcast.reading import datasets
-from linkcast.reading.link_files import read_link_files
-from linkcast.reading.papers import read_paper_files
+from linkcast.reading.bibliographic.papers import read_paper_files
+from linkcast.reading.datasets import registry as datasets
 from linkcast.reading.records import Links
 from linkcast.reading.scores import read_scores
+from linkcast.reading.tables.link_files import read_link_files
 from linkcast.stages.stored_graph import OF_LINKS
 
 

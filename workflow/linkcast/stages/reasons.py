@@ -2,9 +2,9 @@ from typing import Any
 
 import pandas as pd
 
-from linkcast.evaluation.reasons import Interests, interests, reasons
 from linkcast.graph.graph import Graph
 from linkcast.pipeline.storage import Stored
+from linkcast.recommend.reasons import Interests, interests, reasons
 from linkcast.stages.stored_graph import load_graph
 
 

@@ -1,8 +1,8 @@
 from typing import Any
 
 from linkcast.errors import InputError, NotApplicable
-from linkcast.methods.lists import barred, lists
 from linkcast.pipeline.storage import Stored
+from linkcast.recommend.lists import barred, lists
 from linkcast.stages.stored_graph import load_graph
 from linkcast.stages.train import restore
 

@@ -3,9 +3,9 @@ from typing import Any
 import pandas as pd
 
 from linkcast.evaluation.comparison import COLUMNS, differences_table
-from linkcast.methods.lists import named
 from linkcast.pipeline.storage import Stored
-from linkcast.report.exports import MAX_GRAPHML_LINKS, graphml, highest, latex
+from linkcast.recommend.lists import named
+from linkcast.report.formats import MAX_GRAPHML_LINKS, graphml, highest, latex
 from linkcast.report.run_page import Run, run_page, summary
 from linkcast.report.tables import table_files
 from linkcast.stages.reasons import node_topics

@@ -2,7 +2,7 @@ from typing import Any
 
 from linkcast.errors import InputError
 from linkcast.pipeline.storage import Stored
-from linkcast.report.reproduction_page import Section, reproduction_files
+from linkcast.reproduce.page import Section, reproduction_files
 
 
 def report(

@@ -4,7 +4,7 @@ import numpy as np
 
 from linkcast.errors import InputError
 from linkcast.evaluation.backtest import score_block
-from linkcast.methods.foreign import GivenScores
+from linkcast.methods.plug_ins import GivenScores
 from linkcast.pipeline.storage import Stored
 from linkcast.progress import progress
 from linkcast.stages.split import load_window

@@ -4,10 +4,13 @@ from typing import Any
 
 import pandas as pd
 
-from linkcast.experiments.tgk_claims import Results
-from linkcast.experiments.tgk_settings import SETTINGS
 from linkcast.pipeline.storage import Stored
-from linkcast.report import hrg_section, latent_section, srw_section, tgk_section
+from linkcast.reproduce.hrg import section as hrg_section
+from linkcast.reproduce.latent import section as latent_section
+from linkcast.reproduce.srw import section as srw_section
+from linkcast.reproduce.tgk import section as tgk_section
+from linkcast.reproduce.tgk.claims import Results
+from linkcast.reproduce.tgk.settings import SETTINGS
 
 Entry = dict[str, Any]
 

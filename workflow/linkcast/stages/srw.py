@@ -2,8 +2,9 @@ from typing import Any
 
 import numpy as np
 
-from linkcast.experiments import srw, srw_synthetic
 from linkcast.pipeline.storage import Stored
+from linkcast.reproduce.srw import protocol as srw
+from linkcast.reproduce.srw import synthetic as srw_synthetic
 from linkcast.stages.stored_graph import load_graph
 
 

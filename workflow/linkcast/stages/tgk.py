@@ -1,8 +1,8 @@
 from typing import Any
 
-from linkcast.experiments.tgk import Protocol, run_draws
-from linkcast.experiments.tgk_settings import Setting
 from linkcast.pipeline.storage import Stored
+from linkcast.reproduce.tgk.protocol import Protocol, run_draws
+from linkcast.reproduce.tgk.settings import Setting
 from linkcast.stages.stored_graph import load_graph
 
 

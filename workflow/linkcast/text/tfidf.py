@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from linkcast.matrices import unit_rows, with_values
+from linkcast.linalg.matrices import unit_rows, with_values
 
 
 def node_vectors(counts: sparse.csr_array, authorship: sparse.csr_array) -> sparse.csr_array:

@@ -1,1 +1,0 @@
-"""Published experiments, each under its own protocol."""

@@ -1,0 +1,1 @@
+"""The method that learns from a network's own past."""

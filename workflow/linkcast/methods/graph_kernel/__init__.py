@@ -1,0 +1,1 @@
+"""Kernels between links, and the methods that are trained on them."""

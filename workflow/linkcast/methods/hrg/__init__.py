@@ -1,0 +1,1 @@
+"""Hierarchical random graphs."""

@@ -1,0 +1,1 @@
+"""Supervised random walks, and the classifiers that they were compared with."""

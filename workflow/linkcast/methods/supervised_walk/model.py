@@ -1,0 +1,106 @@
+"""Supervised random walks as a predictor on any graph."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+import pandas as pd
+from annotated_types import Ge
+from pydantic import BeforeValidator
+
+from linkcast.graph.graph import Graph
+from linkcast.graph.splits import own_labels
+from linkcast.methods.base import Count, Fraction, Method, Positive, Seed, State
+from linkcast.methods.supervised_walk.arc_features import arc_features
+from linkcast.methods.supervised_walk.biased_walk import (
+    EDGE_TYPE_NAMES,
+    BiasedWalk,
+    Origin,
+    Terrain,
+)
+from linkcast.progress import progress
+from linkcast.threads import thread_pool
+
+TRAINING_ARCS = 5_000_000  # the sources times the graph's arcs, which each step of training walks
+OTHERS = 1000  # candidates that a source did not link to
+BOTH_WAYS_NODES = 4000  # adding the way back needs every node's walk in memory
+
+
+@dataclass(eq=False, kw_only=True)
+class SupervisedWalk(Method):
+    """The walk with restart, on link strengths that are learned from the latest links.
+
+    The score is the source's degree times its walk's time at the target, which makes different
+    sources' scores comparable. On a small undirected graph it is the mean of both directions.
+    """
+
+    edge_types: Annotated[Literal[1, 6], BeforeValidator(int)] = 6
+    strength: Literal["logistic", "exponential"] = "logistic"
+    restart: Annotated[Fraction, Ge(0.01)] = 0.3  # the time grows with 1 / restart
+    width: Positive = 1
+    loss_weight: Positive = 1
+    iterations: Count = 30
+    seed: Seed = 0
+
+    cheap = False
+    described = True
+    reads_text = True
+    default_nodes = 3000
+
+    def learn(self, graph: Graph, state: State) -> State:
+        labels, rng = own_labels(graph, self.seed), np.random.default_rng(self.seed)
+        features = arc_features(labels.train).assign(constant=1.0)
+        terrain = terrain_of(labels.train, features)
+        sources = np.flatnonzero(np.diff(labels.future.indptr) * labels.train.degree)
+        origins = []
+        for source in rng.permutation(sources)[
+            : np.clip(TRAINING_ARCS // (len(features) + 1), 30, 200)
+        ]:
+            destinations = labels.future[[source]].indices.astype(int)
+            unlinked = np.flatnonzero(labels.is_candidate(np.array([source])))
+            others = rng.permutation(np.setdiff1d(unlinked, destinations))[:OTHERS]
+            origins.append(Origin(terrain, source, destinations, others))
+        free = np.ones((self.edge_types, features.shape[1] + 1), bool)
+        path = self._walk().train(origins, free, self.iterations)
+        return {
+            "weights": pd.DataFrame(path[-1], columns=[*features, "common friends"]),
+            "remark": f"it trained on {len(origins)} sources' new links, in {len(path) - 1} steps",
+        }
+
+    def prepare(self, graph: Graph, state: State) -> None:
+        self.weights_ = state["weights"].set_axis(
+            EDGE_TYPE_NAMES if self.edge_types > 1 else ["all"]
+        )
+        features = arc_features(graph).assign(constant=1.0)[self.weights_.columns[:-1]]
+        self.terrain_ = terrain_of(graph, features)
+        self.both_ways_: np.ndarray | None = None
+
+    def score_rows(self, sources: np.ndarray) -> np.ndarray:
+        size = len(self.graph_.nodes)
+        if self.graph_.directed or size > BOTH_WAYS_NODES:
+            return self._one_way(sources)
+        if self.both_ways_ is None:
+            one_way = self._one_way(np.arange(size))
+            self.both_ways_ = (one_way + one_way.T) / 2
+        return self.both_ways_[sources]
+
+    def describe(self) -> State:
+        return {"weights": self.weights_.T.reset_index(names="feature")}
+
+    def _one_way(self, sources: np.ndarray) -> np.ndarray:
+        walk, weights = self._walk(), np.array(self.weights_, order="C")
+        with thread_pool() as pool:
+            rows = pool.map(
+                lambda source: walk.visits(weights, Origin(self.terrain_, source)), sources
+            )
+            return (
+                np.stack(list(progress(rows, "walking", len(sources))))
+                * self.graph_.degree[sources, None]
+            )
+
+    def _walk(self) -> BiasedWalk:
+        return BiasedWalk(self.restart, self.strength, self.width, self.loss_weight)
+
+
+def terrain_of(graph: Graph, features: pd.DataFrame) -> Terrain:
+    return Terrain(graph.adjacency, np.array(features, dtype=float, order="C"))

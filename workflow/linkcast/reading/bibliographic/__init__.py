@@ -1,0 +1,1 @@
+"""Records of papers, their authors and their references."""

@@ -1,0 +1,1 @@
+"""Files that list a graph: GraphML, GEXF, GML and Pajek."""

@@ -1,0 +1,1 @@
+"""From scores to lists: ranking, retrieval, filters, reasons and newcomers."""

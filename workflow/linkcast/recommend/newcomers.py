@@ -1,0 +1,55 @@
+"""Ranks a network's nodes for a newcomer, of whom only a text is known."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from linkcast.graph.graph import Graph
+from linkcast.linalg.top_k import largest
+from linkcast.methods.heuristics.baselines import RecentActivity
+from linkcast.text.tfidf import node_vectors, rarity, unit_vectors
+from linkcast.text.words import WordCounts
+
+WORDS_A_NODE = 500
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """A score is the TF-IDF cosine, times a power of the node's activity."""
+
+    vectors: sparse.csr_array  # nodes by words; empty for a node that a newcomer cannot link to
+    words: np.ndarray
+    rarity: np.ndarray
+    activity: np.ndarray
+
+    def query(self, text: WordCounts) -> sparse.csr_array:
+        """The texts' vectors over the known words."""
+        position = pd.Index(self.words).get_indexer(text.words)
+        known = np.flatnonzero(position >= 0)
+        shape = len(text.words), len(self.words)
+        into_own = sparse.csr_array((np.ones(len(known)), (known, position[known])), shape)
+        return unit_vectors(text.counts @ into_own, self.rarity)
+
+    def scores(self, query: sparse.csr_array, power: float) -> np.ndarray:
+        return (query @ self.vectors.T).toarray() * self.activity**power
+
+
+def profiles(graph: Graph) -> Profiles:
+    text = graph.word_counts
+    if graph.bipartite:  # a user is described by the items that it links to
+        reached = graph.authorship + graph.adjacency @ graph.authorship
+        vectors = node_vectors(text.counts, sparse.diags_array(1.0 * open_nodes(graph)) @ reached)
+    else:
+        vectors = graph.text_vectors
+    activity = RecentActivity().fit(graph).activity_ if graph.clock else graph.degree
+    return Profiles(largest(vectors, WORDS_A_NODE), text.words, rarity(text.counts), 1 + activity)
+
+
+def open_nodes(graph: Graph) -> np.ndarray:
+    """Of two kinds, a newcomer is taken for the one that has more documents."""
+    if not graph.bipartite:
+        return np.ones(len(graph.nodes), bool)
+    documents = np.bincount(graph.kinds, np.diff(graph.authorship.indptr), 2)
+    return graph.kinds == 1 - documents[:2].argmax()

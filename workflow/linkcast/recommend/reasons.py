@@ -1,0 +1,210 @@
+"""For each predicted link, facts that a person can check against the data."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from linkcast.graph.graph import Graph
+from linkcast.linalg.matrices import entries, scaled, with_values
+from linkcast.plurals import counted
+from linkcast.progress import progress
+from linkcast.recommend.shared import NAMED, shared_columns, three_step_paths
+from linkcast.threads import thread_pool
+
+TITLE_LENGTH = 80
+PAPER_FACTS = 2
+TOPICS_A_NODE = 3
+PAIRS_AT_ONCE = 100_000
+
+
+@dataclass(frozen=True)
+class Interests:
+    shares: sparse.csr_array  # nodes by topics: the few that stand out for each node
+    words: list[list[str]]  # of each topic
+
+
+def interests(document_topic: np.ndarray, words: pd.Series, graph: Graph) -> Interests:
+    """From topics of the graph's first documents."""
+    written = graph.authorship[:, : len(document_topic)]
+    shares = written @ document_topic / np.maximum(written.sum(axis=1), 1)[:, None]
+    least = np.sort(shares, axis=1)[:, -min(TOPICS_A_NODE, shares.shape[1]), None]
+    stands_out = (shares >= least) & (shares > 1.5 * document_topic.mean(axis=0))
+    return Interests(sparse.csr_array(shares * stands_out), words.str.split(", ").tolist())
+
+
+def reasons(
+    graph: Graph, sources: np.ndarray, targets: np.ndarray, topics: Interests | None = None
+) -> pd.Series:
+    kinds: list[Callable[[np.ndarray, np.ndarray], pd.Series]] = [Neighbours(graph).facts]
+    if len(graph.titles):
+        kinds.append(Papers(graph).facts)
+    if graph.has_text:
+        kinds.append(Words(graph, topics).facts)
+
+    def said(start: int) -> pd.Series:
+        part = slice(start, start + PAIRS_AT_ONCE)
+        whole, *others = (kind(sources[part], targets[part]) for kind in kinds)
+        for fact in others:
+            whole += (" " + fact).where(fact != "", "")
+        return whole
+
+    starts = range(0, max(len(sources), 1), PAIRS_AT_ONCE)
+    with thread_pool() as pool:
+        parts = progress(pool.map(said, starts), "finding reasons", len(starts))
+        return pd.concat(parts, ignore_index=True)
+
+
+class Neighbours:
+    """The shared ones, the least linked first, or else a path of three links; and a link back."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.names = graph, _texts(list(map(str, graph.nodes)))
+        self.by_rarity = with_values(graph.adjacency, 1 / graph.degree[graph.adjacency.indices])
+
+    def shared(self, sources: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return shared_columns(self.by_rarity, self.graph.adjacency, sources, targets)
+
+    def facts(self, sources: np.ndarray, targets: np.ndarray) -> pd.Series:
+        graph, (counts, between) = self.graph, self.shared(sources, targets)
+        some = _texts([": ", ", among them "], counts > NAMED)
+        said = _counted(counts, "shared neighbour") + some + _listed(self.names, between, "; ")
+        said = said.mask(counts == 0, self._without_shared(sources, targets, counts == 0))
+        is_returned = entries(graph.arcs, targets, sources) > 0
+        ends = [".", ". The target already links to the source."]
+        return said.str.removesuffix(".") + _texts(ends, is_returned)
+
+    def _without_shared(
+        self, sources: np.ndarray, targets: np.ndarray, apart: np.ndarray
+    ) -> pd.Series:
+        graph, between = self.graph, np.full((len(sources), 2), -1)
+        between[apart] = three_step_paths(graph.adjacency, sources[apart], targets[apart])
+        first, second = (_texts(self.names, node) for node in between.T)
+        if graph.bipartite:
+            path = "The source shares " + first + " with " + second + ", a neighbour of the target"
+        else:
+            path = "No shared neighbour, but a path by way of " + first + " and then " + second
+        degree = _counted(graph.degree[targets].astype(int), "neighbour")
+        return path.where(between[:, 0] >= 0, "No shared neighbour; the target has " + degree)
+
+
+class Papers:
+    """The latest paper that connects the two in each way, for the first ways that any does."""
+
+    def __init__(self, graph: Graph) -> None:
+        assert graph.clock
+        self.neighbours, self.wrote = Neighbours(graph), _latest_first(graph.authorship)
+        cites, cited_by = (
+            _latest_first(self.wrote @ c) for c in (graph.citations, graph.citations.T)
+        )
+        self.ways = [
+            ("They wrote {} together.", self.wrote, self.wrote),
+            ("The source's {} cites the target.", self.wrote, cited_by),
+            ("The target's {} cites the source.", cited_by, self.wrote),
+            ("Both cite {}.", cites, cites),
+            ("Both are cited in {}.", cited_by, cited_by),
+        ]
+        titles = graph.titles.str.split().str.join(" ").astype("str")
+        titles = titles.where(
+            titles.str.len() <= TITLE_LENGTH, titles.str[: TITLE_LENGTH - 1] + "…"
+        )
+        years = (graph.clock.label(time)[:4] for time in graph.document_times)
+        self.titles = [f"“{title}” ({year})" for title, year in zip(titles, years, strict=True)]
+
+    def facts(self, sources: np.ndarray, targets: np.ndarray) -> pd.Series:
+        found = [
+            [
+                form.format(self.titles[paper]) if paper >= 0 else ""
+                for paper in _first(left, right, sources, targets)
+            ]
+            for form, left, right in self.ways
+        ]
+        found.insert(
+            len(found) if self.neighbours.graph.directed else 1, self._bridges(sources, targets)
+        )
+        pairs = zip(*found, strict=True)
+        return _texts([" ".join([fact for fact in own if fact][:PAPER_FACTS]) for own in pairs])
+
+    def _bridges(self, sources: np.ndarray, targets: np.ndarray) -> list[str]:
+        """The papers that the first shared neighbour wrote with each end."""
+        middle = self.neighbours.shared(sources, targets)[1][:, 0]
+        papers = (_first(self.wrote, self.wrote, end, middle.clip(0)) for end in (sources, targets))
+        names = _texts(self.neighbours.names, middle).tolist()
+        return [
+            f"{name} wrote {self.titles[first]} with the source and "
+            f"{self.titles[second]} with the target."
+            if min(node, first, second) >= 0 and first != second
+            else ""
+            for node, name, first, second in zip(middle.tolist(), names, *papers, strict=True)
+        ]
+
+
+class Words:
+    """A topic that stands out for both; and words that weigh much for both and that few use."""
+
+    def __init__(self, graph: Graph, topics: Interests | None) -> None:
+        self.topics, self.words = topics, _texts(graph.word_counts.words)
+        self.vectors = vectors = graph.text_vectors.sorted_indices()
+        users = np.bincount(vectors.indices, minlength=vectors.shape[1]).clip(1)
+        is_common = users > 2 + np.count_nonzero(np.diff(vectors.indptr)) / 2
+        rarity = np.where(is_common, 0, np.log((len(graph.nodes) + 1) / users) ** 2)
+        self.telling = scaled(vectors, columns=rarity)
+
+    def facts(self, sources: np.ndarray, targets: np.ndarray) -> pd.Series:
+        best = shared_columns(self.telling, self.vectors, sources, targets)[1]
+        said = "Both use the words " + _listed(self.words, best, ", ") + "."
+        said = said.where(best[:, 0] >= 0, "")
+        if not self.topics:
+            return said
+        on_topic = [""] * len(said)
+        for pair, topic, words in self._topics(self.topics, sources, targets):
+            on_topic[pair] = f"Both write on topic {topic} ({', '.join(words)}). "
+        return _texts(on_topic) + said
+
+    def _topics(
+        self, topics: Interests, sources: np.ndarray, targets: np.ndarray
+    ) -> Iterator[tuple[int, int, np.ndarray]]:
+        """Each is named by those of its words that both use."""
+        topic = np.array(_first(topics.shares, topics.shares, sources, targets), int)
+        pairs, words = np.flatnonzero(topic >= 0), np.array(topics.words, dtype=object)
+        columns = pd.Index(self.words).get_indexer(words.ravel()).reshape(words.shape)[topic[pairs]]
+        is_used = np.ones(columns.shape, bool)
+        for end in (sources, targets):
+            rows = np.repeat(end[pairs], columns.shape[1])
+            is_used &= entries(self.vectors, rows, columns.ravel()).reshape(columns.shape) > 0
+        for pair, used in zip(pairs, is_used, strict=True):
+            if used.sum() >= 2:
+                yield int(pair), topic[pair], words[topic[pair], used][:NAMED]
+
+
+def _latest_first(papers: sparse.csr_array) -> sparse.csr_array:
+    papers = papers.sorted_indices()
+    return with_values(papers, papers.indices + 1.0)
+
+
+def _first(
+    left: sparse.csr_array, right: sparse.csr_array, sources: np.ndarray, targets: np.ndarray
+) -> list[int]:
+    return shared_columns(left, right, sources, targets)[1][:, 0].tolist()
+
+
+def _texts(texts: Any, chosen: np.ndarray | None = None) -> pd.Series:
+    """As Arrow's strings, of which millions are joined without a step in Python."""
+    texts = pd.Series(texts, dtype="str")
+    return texts if chosen is None else pd.Series(texts.array.take(chosen.astype(int)))
+
+
+def _listed(names: pd.Series, positions: np.ndarray, separator: str) -> pd.Series:
+    """Each row's names, up to its first -1."""
+    listed = _texts(names, positions[:, 0])
+    for later in positions.T[1:]:
+        listed += (separator + _texts(names, later)).where(later >= 0, "")
+    return listed
+
+
+def _counted(numbers: np.ndarray, noun: str) -> pd.Series:
+    which, distinct = pd.factorize(numbers)
+    return _texts([counted(n, noun) for n in distinct], which)

@@ -1,0 +1,64 @@
+"""Where all pairs are too many: a short list of plausible targets for each source."""
+
+import numpy as np
+from scipy import sparse
+
+from linkcast.graph.graph import Graph
+from linkcast.linalg.matrices import scaled, shares, unit_rows, with_values
+from linkcast.linalg.top_k import largest, top_product
+
+ALL_PAIRS_NODES = 100_000  # up to here, every target is a candidate
+BY_STRUCTURE, BY_TEXT, BY_ACTIVITY = 70, 20, 10  # targets for each source
+BRANCHES = 100  # of a walk at one node, so that a hub costs no more than any other
+WORDS, USERS_A_WORD = 8, 200
+
+
+def is_needed(graph: Graph) -> bool:
+    return len(graph.nodes) > ALL_PAIRS_NODES
+
+
+class Retriever:
+    """Finds the ends of short walks, the nodes with the same rare words, and the most active."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph, size = graph, len(graph.nodes)
+        edges, worth = graph.edges, np.ones(len(graph.edges))
+        if graph.clock and len(edges):
+            worth = 0.1 ** (1 - edges["time"].rank(pct=True).to_numpy())
+        links = sparse.csr_array((worth, (edges["source"], edges["target"])), (size, size))
+        links = links + links.T
+        activity = links.sum(axis=1)
+        self.step = largest(shares(scaled(links, columns=activity**0.25)), BRANCHES).astype(
+            np.float32
+        )
+        by_activity = np.argsort(-activity, kind="stable")
+        self.active = np.concatenate(
+            [by_activity[graph.kinds[by_activity] == kind][:BY_ACTIVITY] for kind in (0, 1)]
+        )
+        if graph.has_text:
+            self.words = unit_rows(largest(graph.text_vectors, WORDS)).astype(np.float32)
+            self.users = largest(scaled(self.words, (1 + activity) ** 0.25).T.tocsr(), USERS_A_WORD)
+
+    def targets(self, sources: np.ndarray, linked: sparse.csr_array) -> sparse.csr_array:
+        """A row for each source, of nodes that it may link to and is not `linked` to."""
+        graph, first = self.graph, self.step[sources]
+        if graph.bipartite:  # where the other kind is an odd number of steps away
+            first = top_product(first, self.step, BY_STRUCTURE // 2)
+        # The source and its neighbours are among the likeliest ends, and are no candidates.
+        found = largest(
+            self._open(top_product(first, self.step, 2 * BY_STRUCTURE), sources, linked),
+            BY_STRUCTURE,
+        )
+        if graph.has_text:
+            found += top_product(self.words[sources], self.users, BY_TEXT)
+        every = np.tile(self.active, len(sources)), np.arange(len(sources) + 1) * len(self.active)
+        found += sparse.csr_array((np.ones(len(every[0])), *every), found.shape)
+        return self._open(found, sources, linked).astype(bool).sorted_indices()
+
+    def _open(
+        self, found: sparse.csr_array, sources: np.ndarray, linked: sparse.csr_array
+    ) -> sparse.csr_array:
+        source, target = np.repeat(sources, np.diff(found.indptr)), found.indices
+        kept = with_values(found, found.data * self.graph.are_open(source, target, linked)).copy()
+        kept.eliminate_zeros()
+        return kept

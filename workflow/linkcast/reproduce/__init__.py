@@ -1,0 +1,1 @@
+"""The published experiments, each with its protocol, its claims and its part of the page."""

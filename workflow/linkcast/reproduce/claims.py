@@ -1,0 +1,26 @@
+"""Published claims set against measurements."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from linkcast.evaluation.estimate import Estimate
+
+
+@dataclass(frozen=True)
+class Claim:
+    claim: str
+    measured: str
+    verdict: str
+
+
+def verdict(*parts: Any) -> str:
+    return "holds" if all(parts) else "holds in part" if any(parts) else "does not hold"
+
+
+def all_above_zero(gains: Iterable[Estimate]) -> str:
+    """The verdict on a claim that each of these differences is positive."""
+    gains = list(gains)
+    if all(gain.low <= 0 <= gain.high for gain in gains):
+        return "not shown"
+    return verdict(*(gain.low > 0 for gain in gains))

@@ -1,0 +1,1 @@
+"""The bounds of the latent space model."""

@@ -1,0 +1,1 @@
+"""Supervised random walks on synthetic and co-author networks."""

@@ -1,0 +1,1 @@
+"""The topical graph kernel on the ACL Anthology Network."""
