@@ -79,7 +79,6 @@ def test_lists_with_no_header_or_one_of_their_own(content, expected, write):
     [
         ("1 2 3\n2 3 5\n", "unclear.*--columns"),
         ("Ana Voss Bo Li\n", "unclear.*--columns"),
-        ("a,b,-10,100\n", "line 1: weight '-10' is negative"),
         ("a\nb\n", "one column"),
         ("from,to,asked,answered\na,b,2020-01-13,2020-01-14\n", "which is the links' time"),
         ("# only\n% comments\n", "only comments"),

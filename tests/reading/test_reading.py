@@ -92,7 +92,6 @@ def test_compressed_and_parquet_files(write, tmp_path):
         ),
         ("source,target,time\na,b,2019\na,c,1600000000\n", "line 2: time '2019'"),
         ('source,target,note\na,b,"Why not\nc,d,x\ne,f,a 12" disk\n', "line 2: a quote opens"),
-        ("source,target,weight\na,b,-10\n", "line 2: weight '-10' is negative"),
         ("source,target,weight\na,b,heavy\n", "not a number"),
         ("source;target;weight\na;b;1,250\n", "decimal or a thousands comma"),
         (b"PK\x03\x04\x00\x00", "not a text table"),

@@ -18,9 +18,8 @@ ZONES |= {"BST": 1, "CET": 1, "CEST": 2}  # as mail programs write them
 
 
 def weights(table: Table) -> pd.Series:
-    numbers = decimals(table, "weight")
-    table.reject("weight", numbers < 0, "is negative. Keep only the links that you want predicted")
-    return numbers
+    """Zero and negative weights are kept: the graph gives them their meaning."""
+    return decimals(table, "weight")
 
 
 def decimals(table: Table, column: str) -> pd.Series:
