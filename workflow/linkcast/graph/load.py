@@ -32,10 +32,14 @@ def read_links(
     columns: Chosen = None,
     aliases: str | Path | None = None,
     bipartite: bool | None = None,
+    encoding: str | None = None,
+    static_text: bool = False,
 ) -> Graph:
     """Read links and, optionally, the nodes' documents. What is None follows from the files."""
-    read = read_link_files(Path(path), _path(documents), columns, _path(aliases), bipartite)
-    return link_graph(*read, directed, bipartite)
+    read = read_link_files(
+        Path(path), _path(documents), columns, _path(aliases), bipartite, encoding
+    )
+    return link_graph(*read, directed, bipartite, static_text)
 
 
 def read_papers(
@@ -44,12 +48,14 @@ def read_papers(
     min_papers: int | None = 1,
     columns: Chosen = None,
     aliases: str | Path | None = None,
+    encoding: str | None = None,
 ) -> Graph:
     """Read tables or exports of papers as a network of authors."""
     files = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
     if not files:
         raise InputError("no file of papers is given")
-    return paper_graph(read_paper_files(files, columns, _path(aliases)), network, min_papers)
+    papers = read_paper_files(files, columns, _path(aliases), encoding=encoding)
+    return paper_graph(papers, network, min_papers)
 
 
 def load_dataset(
@@ -72,6 +78,7 @@ def from_pandas(
     directed: bool = False,
     nodes: Iterable[object] = (),
     bipartite: bool | None = None,
+    static_text: bool = False,
 ) -> Graph:
     """Take frames with the columns of the clean tables. Node ids stay as they are.
 
@@ -79,11 +86,17 @@ def from_pandas(
     """
     listed = pd.DataFrame({"node": pd.Series(list(nodes))})
     return link_graph(
-        replace(_links(links), nodes=listed), _documents(documents), directed, bipartite
+        replace(_links(links), nodes=listed),
+        _documents(documents),
+        directed,
+        bipartite,
+        static_text,
     )
 
 
-def from_networkx(graph: nx.Graph, bipartite: bool | None = None) -> Graph:
+def from_networkx(
+    graph: nx.Graph, bipartite: bool | None = None, static_text: bool = False
+) -> Graph:
     """Take link attributes `time` and `weight`, and node attributes `text` and `bipartite`."""
     links, nodes = ListedGraph.of(graph).frames()
     if "weight" in links:
@@ -95,7 +108,7 @@ def from_networkx(graph: nx.Graph, bipartite: bool | None = None) -> Graph:
     texts = [(node, text) for node, text in graph.nodes(data="text") if text]
     documents = pd.DataFrame(texts, columns=["node", "text"], dtype=object) if texts else None
     read = replace(_links(links), nodes=listed)
-    return link_graph(read, _documents(documents), graph.is_directed(), bipartite)
+    return link_graph(read, _documents(documents), graph.is_directed(), bipartite, static_text)
 
 
 def _path(path: str | Path | None) -> Path | None:

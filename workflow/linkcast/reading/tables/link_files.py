@@ -30,10 +30,10 @@ def read_link_files(
     encoding: str | None = None,
 ) -> tuple[Links, Documents | None]:
     if endings.ending(path) in endings.GRAPH:
-        links, listed = _from_graph_file(path, columns)
+        links, listed = _from_graph_file(path, columns, encoding)
     else:
-        links, listed = _from_table(path, columns, bipartite), None
-    described = node_files.read_nodes(documents, columns, links) if documents else listed
+        links, listed = _from_table(path, columns, bipartite, encoding), None
+    described = node_files.read_nodes(documents, columns, links, encoding) if documents else listed
     if listed is None and described is not None and "label" in described.cells:
         listed = described
     if listed is not None:
@@ -49,7 +49,7 @@ def read_link_files(
     elif described is not None:
         texts = records.documents(described)
     if aliases:
-        table = read_aliases(aliases)
+        table = read_aliases(aliases, encoding)
         known = [links.rows[end] for end in ENDS] + ([texts.authorship["node"]] if texts else [])
         links = _renamed(replace(links, notes=links.notes | merged(table, known, aliases)), table)
         if texts:
@@ -93,8 +93,8 @@ def _renamed(links: Links, names: pd.Series) -> Links:
     return replace(links, rows=rows, nodes=nodes)
 
 
-def _from_graph_file(path: Path, columns: Chosen) -> tuple[Links, Table]:
-    graph, form = formats.read_graph_file(path)
+def _from_graph_file(path: Path, columns: Chosen, encoding: str | None) -> tuple[Links, Table]:
+    graph, form = formats.read_graph_file(path, encoding)
     links, nodes = graph.frames()
     if links.empty:
         raise InputError(f"{path}: holds no links")
@@ -111,9 +111,9 @@ def _from_graph_file(path: Path, columns: Chosen) -> tuple[Links, Table]:
     )
 
 
-def _from_table(path: Path, columns: Chosen, bipartite: bool | None) -> Links:
+def _from_table(path: Path, columns: Chosen, bipartite: bool | None, encoding: str | None) -> Links:
     own = LINKS.choose(columns)
-    table = _with_times(read_table(path, own, edge_lists.parse), own)
+    table = _with_times(read_table(path, own, edge_lists.parse, encoding), own)
     table = records.with_string_ids(mail.one_row_a_recipient(table), *ENDS)
     links = _with_direction(records.links(table), table)
     titles = [table.titles[end] for end in ENDS]

@@ -26,8 +26,12 @@ DATED = r"(1[89]|20)\d\d(-(0[1-9]|1[0-2])(-\d\d)?)?(?!\d)"
 KIND_COLUMNS = ("bipartite", "kind", "type", "mode", "nodetype")
 
 
-def read_nodes(path: Path, chosen: Chosen, links: Links) -> Table:
-    table = with_string_ids(_folder(path), "node") if path.is_dir() else _file(path, chosen, links)
+def read_nodes(path: Path, chosen: Chosen, links: Links, encoding: str | None) -> Table:
+    table = (
+        with_string_ids(_folder(path, encoding), "node")
+        if path.is_dir()
+        else _file(path, chosen, links, encoding)
+    )
     if (
         links.nodes is None
         or "id" not in links.nodes
@@ -48,13 +52,13 @@ def read_nodes(path: Path, chosen: Chosen, links: Links) -> Table:
     return table
 
 
-def _file(path: Path, chosen: Chosen, links: Links) -> Table:
+def _file(path: Path, chosen: Chosen, links: Links, encoding: str | None) -> Table:
     # A chosen time is that of the links, and positions are those in their table.
     own = NODES.choose(chosen).chosen
     named = {role: own[role] for role in ("node", "text", "label") if own.get(role)}
     kinds = [] if links.nodes is None else links.nodes.get("column", pd.Series()).unique()
     known_as = {**NODES.known_as, "node": " ".join([NAMES["node"], *map(folded, kinds)])}
-    table = read_table(path, replace(NODES, chosen=named, known_as=known_as))
+    table = read_table(path, replace(NODES, chosen=named, known_as=known_as), encoding=encoding)
     if folded(table.titles["node"]) == "node" and "text" in table.cells and "label" not in named:
         # The clean table, whose ids are the names.
         titles = {role: title for role, title in table.titles.items() if role != "label"}
@@ -114,7 +118,7 @@ def kinds(nodes: Table, links: pd.DataFrame) -> pd.Series | None:
     return None
 
 
-def _folder(folder: Path) -> Table:
+def _folder(folder: Path, encoding: str | None) -> Table:
     """NODE.txt, or any number of NODE/NAME.txt, where a NAME that starts with a date is dated."""
     files = [path.relative_to(folder) for path in visible_files(folder)]
     texts = [path for path in files if ending(path) in TEXT_ENDINGS]
@@ -127,7 +131,7 @@ def _folder(folder: Path) -> Table:
         node = path.parts[0] if path.parent.name else stem
         # A text dated by its year alone is known only at that year's end.
         last_day = date and (date[0] if date[2] else f"{date[0]}-12-31")
-        rows.append((node, read_text(folder / path), last_day))
+        rows.append((node, read_text(folder / path, encoding), last_day))
     frame = pd.DataFrame(rows, columns=["node", "text", "time"], dtype="str")
     table = from_frame(
         frame, DOCUMENTS, str(folder), lambda row: str(texts[row]), "folder of texts"
