@@ -15,6 +15,7 @@ from linkcast.reading.tables.table_files import with_header
 
 WEB_OF_SCIENCE, SCOPUS, OPENALEX = "Web of Science", "Scopus", "OpenAlex"
 MAX_LINES_NAMED = 10
+OPENALEX_BYLINE = 100  # it lists no more of a work's authors
 
 
 def _columns(required: str, **known_as: str) -> Columns:

@@ -76,7 +76,9 @@ def papers(tables: Sequence[Table], dated: bool = False) -> Documents:
         share = len(matched) / len(written)
         facts["References matched"] = f"{len(matched):,} of {len(written):,} ({share:.1%})"
     citations = matched.loc[possible].sort_values(["citing", "cited"])
-    rows = distinct[["id", "time", "title"]]
+    named = np.bincount(authorship["document"], minlength=len(distinct))
+    byline = np.maximum(named, records.groupby("document")["byline"].max())
+    rows = distinct[["id", "time", "title"]].assign(byline=byline)
     return Documents(rows, distinct["text"], authorship, citations, notes, facts, is_export)
 
 
@@ -106,6 +108,8 @@ def _records(table: Table, dated: bool) -> pd.DataFrame:
         )
     doi = paper_ids(table.text("doi"))
     own = paper_ids(table.text("id"))
+    authors = author_lists(table, source)
+    is_cut = (authors.map(len) == databases.OPENALEX_BYLINE) & (source == databases.OPENALEX)
     return pd.DataFrame(
         {
             "id": own.where(own != "", doi),
@@ -114,7 +118,8 @@ def _records(table: Table, dated: bool) -> pd.DataFrame:
             "title": title,
             "text": title + "\n" + abstract,
             "has_abstract": abstract != "",
-            "authors": author_lists(table, source),
+            "authors": authors,
+            "byline": is_cut * (databases.OPENALEX_BYLINE + 1),
             **{role: table.text(role) for role in ("references", "volume", "page")},
             "source": source or "",
             "file": table.name,
