@@ -9,10 +9,12 @@ from scipy import linalg, sparse
 from linkcast.compiled import vectorised
 
 DIRECT_NODES = 4000  # up to here, inverting the matrix is quicker than iterating
-TOLERANCE = 1e-11
-RELATIVE_TOLERANCE = 1e-6
-LANES, EXACT_LANES = 128, 64  # sources that walk together
-SPARSE = 80  # cells for each entry, from where iterating to the large sums is quicker
+TOLERANCE, SINGLE_TOLERANCE = 1e-11, 1e-7  # absolute errors, in double and in single precision
+RELATIVE_TOLERANCE = 1e-6  # of each sum, where even the tiny ones must be exact
+LANES, EXACT_LANES = 128, 64  # sources that are iterated together
+SPARSE = 80  # with more cells than this for each entry, iterating finds the large sums sooner
+VECTOR = 16  # numbers in the widest vector instruction
+CACHE_LINE = 64  # bytes
 
 
 class PathSum:
@@ -27,14 +29,18 @@ class PathSum:
         return linalg.inv(system, overwrite_a=True, check_finite=False)
 
     def rows(self, sources: np.ndarray, exact: bool = True) -> np.ndarray:
-        """If `exact`, even the tiny sums of far nodes are. Otherwise only the large ones."""
+        """The rows of the `sources`.
+
+        If `exact`, even the tiny sums of far nodes have a small relative error. Otherwise only the
+        large sums do, which is enough to rank the best targets.
+        """
         size, step = self.step.shape[0], self.step
         is_sparse = size > DIRECT_NODES / 4 and size**2 > SPARSE * (step.nnz + 2 * size)
         if size <= DIRECT_NODES and (exact or not is_sparse):
             return self.inverse[sources]
         # Single precision halves the memory that a large graph's steps wait for.
         kind, tolerance = (
-            (float, TOLERANCE) if exact or size <= DIRECT_NODES else (np.float32, 1e-7)
+            (float, TOLERANCE) if exact or size <= DIRECT_NODES else (np.float32, SINGLE_TOLERANCE)
         )
         rate = self.radius / (1 + np.sqrt(1 - self.radius**2))
         steps = int(np.log(tolerance) / np.log(max(rate, tolerance))) + 1
@@ -48,12 +54,12 @@ class PathSum:
     def _chebyshev(
         self, values: np.ndarray, sources: np.ndarray, steps: int, exact: bool
     ) -> np.ndarray:
-        """A column for each source, padded to whole vectors."""
-        shape = self.step.shape[0], 16 * ceil(len(sources) / 16)
+        """Chebyshev iteration. The result has a column for each source, padded to whole vectors."""
+        shape = self.step.shape[0], VECTOR * ceil(len(sources) / VECTOR)
         previous, current = (_aligned_zeros(shape, values.dtype) for _ in range(2))
         start = sources, np.arange(len(sources))
         current[start], momentum, step = 1, 2.0, 0
-        while step < steps or (exact and not _is_settled(previous, current)):
+        while step < steps or (exact and not _has_converged(previous, current)):
             momentum, step = 1 / (1 - self.radius**2 * momentum / 4), step + 1
             _step(
                 self.step.indptr,
@@ -69,10 +75,10 @@ class PathSum:
 
 
 def _aligned_zeros(shape: tuple[int, int], kind: np.dtype) -> np.ndarray:
-    """A vector that straddles two cache lines takes twice as long to load."""
+    """Zeros that start on a cache line: a vector that straddles two is slow to load."""
     size = shape[0] * shape[1] * kind.itemsize
-    memory = np.zeros(size + 64, np.uint8)
-    return memory[-memory.ctypes.data % 64 :][:size].view(kind).reshape(shape)
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(kind).reshape(shape)
 
 
 @vectorised
@@ -110,7 +116,7 @@ def _step(
 
 
 @vectorised
-def _is_settled(previous: np.ndarray, current: np.ndarray) -> bool:
+def _has_converged(previous: np.ndarray, current: np.ndarray) -> bool:
     for old, new in zip(previous.ravel(), current.ravel()):  # noqa: B905
         if abs(new - old) > RELATIVE_TOLERANCE * abs(new) + 1e-300:
             return False

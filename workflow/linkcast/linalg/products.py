@@ -12,12 +12,12 @@ Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def arrays(matrix: sparse.csr_array) -> Arrays:
-    """Starts, columns and values, which a compiled loop can take."""
+    """A matrix's row starts, columns and values, which a compiled loop can take."""
     return matrix.indptr, matrix.indices, matrix.data
 
 
 def times_dense(matrix: sparse.csr_array, dense: np.ndarray, symmetric: bool = False) -> np.ndarray:
-    """`matrix @ dense`. Of a product that is known to be `symmetric`, half is computed."""
+    """`matrix @ dense`. If the product is known to be `symmetric`, only half is computed."""
     product = np.empty((matrix.shape[0], dense.shape[1]))
     for start in range(0, dense.shape[1], TILE):
         own = slice(start, start + TILE)

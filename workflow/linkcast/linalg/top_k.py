@@ -1,4 +1,4 @@
-"""Sparse rows that are kept short, so that no hub makes a product dense."""
+"""The largest entries of sparse rows and products. Short rows keep hubs from making them dense."""
 
 import numpy as np
 from scipy import sparse
@@ -7,7 +7,7 @@ from linkcast.compiled import compiled
 
 
 def largest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
-    """Each row's `count` largest entries."""
+    """The matrix with only the `count` largest entries of each row."""
     if np.diff(matrix.indptr).max(initial=0) <= count:
         return matrix
     return top_product(matrix, sparse.eye_array(matrix.shape[1], format="csr"), count)
@@ -18,17 +18,20 @@ def top_product(
 ) -> sparse.csr_array:
     """The `count` largest entries in each row of `left @ right`, which is never held whole.
 
-    Neither matrix has a negative entry. Of equal entries, those that are met first are kept.
+    Neither matrix may have a negative entry. Of equal entries, those that are met first are kept.
+    With `diagonal` false, no row keeps its own column.
     """
     terms = np.append(0, np.cumsum(np.diff(right.indptr)[left.indices]))
     room = np.minimum(np.diff(terms[left.indptr]), count).sum()
-    parts = _top_product(*plain(left), *plain(right), right.shape[1], count, room, diagonal)
+    parts = _top_product(
+        *typed_arrays(left), *typed_arrays(right), right.shape[1], count, room, diagonal
+    )
     # Two transpositions are the quickest way to sort the columns.
     return sparse.csr_array(parts, shape=(left.shape[0], right.shape[1])).tocsc().tocsr()
 
 
-def plain(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Starts, columns and values, always of the same types, so that a loop is compiled once."""
+def typed_arrays(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A matrix's CSR arrays, always of the same types, so that a loop is compiled only once."""
     return (
         matrix.indptr.astype(np.int64, copy=False),
         matrix.indices.astype(np.int32, copy=False),
@@ -58,7 +61,7 @@ def _top_product(
             middle, value = left_columns[step], left_values[step]
             for entry in range(np.uint64(starts[middle]), np.uint64(starts[middle + 1])):
                 column, term = np.uint64(columns[entry]), value * values[entry]
-                met[np.uint64(found)] = column  # overwritten next unless it is new: no branch
+                met[np.uint64(found)] = column  # kept only if new, without a branch
                 found += (total[column] == 0) & (term > 0)
                 total[column] += term
         if not diagonal:

@@ -9,7 +9,7 @@ from scipy import sparse
 from linkcast.graph.graph import Graph
 from linkcast.linalg.top_k import largest
 from linkcast.methods.heuristics.baselines import RecentActivity
-from linkcast.text.tfidf import node_vectors, rarity, unit_vectors
+from linkcast.text.tfidf import document_vectors, inverse_document_frequency, node_vectors
 from linkcast.text.words import WordCounts
 
 WORDS_A_NODE = 500
@@ -30,7 +30,7 @@ class Profiles:
         known = np.flatnonzero(position >= 0)
         shape = len(text.words), len(self.words)
         into_own = sparse.csr_array((np.ones(len(known)), (known, position[known])), shape)
-        return unit_vectors(text.counts @ into_own, self.rarity)
+        return document_vectors(text.counts @ into_own, self.rarity)
 
     def scores(self, query: sparse.csr_array, power: float) -> np.ndarray:
         return (query @ self.vectors.T).toarray() * self.activity**power
@@ -44,7 +44,12 @@ def profiles(graph: Graph) -> Profiles:
     else:
         vectors = graph.text_vectors
     activity = RecentActivity().fit(graph).activity_ if graph.clock else graph.degree
-    return Profiles(largest(vectors, WORDS_A_NODE), text.words, rarity(text.counts), 1 + activity)
+    return Profiles(
+        largest(vectors, WORDS_A_NODE),
+        text.words,
+        inverse_document_frequency(text.counts),
+        1 + activity,
+    )
 
 
 def open_nodes(graph: Graph) -> np.ndarray:

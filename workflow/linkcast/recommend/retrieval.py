@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.graph.graph import Graph
-from linkcast.linalg.matrices import scaled, shares, unit_rows, with_values
+from linkcast.linalg.matrices import row_stochastic, scaled, unit_rows, with_values
 from linkcast.linalg.top_k import largest, top_product
 
 ALL_PAIRS_NODES = 100_000  # up to here, every target is a candidate
@@ -28,7 +28,7 @@ class Retriever:
         links = sparse.csr_array((worth, (edges["source"], edges["target"])), (size, size))
         links = links + links.T
         activity = links.sum(axis=1)
-        self.step = largest(shares(scaled(links, columns=activity**0.25)), BRANCHES).astype(
+        self.step = largest(row_stochastic(scaled(links, columns=activity**0.25)), BRANCHES).astype(
             np.float32
         )
         by_activity = np.argsort(-activity, kind="stable")

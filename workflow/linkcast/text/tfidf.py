@@ -1,27 +1,31 @@
-"""TF-IDF vectors of documents and of the nodes that wrote them."""
+"""TF-IDF vectors of documents and of the nodes that wrote them.
+
+A word weighs (1 + log count) idf, as in scikit-learn's `TfidfTransformer(sublinear_tf=True)`.
+"""
 
 import numpy as np
 from scipy import sparse
 
-from linkcast.linalg.matrices import unit_rows, with_values
+from linkcast.linalg.matrices import column_counts, unit_rows, with_values
+
+
+def inverse_document_frequency(counts: sparse.csr_array, floor: float = 1) -> np.ndarray:
+    """Each word's floor + log((1 + documents) / (1 + documents that have the word))."""
+    return floor + np.log((1 + counts.shape[0]) / (1 + column_counts(counts)))
+
+
+def tfidf(counts: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
+    """The weight of each word in each document."""
+    return with_values(counts, (1 + np.log(counts.data)) * idf[counts.indices])
+
+
+def document_vectors(counts: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
+    """The documents' TF-IDF vectors, of unit length."""
+    return unit_rows(tfidf(counts.astype(float), idf))
 
 
 def node_vectors(counts: sparse.csr_array, authorship: sparse.csr_array) -> sparse.csr_array:
-    """Each node's documents, of unit length, added up and brought to unit length again."""
+    """The sum of each node's document vectors, brought to unit length."""
     written = np.unique(authorship.indices)
-    return unit_rows(authorship[:, written] @ unit_vectors(counts[written], rarity(counts)))
-
-
-def unit_vectors(counts: sparse.csr_array, rarity: np.ndarray) -> sparse.csr_array:
-    return unit_rows(weighted(counts.astype(float), rarity))
-
-
-def weighted(counts: sparse.csr_array, rarity: np.ndarray) -> sparse.csr_array:
-    """A word weighs 1 + log(count) times its rarity."""
-    return with_values(counts, (1 + np.log(counts.data)) * rarity[counts.indices])
-
-
-def rarity(counts: sparse.csr_array) -> np.ndarray:
-    """Each word's smoothed inverse document frequency."""
-    frequency = np.bincount(counts.indices, minlength=counts.shape[1])
-    return 1 + np.log((1 + counts.shape[0]) / (1 + frequency))
+    documents = document_vectors(counts[written], inverse_document_frequency(counts))
+    return unit_rows(authorship[:, written] @ documents)

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.compiled import vectorised
-from linkcast.linalg.matrices import lengths, unit_rows
+from linkcast.linalg.matrices import row_norms, unit_rows
 from linkcast.linalg.products import Arrays
-from linkcast.linalg.top_k import plain
+from linkcast.linalg.top_k import typed_arrays
 
 LANES = 16  # the most profiles in one space: an entry meets them all in a vector instruction
 
@@ -20,12 +20,12 @@ class Space:
         assert 0 < len(profiles) <= LANES
         self.names = list(profiles)
         stacked = sparse.vstack(list(profiles.values()), format="csr", dtype=np.float32)
-        self.lengths = lengths(stacked).reshape(len(profiles), -1)
+        self.lengths = row_norms(stacked).reshape(len(profiles), -1)
         # A node's profiles lie together, so that a pair waits for memory only once.
         by_node = np.arange(stacked.shape[0]).reshape(len(profiles), -1).T.ravel()
         stacked = unit_rows(stacked)[by_node]
         stacked.sort_indices()
-        self.width, self.unit = stacked.shape[1], plain(stacked)
+        self.width, self.unit = stacked.shape[1], typed_arrays(stacked)
         self.longest = int(np.diff(stacked.indptr[:: len(profiles)]).max(initial=0))
 
     def cosines(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.compiled import vectorised
-from linkcast.linalg.matrices import shares, unit
+from linkcast.linalg.matrices import row_stochastic, unit_vectors
 from linkcast.methods.base import blocks
 
 DEPTHS = (2, 6, 16)  # steps of averaging
@@ -21,7 +21,7 @@ def diffused(start: np.ndarray, walk: sparse.csr_array) -> dict[int, np.ndarray]
         vectors = 0.2 * vectors + 0.8 * (walk @ vectors)
         if depth in DEPTHS:
             # Or all the vectors of a large component would end up alike.
-            vectors = views[depth] = unit(_centred(unit(vectors)))
+            vectors = views[depth] = unit_vectors(_centred(unit_vectors(vectors)))
     return views
 
 
@@ -59,12 +59,14 @@ def own_words(text: sparse.csr_array, adjacency: sparse.csr_array, dimensions: i
     """
     text = text[:, np.bincount(text.indices, minlength=text.shape[1]) > 1].astype(np.float32)
 
-    around = shares(adjacency + sparse.eye_array(text.shape[0], format="csr")).astype(np.float32)
+    around = row_stochastic(adjacency + sparse.eye_array(text.shape[0], format="csr")).astype(
+        np.float32
+    )
     axes = np.random.default_rng(0).standard_normal((text.shape[1], dimensions), np.float32)
     for _ in range(3):
         means = _centred(around @ (around @ (text @ axes)))
         axes = _orthonormal(text.T @ (around.T @ (around.T @ means)))
-    return unit(_centred(text @ axes))
+    return unit_vectors(_centred(text @ axes))
 
 
 def _orthonormal(columns: np.ndarray) -> np.ndarray:

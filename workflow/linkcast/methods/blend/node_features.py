@@ -7,11 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.graph.graph import Graph
-from linkcast.linalg.matrices import damped, scaled, shares, unit_rows
+from linkcast.linalg.matrices import discount_hubs, row_stochastic, scaled, unit_rows
 from linkcast.linalg.top_k import largest, top_product
 from linkcast.methods.blend.diffusion import crowding, diffused, own_words
 from linkcast.methods.blend.sampling import ages
-from linkcast.text.tfidf import weighted
+from linkcast.text.tfidf import tfidf
 
 Group = Literal["structure", "time", "text", "kernel"]
 Named = dict[str, sparse.csr_array]
@@ -47,10 +47,10 @@ class Portraits:
             self._add_structure()
         if "text" in self.groups:
             self._add_text()
-        walk = self.moves = shares(largest(self.moves, self.length))
+        walk = self.moves = row_stochastic(largest(self.moves, self.length))
         for _ in range(2):
             walk = self._product(itself + 1.5 * walk, self.moves)
-        self.over_nodes["walk"] = damped(walk)
+        self.over_nodes["walk"] = discount_hubs(walk)
         if "kernel" in self.groups:
             self._add_surroundings()
 
@@ -89,18 +89,18 @@ class Portraits:
         graph = self.graph
         for way, arcs in self._ways(graph.arcs).items():
             self.counts[f"degree {way}"] = arcs.sum(axis=1)
-            self.over_nodes[f"links {way}"] = largest(damped(arcs), 4 * self.length)
+            self.over_nodes[f"links {way}"] = largest(discount_hubs(arcs), 4 * self.length)
         if "time" in self.groups or "weight" in graph.edges:
             for way, links in self.links.items():
-                self.over_nodes[f"strong {way}"] = largest(damped(links), 2 * self.length)
-        step = shares(sum(self.links.values())) + 0.3 * shares(graph.adjacency)
-        self.moves = step = shares(largest(step, self.length))
+                self.over_nodes[f"strong {way}"] = largest(discount_hubs(links), 2 * self.length)
+        step = row_stochastic(sum(self.links.values())) + 0.3 * row_stochastic(graph.adjacency)
+        self.moves = step = row_stochastic(largest(step, self.length))
         self.over_nodes["two steps"] = self._product(step, step)
         if "time" in self.groups:
             self.counts["neighbours' new links"] = step @ self.counts["new links out 0.12"]
         if graph.directed:
-            peers = self._nearest(largest(damped(self.links["out"]), 2 * self.length))
-            links = largest(unit_rows(damped(self.links["out"])), self.length)
+            peers = self._nearest(largest(discount_hubs(self.links["out"]), 2 * self.length))
+            links = largest(unit_rows(discount_hubs(self.links["out"])), self.length)
             self.over_nodes["peers' links"] = self._product(peers, links)
 
     def _add_text(self) -> None:
@@ -111,7 +111,7 @@ class Portraits:
         if not len(graph.titles):  # equal texts of several nodes are one document
             users = graph.authorship.sum(axis=0) @ counts.sign()
         rarity *= users > 1
-        documents = unit_rows(largest(weighted(counts, rarity), 3 * length))
+        documents = unit_rows(largest(tfidf(counts, rarity), 3 * length))
         age = ages(graph.document_times) * ("time" in self.groups)
         worth = 0.5 ** (age / HALF_LIFE)
         recent = scaled(graph.authorship, columns=worth)
@@ -122,7 +122,7 @@ class Portraits:
                 self.counts[f"documents {half_life}"] = graph.authorship @ 0.5 ** (age / half_life)
         text = unit_rows(text)
         alike = self.over_nodes["alike"] = self._nearest(text).power(2)
-        self.moves = self.moves + 0.5 * shares(alike + alike.T)
+        self.moves = self.moves + 0.5 * row_stochastic(alike + alike.T)
         if self.papers:
             self._add_papers(documents, text, recent, worth)
 
@@ -133,12 +133,12 @@ class Portraits:
         if "text" in self.groups:
             text, alike = unit_rows(self.over_words["text"]), self.over_nodes["alike"]
             words = self.vectors["own words"] = own_words(text, adjacency, dimensions)
-            by_links = shares(ties + 1.5 * shares(alike + alike.T))
+            by_links = row_stochastic(ties + 1.5 * row_stochastic(alike + alike.T))
             starts = {"words by moves": (words, self.moves), "words by links": (words, by_links)}
         else:  # random vectors stand for the nodes themselves, being nearly at right angles
             shape = ties.shape[0], dimensions
             marks = np.random.default_rng(0).standard_normal(shape, np.float32)
-            starts = {"nodes": (marks, shares(ties))}
+            starts = {"nodes": (marks, row_stochastic(ties))}
         for name, (start, walk) in starts.items():
             self.vectors |= {f"{name}, {d} away": v for d, v in diffused(start, walk).items()}
         self.counts |= {f"crowding of {name}": crowding(v) for name, v in self.vectors.items()}
@@ -162,9 +162,9 @@ class Portraits:
 
         over["wrote"] = written
         over["near text"] = self._product(text, documents.T.tocsr()).power(2)
-        over["cites"] = references = self._product(recent, damped(cites))
+        over["cites"] = references = self._product(recent, discount_hubs(cites))
         over["cited by"] = self._product(written, cited_by)
-        coupled = self._product(references, damped(cited_by.T.tocsr()).T.tocsr())
+        coupled = self._product(references, discount_hubs(cited_by.T.tocsr()).T.tocsr())
         over["co-cited"] = self._product(coupled, cites)
         heat = cited_by.sum(axis=1)
         promise = 2 * worth * heat.sum() / max(len(heat), 1)  # of a paper too new to be cited
@@ -172,13 +172,15 @@ class Portraits:
         if graph.directed:  # the other network of the same authors
             other = top_product(recent, authors, self.length, diagonal=False).sqrt()
             self.over_nodes["co-authors"] = other
-            self.counts["co-authors' documents"] = shares(other) @ recent.sum(axis=1)
+            self.counts["co-authors' documents"] = row_stochastic(other) @ recent.sum(axis=1)
             over["co-authors cite"] = self._product(other, unit_rows(references))
         else:
             other = top_product(references, authors, self.length, diagonal=False).sqrt()
-            self.over_nodes["cited authors"] = damped(other)
-            self.over_nodes["citing authors"] = largest(damped(other.T.tocsr()), 2 * self.length)
-        self.moves = self.moves + (1 if graph.directed else 0.5) * shares(other + other.T)
+            self.over_nodes["cited authors"] = discount_hubs(other)
+            self.over_nodes["citing authors"] = largest(
+                discount_hubs(other.T.tocsr()), 2 * self.length
+            )
+        self.moves = self.moves + (1 if graph.directed else 0.5) * row_stochastic(other + other.T)
 
     def _matrix(self, values: np.ndarray) -> sparse.csr_array:
         edges = self.graph.edges

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
 from linkcast.graph.splits import split
-from linkcast.linalg.matrices import scaled, unit
+from linkcast.linalg.matrices import scaled, unit_vectors
 from linkcast.linalg.top_k import largest
 from linkcast.methods.base import Count, Method, Positive, Seed, State, blocks
 from linkcast.methods.blend.sampling import ages, draw_examples, draw_sources, earlier_cuts
@@ -78,7 +78,7 @@ class SupervisedKernel(Method):
         self.factors_ = [(left.free @ state["ridge"], right.free)]
         if self.ends and self.classes == 2:
             sides = (left,) if left is right else (left, right)
-            around = [unit(side.kernel.summary["neighbor_interests"]) for side in sides]
+            around = [unit_vectors(side.kernel.summary["neighbor_interests"]) for side in sides]
             vectors = [left.kernel.summary["interests"], *around]
             self.factors_ += product(vectors, vectors)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linkcast.graph.ages import recent_links
 from linkcast.graph.clock import Clock
 from linkcast.graph.graph import Graph
 from linkcast.methods.base import Method, Positive, Seed, State
@@ -36,16 +37,8 @@ class RecentActivity(Pointwise):
     needs_times = True
 
     def prepare(self, graph: Graph, state: State) -> None:
-        time = graph.edges["time"].to_numpy()
-        age = time.max(initial=-np.inf) - time
-        if self.half_life is None:
-            half_life = age.max(initial=0) / 5 or 1
-        else:
-            half_life = self.half_life * (MICROSECONDS_A_DAY if graph.clock is Clock.DATES else 1)
-        share = 0.5 ** (age / half_life)
-        self.activity_ = np.bincount(graph.edges["source"], share, len(graph.nodes)) + np.bincount(
-            graph.edges["target"], share, len(graph.nodes)
-        )
+        ticks = MICROSECONDS_A_DAY if graph.clock is Clock.DATES else 1
+        self.activity_ = recent_links(graph, self.half_life and self.half_life * ticks)
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return self.activity_[sources] * self.activity_[targets]
