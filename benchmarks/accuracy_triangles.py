@@ -33,7 +33,7 @@ def by_source(seed=0):
     rng = np.random.default_rng(seed)  # the same halves as `srw.compare`
     halves = [np.array_split(rng.permutation(len(cases)), 2) for _ in range(srw.HALVINGS)]
     for training, testing in [*halves, *(pair[::-1] for pair in halves)]:
-        is_link = np.concatenate([cases[i].origin.is_destination for i in training])
+        is_link = np.concatenate([cases[i].query.is_destination for i in training])
         source = np.repeat(np.arange(len(training)), [len(features[i]) for i in training])
         lessons = perceptron.Lessons(
             np.vstack([features[i] for i in training]), is_link, np.zeros(len(source)),
@@ -61,7 +61,7 @@ def _described(graph, cases, seed):
         source = np.searchsorted(np.flatnonzero(graph.joined <= time), case.node)
         friends = np.append(past.adjacency[[source]].indices, source)
         ball = np.union1d(friends, past.adjacency[friends].indices)
-        targets = ball[case.origin.candidates]
+        targets = ball[case.query.candidates]
         features.append(pairs.features(np.full(len(targets), source), targets))
         scores.append(perceptron.Perceptron.of(state).log_odds(features[-1]))
     return features, scores, pairs.names
@@ -75,5 +75,5 @@ def _halfway(graph, node):
 
 
 def _row(name, case, scores):
-    truth = case.origin.is_destination
+    truth = case.query.is_destination
     return name, case.node, auc(scores, truth), hits(scores, truth, srw.TOP)

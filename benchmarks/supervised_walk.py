@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from linkcast.graph.of_papers import paper_graph
-from linkcast.methods.supervised_walk.biased_walk import descend
+from linkcast.methods.supervised_walk.biased_walk import minimise_loss
 from linkcast.reading.datasets.registry import dataset
 from linkcast.reproduce.srw import protocol as srw
 from linkcast.reproduce.srw import synthetic as srw_synthetic
@@ -27,19 +27,19 @@ def total(losses, weights):
     return sum(values), sum(gradients)
 
 
-def compare(name, walk, origins, free):
+def compare(name, walk, queries, free):
     def fresh_losses():
-        copies = [replace(origin, terrain=replace(origin.terrain)) for origin in origins]
-        return [partial(walk.loss, origin=origin) for origin in copies]
+        copies = [replace(query, network=replace(query.network)) for query in queries]
+        return [partial(walk.loss, query=query) for query in copies]
 
     def replay(losses):
         return np.array([total(losses, weights)[1] for weights in asked])
 
     asked, losses = [], fresh_losses()
-    descend(lambda weights: asked.append(weights) or total(losses, weights), free, 1, 30)
+    minimise_loss(lambda weights: asked.append(weights) or total(losses, weights), free, 1, 30)
     ours, seconds = timed(lambda: replay(fresh_losses()))
     theirs, their_seconds = timed(
-        lambda: replay([SlidesWalk(walk, origin, free, walk.tolerance).loss for origin in origins])
+        lambda: replay([SlidesWalk(walk, query, free, walk.tolerance).loss for query in queries])
     )
     difference = np.abs(ours * free - theirs).max() / np.abs(theirs).max()
     row(name, free.sum(), their_seconds, seconds, their_seconds / seconds, f"{difference:.0e}")
@@ -55,4 +55,4 @@ for name in ("hep-th", "vis"):
     cases = srw.cases(paper_graph(replace(papers, texts=papers.rows["title"]), "coauthor", 1))
     for types in (1, 6):
         free = np.ones((types, len(srw.FEATURES) + 2), bool)
-        compare(f"{name} co-authors", srw.WALK, [case.origin for case in cases[::2]], free)
+        compare(f"{name} co-authors", srw.WALK, [case.query for case in cases[::2]], free)

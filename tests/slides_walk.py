@@ -7,29 +7,29 @@ from linkcast.methods.supervised_walk.walk_loops import EDGE_TYPES
 
 
 class SlidesWalk:
-    def __init__(self, walk, origin, free, tolerance):
-        self.walk, self.origin, self.free, self.tolerance = walk, origin, free, tolerance
-        self.adjacency = origin.terrain.adjacency
+    def __init__(self, walk, query, free, tolerance):
+        self.walk, self.query, self.free, self.tolerance = walk, query, free, tolerance
+        self.adjacency = query.network.adjacency
         self.tail, head = self.adjacency.nonzero()
-        features = np.column_stack([origin.terrain.features, origin.friends[head]])
-        kind = EDGE_TYPES[origin.hops[self.tail], origin.hops[head]] * (len(free) > 1)
+        features = np.column_stack([query.network.features, query.common_friends[head]])
+        kind = EDGE_TYPES[query.hops[self.tail], query.hops[head]] * (len(free) > 1)
         by_type = np.eye(len(free))[kind][:, :, None] * features[:, None, :]
         self.features = np.asfortranarray(by_type[:, free])
 
     def loss(self, weights):
         """The sum of h, and its gradient."""
-        walk, origin, size = self.walk, self.origin, self.adjacency.shape[0]
+        walk, query, size = self.walk, self.query, self.adjacency.shape[0]
         logit = self.features @ weights[self.free]
         strength = special.expit(logit) if walk.strength == "logistic" else np.exp(logit)
         slope = strength * (1 - strength) if walk.strength == "logistic" else strength
         total = np.bincount(self.tail, strength, size)[self.tail]
         step = self._transposed(strength / total)
-        restart = walk.restart * (np.arange(size) == origin.source)
+        restart = walk.restart * (np.arange(size) == query.source)
         visits = self._iterate(step, restart, np.full(size, 1 / size))
 
-        mass, width = visits[origin.candidates].sum(), walk.width / len(origin.candidates)
+        mass, width = visits[query.candidates].sum(), walk.width / len(query.candidates)
         share = visits / mass
-        h = special.expit((share[origin.others] - share[origin.destinations, None]) / width)
+        h = special.expit((share[query.others] - share[query.destinations, None]) / width)
         pull = h * (1 - h) / width
         pull = np.append(-pull.sum(axis=1), pull.sum(axis=0))
         derivatives = []
@@ -37,8 +37,8 @@ class SlidesWalk:
             change = slope * feature
             change_of_total = np.bincount(self.tail, change, size)[self.tail]
             step_change = self._transposed((change * total - strength * change_of_total) / total**2)
-            moved = self._iterate(step, step_change @ visits, np.zeros(size))[origin.candidates]
-            derivatives.append(pull @ (moved - share[origin.candidates] * moved.sum()) / mass)
+            moved = self._iterate(step, step_change @ visits, np.zeros(size))[query.candidates]
+            derivatives.append(pull @ (moved - share[query.candidates] * moved.sum()) / mass)
         gradient = np.zeros(weights.shape)
         gradient[self.free] = derivatives
         return h.sum(), gradient

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import linkcast
-from linkcast.methods.latent_space.model import (
+from linkcast.methods.latent_space.distances import bernstein_margin
+from linkcast.methods.latent_space.geometry import (
     ball_radius,
     ball_volume,
-    bernstein_margin,
     shared_volume,
 )
 

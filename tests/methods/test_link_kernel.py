@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import linkcast
-from linkcast.methods.graph_kernel.one_class import one_class_svm
+from linkcast.methods.graph_kernel.svm import one_class_svm
 from strategies import networks
 
 

@@ -9,7 +9,7 @@ from sklearn import linear_model, metrics, pipeline, preprocessing, tree
 
 import linkcast
 from linkcast.methods.supervised_walk.arc_features import arc_features, standardised
-from linkcast.methods.supervised_walk.biased_walk import BiasedWalk, Origin, Terrain
+from linkcast.methods.supervised_walk.biased_walk import AttributedGraph, BiasedWalk, Query
 from linkcast.methods.supervised_walk.pair_features import PairFeatures
 from linkcast.reproduce import measures
 from linkcast.reproduce.srw import protocol as srw
@@ -17,13 +17,13 @@ from linkcast.reproduce.srw import synthetic as srw_synthetic
 from slides_walk import SlidesWalk
 
 
-def random_origin(rng):
+def random_query(rng):
     network = nx.gnm_random_graph(25, 50, seed=int(rng.integers(1000)))
     adjacency = linkcast.from_networkx(network).adjacency
     source = max(network, key=network.degree)
     candidates = rng.permutation(list(nx.non_neighbors(network, source)))
-    terrain = Terrain(adjacency, rng.normal(size=(adjacency.nnz, 2)))
-    return Origin(terrain, source, candidates[:4], candidates[4:12])
+    attributed = AttributedGraph(adjacency, rng.normal(size=(adjacency.nnz, 2)))
+    return Query(attributed, source, candidates[:4], candidates[4:12])
 
 
 @given(
@@ -36,14 +36,14 @@ def test_gradient_matches_the_slides_iteration_and_finite_differences(
     seed, types, strength, restart
 ):
     rng = np.random.default_rng(seed)
-    origin, weights = random_origin(rng), rng.normal(size=(types, 3))
+    query, weights = random_query(rng), rng.normal(size=(types, 3))
     walk = BiasedWalk(restart, strength, tolerance=1e-14)
-    loss, gradient = walk.loss(weights, origin)
-    slides = SlidesWalk(walk, origin, np.ones(weights.shape, bool), 1e-14).loss(weights)
+    loss, gradient = walk.loss(weights, query)
+    slides = SlidesWalk(walk, query, np.ones(weights.shape, bool), 1e-14).loss(weights)
     assert loss == pytest.approx(slides[0])
     np.testing.assert_allclose(gradient, slides[1], atol=1e-8)
     differences = approx_fprime(
-        weights.ravel(), lambda w: walk.loss(w.reshape(types, 3), origin)[0], 1e-6
+        weights.ravel(), lambda w: walk.loss(w.reshape(types, 3), query)[0], 1e-6
     )
     np.testing.assert_allclose(gradient.ravel(), differences, atol=1e-4)
 
@@ -53,7 +53,7 @@ def test_visits_equal_weighted_pagerank_however_far():
     adjacency = linkcast.from_networkx(network).adjacency
     features = np.random.default_rng(0).normal(size=(adjacency.nnz, 1))
     visits = BiasedWalk(strength="exponential").visits(
-        np.array([[1.0, 0]]), Origin(Terrain(adjacency, features), 0)
+        np.array([[1.0, 0]]), Query(AttributedGraph(adjacency, features), 0)
     )
     weighted = nx.DiGraph()
     weighted.add_weighted_edges_from(zip(*adjacency.nonzero(), np.exp(features[:, 0]), strict=True))
@@ -149,9 +149,7 @@ def test_sources_and_destinations_equal_a_plain_search(collaborations):
             expected[node] = len(closed), len(candidates)
     found = srw.cases(graph)
     assert len(expected) > 5
-    assert {
-        c.node: (len(c.origin.destinations), len(c.origin.candidates)) for c in found
-    } == expected
+    assert {c.node: (len(c.query.destinations), len(c.query.candidates)) for c in found} == expected
     table, curve = srw.compare(found, 0)
     assert table["method"].nunique() == 16
     plain = table.query("method == 'Random Walk with Restart'")["auc"].mean()

@@ -6,8 +6,8 @@ from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
 import linkcast
-from linkcast.methods.graph_kernel.kernel_ridge import Side, ridge
-from linkcast.methods.graph_kernel.link_kernel import LinkKernel, summarise
+from linkcast.methods.graph_kernel.kernel_ridge import NystroemArms, ridge
+from linkcast.methods.graph_kernel.link_kernel import LinkKernel, walk_statistics
 
 SIZE = 7
 NODES = np.arange(SIZE)
@@ -20,8 +20,8 @@ def small():
 
 
 def side(graph, vectors, steps=None):
-    summary = summarise(graph, vectors, 1, None, steps)
-    return Side(LinkKernel(graph, summary, 1, None, "cosine", steps), NODES)
+    summary = walk_statistics(graph, vectors, 1, None, steps)
+    return NystroemArms(LinkKernel(graph, summary, 1, None, "cosine", steps), NODES)
 
 
 def test_weighted_arms_equal_their_explicit_features(small):
@@ -48,7 +48,7 @@ def test_ridge_equals_the_solution_over_all_pairs(small):
     is_free = graph.adjacency.toarray().ravel() == 0
     weights = rng.random(SIZE**2) * is_free * (rng.random(SIZE**2) < 0.5)
     arms = side(graph, vectors)
-    gram = np.kron(arms.free, arms.free)
+    gram = np.kron(arms.unlinked, arms.unlinked)
     free_pairs = pairs.T[is_free]
     public = linkcast.link_kernel(
         graph, free_pairs, free_pairs, pd.DataFrame(vectors), normalisation="cosine"
@@ -56,7 +56,9 @@ def test_ridge_equals_the_solution_over_all_pairs(small):
     np.testing.assert_allclose(gram[is_free][:, is_free], public)
 
     def scores(penalty):
-        return (arms.free @ ridge(arms, arms, tuple(pairs), weights, penalty) @ arms.free.T).ravel()
+        return (
+            arms.unlinked @ ridge(arms, arms, tuple(pairs), weights, penalty) @ arms.unlinked.T
+        ).ravel()
 
     dual = np.linalg.solve(gram + 0.01 * SIZE**2 * np.eye(SIZE**2), weights / weights.mean())
     np.testing.assert_allclose(scores(0.01), gram @ dual, atol=1e-8)

@@ -15,6 +15,7 @@ class Claim:
 
 
 def verdict(*parts: Any) -> str:
+    """The verdict on a claim, from whether each of its parts holds."""
     return "holds" if all(parts) else "holds in part" if any(parts) else "does not hold"
 
 

@@ -12,6 +12,8 @@ from linkcast.report.tables import table_files
 
 @dataclass(frozen=True)
 class Section:
+    """One experiment's part of the page, with the tables and files behind it."""
+
     title: str
     source: str
     claims: pd.DataFrame  # claim, measured, verdict
@@ -20,7 +22,7 @@ class Section:
     files: dict[str, str] = field(default_factory=dict)
 
     def values(self) -> dict[str, Any]:
-        """Flat, as a stage stores them."""
+        """The section as one flat mapping, which a stage can store and `of` reads."""
         return vars(self) | self.tables | {"tables": list(self.tables)}
 
     @classmethod
@@ -39,6 +41,7 @@ class Section:
 def reproduction_files(
     sections: Mapping[str, Section], skipped: Mapping[str, str]
 ) -> dict[str, Any]:
+    """The page, its tables and the printed summary, by file name."""
     claims = pd.concat({name: each.claims for name, each in sections.items()}, names=["experiment"])
     tables = {"claims": claims.reset_index("experiment")}
     lines = []

@@ -27,8 +27,8 @@ def coauthors(network: Stored, titles: Stored, seed: int) -> dict[str, Any]:
         "nodes": len(graph.nodes),
         "links": len(graph.pairs[0]),
         "sources": len(cases),
-        "destinations": np.mean([len(case.origin.destinations) for case in cases]),
-        "candidates": np.mean([len(case.origin.candidates) for case in cases]),
+        "destinations": np.mean([len(case.query.destinations) for case in cases]),
+        "candidates": np.mean([len(case.query.candidates) for case in cases]),
     }
     return {
         "sources": sources.assign(source=graph.nodes[sources["source"]]),

@@ -1,8 +1,9 @@
-"""The hot loop of LDA: online expectation-maximisation on each document's few likely topics.
+"""The inner loops of LDA: online expectation-maximisation on each document's few likely topics.
 
-A document uses a few dozen of 500 topics. So a visit takes two looks at all of them, copies the
-likeliest into a block that fits the cache, and iterates there. Threads share out the documents,
-then the words, and every sum has a fixed order, so their number does not change the result.
+A document uses a few dozen of 500 topics. So the E-step makes two iterations over all topics,
+copies the likeliest into a block that fits the cache, and goes on iterating there. Threads share
+out the documents and then the words. Every sum has a fixed order, so the number of threads does
+not change the result.
 """
 
 from concurrent.futures import Executor
@@ -15,49 +16,56 @@ from linkcast.compiled import vectorised
 from linkcast.progress import progress
 from linkcast.threads import thread_pool
 
-DENSE_STEPS = 2
-SPARSE_STEPS = 6
-BATCH_MEMORY = 0.82  # the weight that older statistics keep after each batch...
-PASS_MEMORY = 0.04  # ...but at least this much after a whole pass
-SEED_SHARE = 0.02  # of a topic's first counts come from one document, the rest from all
+DENSE_STEPS, SPARSE_STEPS = 2, 6  # iterations of an E-step: on all topics, then on the active ones
+BATCH_MEMORY = 0.82  # the weight that older statistics keep after each batch
+PASS_MEMORY = 0.04  # the least weight that they keep after a whole pass
+SEED_SHARE = 0.02  # of a topic's first counts come from one document, and the rest from all
+SEED_NOISE = 0.5, 1.5  # the range of a random factor, which parts topics of the same document
 START_WEIGHT = 0.1  # of those first counts, against the corpus
-PRIOR = 0.02  # pseudo-counts for each topic and word, mostly in proportion to the word's frequency
-BATCH_DOCUMENTS = 1024
-MIN_BATCHES = 8
-ENTRIES_A_TASK = 50_000
+PRIOR = 0.02  # the mean pseudo-count of a word in a topic
+PRIOR_BY_FREQUENCY, PRIOR_EVEN = 0.9, 0.1  # how it is shared among the words
+ACTIVE_STEP, MAX_ACTIVE = 8, 32  # topics in a document: 8 in titles, 16 in abstracts, up to 32
+BATCH_DOCUMENTS, MIN_BATCHES = 1024, 8
+ENTRIES_A_TASK = 50_000  # of the counts, for each task that a thread takes
 
 
 class OnlineLda:
-    """`word_topic` holds expected counts, words by topics, and `prior` each word's pseudo-count."""
+    """Latent Dirichlet allocation on a matrix of documents by words.
+
+    `word_topic` holds the expected count of each word in each topic, and `prior` each word's
+    pseudo-count.
+    """
 
     def __init__(self, counts: sparse.csr_array, topics: int, seed: int) -> None:
         self.counts = counts
         self.rng = np.random.default_rng(seed)
         lengths = counts.sum(axis=1, dtype=float)
-        self.written = np.flatnonzero(lengths)
+        self.nonempty = np.flatnonzero(lengths)
         frequency = counts.sum(axis=0, dtype=float) / lengths.sum()
-        self.prior = (PRIOR * (0.1 + 0.9 * len(frequency) * frequency)).astype(np.float32)
-        # Longer documents use more topics: 8 for titles, 16 for abstracts, 32 for full texts.
-        self.width = min(topics, 32, 8 + 8 * int(np.sqrt(lengths[self.written].mean()) / 8))
+        self.prior = (
+            PRIOR * (PRIOR_EVEN + PRIOR_BY_FREQUENCY * len(frequency) * frequency)
+        ).astype(np.float32)
+        root_length = np.sqrt(lengths[self.nonempty].mean())  # longer documents use more topics
+        self.width = min(topics, MAX_ACTIVE, ACTIVE_STEP * (1 + int(root_length / ACTIVE_STEP)))
 
         # Sampled documents break the symmetry between topics far sooner than noise does.
-        seeds = np.resize(self.rng.permutation(self.written), topics)
+        seeds = np.resize(self.rng.permutation(self.nonempty), topics)
         sample = counts[seeds].tocoo()
         start = np.repeat((1 - SEED_SHARE) * frequency[:, None].astype(np.float32), topics, axis=1)
-        share = SEED_SHARE * self.rng.uniform(0.5, 1.5, sample.nnz)
+        share = SEED_SHARE * self.rng.uniform(*SEED_NOISE, sample.nnz)
         start[sample.col, sample.row] += share * sample.data / lengths[seeds][sample.row]
         start *= np.float32(START_WEIGHT * lengths.sum() / topics)
         self.word_topic = start
 
     def fit(self, passes: int) -> np.ndarray:
         """Train, and return the expected count of each topic in each document."""
-        batches = min(len(self.written), max(MIN_BATCHES, len(self.written) // BATCH_DOCUMENTS))
+        batches = min(len(self.nonempty), max(MIN_BATCHES, len(self.nonempty) // BATCH_DOCUMENTS))
         with thread_pool() as pool:
             for _ in progress(range(passes), "fitting topics"):
-                self._train(pool, np.array_split(self.rng.permutation(self.written), batches))
+                self._train(pool, np.array_split(self.rng.permutation(self.nonempty), batches))
             sizes = self.word_topic.sum(axis=0, dtype=float)
             document_topic = np.zeros((self.counts.shape[0], len(sizes)))
-            for documents in np.array_split(self.written, batches):
+            for documents in np.array_split(self.nonempty, batches):
                 active, mixture, _ = self._expect(pool, self.counts[documents], sizes, 1)
                 document_topic[documents[:, None], active] = mixture
         return document_topic
@@ -138,16 +146,16 @@ def _expect(
     for document in range(first, last):
         entries = slice(starts[document], starts[document + 1])
         own, block, weights = active[document], shares[entries], mixture[document]
-        _survey(words[entries], counts[entries], word_topic, prior, per_word, likely)
+        _dense_steps(words[entries], counts[entries], word_topic, prior, per_word, likely)
         _largest(likely, own, weights)
         for place, word in enumerate(words[entries]):
             for k in range(len(own)):
                 block[place, k] = (word_topic[word, own[k]] + prior[word]) * per_word[own[k]]
-        _refine(block, counts[entries], weights)
+        _sparse_steps(block, counts[entries], weights)
 
 
 @vectorised
-def _survey(
+def _dense_steps(
     words: np.ndarray,
     counts: np.ndarray,
     word_topic: np.ndarray,
@@ -155,7 +163,7 @@ def _survey(
     per_word: np.ndarray,
     mixture: np.ndarray,
 ) -> None:
-    """A rough mixture over all topics. Squaring the EM step's factor makes it twice as long."""
+    """A rough mixture over all topics. The factor of each EM step is squared, to go faster."""
     topics = len(mixture)
     weight, factor = np.empty((2, topics), np.float32)
     mixture[:] = 1
@@ -194,7 +202,7 @@ def _largest(values: np.ndarray, places: np.ndarray, largest: np.ndarray) -> Non
 
 
 @vectorised
-def _refine(block: np.ndarray, counts: np.ndarray, mixture: np.ndarray) -> None:
+def _sparse_steps(block: np.ndarray, counts: np.ndarray, mixture: np.ndarray) -> None:
     """EM steps on P(word | topic) in `block`, which ends up as each word's count by topic."""
     width = len(mixture)
     factor = np.empty(width, np.float32)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse, special
 
 from linkcast.errors import InputError, NotApplicable
+from linkcast.linalg.matrices import column_counts
 from linkcast.text.lda import OnlineLda
 from linkcast.text.words import WordCounts
 
@@ -17,18 +18,23 @@ if TYPE_CHECKING:
     from gensim.corpora import Dictionary
     from gensim.models import LdaModel
 
-MAX_WORDS = 30_000
+MAX_WORDS = 30_000  # in the vocabulary
 MAX_SHARE = 0.8  # of the documents that may hold a word
 MAX_TOPICS = 5_000
 MIN_INFORMATION = 0.01  # nats that knowing the document tells about a word's topic
+VISITS, PASSES_RANGE = 500_000, (3, 30)  # of entries of the counts: a small corpus gets more passes
+DEFAULT_TOPICS_RANGE = 2, 500  # up to the number that Chaturvedi et al. (2012) use
+WORDS_A_SQUARED_TOPIC = 16  # k topics need 16 k^2 words of text, which limits very short texts
 
 
 class TopicCollapse(NotApplicable):
-    """The topics do not tell the documents apart."""
+    """The topics do not tell the documents independent."""
 
 
 @dataclass(frozen=True, eq=False)
 class Topics:
+    """Fitted topics: P(topic | document) in `document_topic`, P(word | topic) in `topic_word`."""
+
     document_topic: np.ndarray  # documents by topics; an empty document is uniform
     topic_counts: np.ndarray  # topics by words
     word_prior: np.ndarray
@@ -36,6 +42,7 @@ class Topics:
 
     @cached_property
     def topic_word(self) -> np.ndarray:
+        """P(word | topic), in a row for each topic."""
         weights = self.topic_counts + self.word_prior.astype(float)
         weights /= weights.sum(axis=1, keepdims=True)
         return weights
@@ -54,7 +61,7 @@ class Topics:
         counts, words = self.text.counts, self.text.words
         dictionary = _gensim().corpora.Dictionary()
         dictionary.token2id = {word: i for i, word in enumerate(words)}
-        dictionary.dfs = dict(enumerate(np.bincount(counts.indices, None, len(words)).tolist()))
+        dictionary.dfs = dict(enumerate(column_counts(counts).tolist()))
         dictionary.cfs = dict(enumerate(counts.sum(axis=0).astype(int).tolist()))
         dictionary.num_docs, dictionary.num_nnz = counts.shape[0], counts.nnz
         dictionary.num_pos = sum(dictionary.cfs.values())
@@ -77,13 +84,13 @@ class Topics:
         return model
 
     def top_words(self, count: int = 10) -> list[list[str]]:
-        """The words that set each topic apart: likely in it, and likelier than elsewhere."""
+        """The words that set each topic independent: likely in it, and likelier than elsewhere."""
         overall = self.shares @ self.topic_word
         lists = []
         for chance in self.topic_word:
-            telling = chance * np.log(chance / overall)
-            best = np.argpartition(-telling, min(count, len(chance)) - 1)[:count]
-            ids = best[np.argsort(-telling[best], kind="stable")].tolist()
+            relevance = chance * np.log(chance / overall)
+            best = np.argpartition(-relevance, min(count, len(chance)) - 1)[:count]
+            ids = best[np.argsort(-relevance[best], kind="stable")].tolist()
             lists.append([self.text.words[i] if self.text else str(i) for i in ids])
         return lists
 
@@ -95,7 +102,39 @@ def fit_topics(
     passes: int | None = None,
     words: Sequence[str] | None = None,
 ) -> Topics:
-    """Fit LDA to a sparse matrix of documents by words. A collapse raises TopicCollapse."""
+    """Fit latent Dirichlet allocation by online expectation-maximisation.
+
+    Each document is a mixture of topics, and each topic a distribution over words:
+
+        P(word | document) = the sum over the topics of P(word | topic) P(topic | document)
+
+    If the topics do not tell the documents independent, it raises `linkcast.NotApplicable`.
+
+    Parameters
+    ----------
+    counts
+        A matrix of documents by words, sparse or dense.
+    topics
+        The number of topics, up to 5,000.
+    seed
+        Fixes the result, for any number of cores.
+    passes
+        How often each document is visited. By default from 3 to 30 times, more for less text.
+    words
+        The word of each column, for `top_words` and gensim's dictionary.
+
+    Examples
+    --------
+    >>> import linkcast
+    >>> counts = [[9, 4, 0, 0], [8, 5, 0, 0], [0, 0, 9, 3], [0, 0, 7, 4]]
+    >>> fitted = linkcast.fit_topics(counts, topics=2, words=["reef", "coral", "ice", "thaw"])
+    >>> sorted(fitted.top_words(2))
+    [['ice', 'thaw'], ['reef', 'coral']]
+
+    References
+    ----------
+    Blei, Ng and Jordan (2003). Latent Dirichlet Allocation.
+    """
     counts = sparse.csr_array(counts, dtype=np.float32, copy=True)
     counts.eliminate_zeros()
     counts.sum_duplicates()
@@ -109,9 +148,8 @@ def fit_topics(
         raise TopicCollapse("there are no topics to fit: the documents share no words")
 
     lda = OnlineLda(counts, topics, seed)
-    # Small corpora need more passes, and can afford them.
-    document_topic = lda.fit(passes or int(np.clip(500_000 / counts.nnz, 3, 30)))
-    _check_health(document_topic)
+    document_topic = lda.fit(passes or int(np.clip(VISITS / counts.nnz, *PASSES_RANGE)))
+    _check_for_collapse(document_topic)
     document_topic += 1 / topics
     document_topic /= document_topic.sum(axis=1, keepdims=True)
     text = None if words is None else WordCounts(counts, np.asarray(words, object))
@@ -119,6 +157,7 @@ def fit_topics(
 
 
 def topics_of(text: WordCounts, topics: int | None, seed: int) -> Topics:
+    """`fit_topics` on the words that suit LDA. By default the amount of text sets the `topics`."""
     text = topic_words(text)
     return fit_topics(
         text.counts, topics or default_topics(text.counts), seed, words=text.words.tolist()
@@ -127,7 +166,7 @@ def topics_of(text: WordCounts, topics: int | None, seed: int) -> Topics:
 
 def topic_words(text: WordCounts) -> WordCounts:
     """The commonest words that are neither unique to one document nor in nearly all."""
-    documents = np.bincount(text.counts.indices, minlength=len(text.words))
+    documents = column_counts(text.counts)
     fitting = np.flatnonzero((documents >= 2) & (documents <= MAX_SHARE * text.counts.shape[0]))
     kept = np.sort(fitting[np.argsort(-documents[fitting], kind="stable")[:MAX_WORDS]])
     return WordCounts(text.counts[:, kept], text.words[kept])
@@ -135,7 +174,8 @@ def topic_words(text: WordCounts) -> WordCounts:
 
 def default_topics(counts: sparse.csr_array) -> int:
     """The root of the number of documents, and fewer if they are very short."""
-    return int(np.clip(min(np.sqrt(counts.shape[0]), np.sqrt(counts.sum()) / 4), 2, 500))
+    supported = min(counts.shape[0], counts.sum() / WORDS_A_SQUARED_TOPIC)
+    return int(np.clip(np.sqrt(supported), *DEFAULT_TOPICS_RANGE))
 
 
 def node_interests(document_topic: np.ndarray, authorship: sparse.csr_array) -> np.ndarray:
@@ -158,12 +198,15 @@ def _gensim() -> ModuleType:
     return gensim
 
 
-def _check_health(counts: np.ndarray) -> None:
-    """Whether all documents are uniform or all in one topic, the mutual information is 0."""
+def _check_for_collapse(counts: np.ndarray) -> None:
+    """Raise TopicCollapse if a word's document says next to nothing about its topic.
+
+    That mutual information is 0 both when all documents are uniform and when all have one topic.
+    """
     document, topic = counts.nonzero()
     joint = counts[document, topic] / counts.sum()
-    apart = np.bincount(document, joint)[document] * np.bincount(topic, joint)[topic]
-    if counts.shape[1] > 1 and not special.rel_entr(joint, apart).sum() > MIN_INFORMATION:
+    independent = np.bincount(document, joint)[document] * np.bincount(topic, joint)[topic]
+    if counts.shape[1] > 1 and not special.rel_entr(joint, independent).sum() > MIN_INFORMATION:
         raise TopicCollapse(
             f"the {counts.shape[1]} topics collapsed: every document has the same mixture of them. "
             "The texts may be too few, too short or all alike"

@@ -9,10 +9,32 @@ from linkcast.graph.graph import Graph
 
 
 def aig(graph: Graph, source: Hashable, target: Hashable, hops: int = 1) -> nx.Graph:
-    """The nodes within `hops` of either end, all links among them, and the focal link itself.
+    """The associative interaction graph of a link: the neighbourhood that the link kernels read.
 
-    A node has `hops`, its distance from the nearer end, and `side`: "source", "target" or "both",
-    for the arms that reach it. The focal link has `focal=True`, whether or not the graph has it.
+    It has the nodes within `hops` of either end, all links among them, and the focal link itself.
+    Each node has the attribute `hops`, its distance from the nearer end, and `side`, which says
+    whose arms reach it: "source", "target" or "both". The focal link has `focal=True`.
+
+    Parameters
+    ----------
+    graph
+        The graph from which the neighbourhood is taken, ignoring direction.
+    source, target
+        The ends of the focal link, which need not be in the graph.
+    hops
+        How far the neighbourhood reaches.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> path = linkcast.from_networkx(nx.path_graph("abcde"))
+    >>> dict(linkcast.aig(path, "a", "c").nodes(data="side"))
+    {'a': 'source', 'b': 'both', 'c': 'target', 'd': 'target'}
+
+    References
+    ----------
+    Li and Chen (2009). Recommendation as link prediction: a graph kernel-based machine learning
+    approach.
     """
     ends = graph.locate([source, target])
     distance = np.stack([_arm_distances(graph, x, y, hops) for x, y in (ends, ends[::-1])])

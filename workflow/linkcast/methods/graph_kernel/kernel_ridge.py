@@ -11,49 +11,52 @@ from functools import cached_property
 import numpy as np
 
 from linkcast.methods.base import blocks
-from linkcast.methods.graph_kernel.link_kernel import Arms, Ends, FixedArms, LinkKernel
+from linkcast.methods.graph_kernel.link_kernel import Arms, Ends, LinkKernel, ReferenceArms
+
+RANK_TOLERANCE = 1e-8  # eigenvalues below this share of the largest are rounding errors
 
 
 @dataclass(frozen=True)
-class Side:
-    """The arms at one end of links, described by their kernel with some `landmarks`' free arms."""
+class NystroemArms:
+    """The arms at one end of links, described by their kernel with the arms of some `landmarks`."""
 
     kernel: LinkKernel
     landmarks: np.ndarray
 
     def columns(self, start: np.ndarray, other: np.ndarray) -> np.ndarray:
-        arms, (fixed, norm) = self.kernel.arms(start, other), self._fixed
-        return self.kernel.similarity(arms, fixed) / self._norm(arms)[:, None] / norm
+        """The normalised kernel of each arm with each landmark's arm."""
+        arms, (reference, norm) = self.kernel.arms(start, other), self._landmark_arms
+        return self.kernel.similarity(arms, reference) / self._norm(arms)[:, None] / norm
 
     @cached_property
-    def free(self) -> np.ndarray:
-        """Each node's arm in a pair that is not linked."""
+    def unlinked(self) -> np.ndarray:
+        """`columns` for each node's arm in a pair that is not linked."""
         nodes = np.arange(len(self.kernel.graph.nodes))
         return self.columns(nodes, nodes)
 
     @cached_property
     def basis(self) -> tuple[np.ndarray, np.ndarray]:
         """The map from `columns` to uncorrelated features, and their mean squares."""
-        values, vectors = np.linalg.eigh(self.free[self.landmarks])
-        kept = values > 1e-8 * max(values[-1], 1e-300)
+        values, vectors = np.linalg.eigh(self.unlinked[self.landmarks])
+        kept = values > RANK_TOLERANCE * max(values[-1], 1e-300)
         nystroem = vectors[:, kept] / np.sqrt(values[kept])
-        features = self.free @ nystroem
+        features = self.unlinked @ nystroem
         squares, axes = np.linalg.eigh(features.T @ features / len(features))
         return nystroem @ axes, squares
 
     @cached_property
-    def _fixed(self) -> tuple[FixedArms, np.ndarray]:
+    def _landmark_arms(self) -> tuple[ReferenceArms, np.ndarray]:
         arms = self.kernel.arms(self.landmarks, self.landmarks)
-        return self.kernel.fix_arms(arms), self._norm(arms)
+        return self.kernel.reference_arms(arms), self._norm(arms)
 
     def _norm(self, arms: Arms) -> np.ndarray:
         """The paper divides by the mean of two walk counts; their geometric mean factorises."""
-        size = self.kernel.size(arms)
-        return size if self.kernel.normalisation == "cosine" else np.sqrt(size)
+        norm = self.kernel.norm(arms)
+        return norm if self.kernel.normalisation == "cosine" else np.sqrt(norm)
 
 
 def ridge(
-    left: Side, right: Side, links: Ends, weights: np.ndarray, penalty: float | None
+    left: NystroemArms, right: NystroemArms, links: Ends, weights: np.ndarray, penalty: float | None
 ) -> np.ndarray:
     """W, such that a pair's score is `left.columns @ W @ right.columns`.
 

@@ -16,11 +16,9 @@ from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
-from linkcast.errors import InputError, unknown
-from linkcast.graph.graph import Graph, Pairs, require_graph
+from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import entries
 from linkcast.linalg.products import times_dense
 from linkcast.methods.base import State, blocks
@@ -30,47 +28,14 @@ Ends = tuple[np.ndarray, np.ndarray]  # the sources and the targets of some link
 type Matrix = np.ndarray | sparse.csr_array
 
 
-def link_kernel(
-    graph: Graph,
-    rows: Pairs,
-    columns: Pairs,
-    interests: pd.DataFrame | None = None,
-    hops: int = 1,
-    normalisation: Normalisation = "paper",
-    decay: float | None = None,
-) -> np.ndarray:
-    """The Gram matrix between two lists of links, which need not be in the graph.
-
-    With `interests`, indexed by node, C is their cosine: the topical graph kernel. Without, C is 1
-    at the focal position and the identity elsewhere: Li and Chen's kernel. `decay` weights each
-    step by decay / degree.
-    """
-    if hops not in (1, 2):
-        raise InputError(f"hops must be 1 or 2, not {hops!r}")
-    if normalisation not in ("paper", "cosine"):
-        raise unknown("normalisation", normalisation, ["paper", "cosine"])
-    require_graph(graph)
-    vectors = None
-    if interests is not None:
-        if not isinstance(interests, pd.DataFrame):
-            raise InputError("interests must be a DataFrame that is indexed by node")
-        if (lacking := graph.nodes[~graph.nodes.isin(interests.index)]).size:
-            raise InputError(f"interests has no row for node {lacking.tolist()[0]!r}")
-        vectors = interests.reindex(graph.nodes).to_numpy(dtype=float)
-        if not np.isfinite(vectors).all():
-            raise InputError("interests has a missing or infinite value")
-    kernel = LinkKernel(graph, summarise(graph, vectors, hops, decay), hops, decay, normalisation)
-    return kernel.gram(graph.locate_pairs(rows), graph.locate_pairs(columns))
-
-
-def summarise(
+def walk_statistics(
     graph: Graph,
     interests: np.ndarray | None,
     hops: int,
     decay: float | None,
     first_steps: sparse.csr_array | None = None,
 ) -> State:
-    """All that the kernel needs of the AIGs' walks, in one row a node."""
+    """The sums over each node's walks that the kernel needs, so that no walk is ever listed."""
     step = _step_weight(graph.degree, decay)
     summary = {"onward_walks": 1 + step * graph.degree if hops == 2 else np.ones(len(step))}
     if interests is not None:
@@ -83,7 +48,7 @@ def summarise(
 
 @dataclass(frozen=True)
 class Arms:
-    """One arm of each of some links: from `start`, and not over the link to `other`."""
+    """One arm of each of some links. It leaves from `start`, and avoids the link to `other`."""
 
     start: np.ndarray
     other: np.ndarray
@@ -92,8 +57,8 @@ class Arms:
 
 
 @dataclass(frozen=True)
-class FixedArms:
-    """Arms that others are compared with: T u, in a column each."""
+class ReferenceArms:
+    """Arms that many others are compared with. `profile` holds T u, in a column for each arm."""
 
     start: np.ndarray
     profile: Matrix
@@ -101,20 +66,24 @@ class FixedArms:
 
 @dataclass(frozen=True)
 class LinkKernel:
+    """The kernel on one graph, for links that are given by the positions of their nodes.
+
+    `summary` is the result of `walk_statistics`. At one hop, `first_steps` may give weights in
+    place of the zeros and ones of A.
+    """
+
     graph: Graph
     summary: State
     hops: int = 1
     decay: float | None = None
     normalisation: Normalisation = "paper"
-    first_steps: sparse.csr_array | None = (
-        None  # at one hop, weights in place of A's zeros and ones
-    )
+    first_steps: sparse.csr_array | None = None
 
     def gram(self, rows: Ends, columns: Ends) -> np.ndarray:
-        return self.compare(rows, *self.fix(columns))
+        return self.compare(rows, *self.precompute(columns))
 
-    def fix(self, links: Ends) -> tuple[FixedArms, FixedArms, np.ndarray]:
-        """The links' two arms, and their factor in the normalisation."""
+    def precompute(self, links: Ends) -> tuple[ReferenceArms, ReferenceArms, np.ndarray]:
+        """What `compare` needs of some links: their two arms, and their normalising factor."""
         both = self.arms(*links), self.arms(*links[::-1])
         steps = [self._steps(arms) for arms in both]
         # T is the costly part, so both arms go through it together.
@@ -123,24 +92,25 @@ class LinkKernel:
         )
         profiles, count = self._apply_t(stack(steps)), len(links[0])
         left, right = (
-            FixedArms(links[0], profiles[:count].T),
-            FixedArms(links[1], profiles[count:].T),
+            ReferenceArms(links[0], profiles[:count].T),
+            ReferenceArms(links[1], profiles[count:].T),
         )
-        return left, right, self.size(both[0]) * self.size(both[1])
+        return left, right, self.norm(both[0]) * self.norm(both[1])
 
-    def fix_arms(self, arms: Arms) -> FixedArms:
-        return FixedArms(arms.start, self._apply_t(self._steps(arms)).T)
+    def reference_arms(self, arms: Arms) -> ReferenceArms:
+        return ReferenceArms(arms.start, self._apply_t(self._steps(arms)).T)
 
     def compare(
-        self, links: Ends, left: FixedArms, right: FixedArms, size: np.ndarray
+        self, links: Ends, left: ReferenceArms, right: ReferenceArms, norm: np.ndarray
     ) -> np.ndarray:
+        """K between the `links` and those that `precompute` has prepared."""
         own_left, own_right = self.arms(*links), self.arms(*links[::-1])
         total = self.similarity(own_left, left) * self.similarity(own_right, right)
         if not self.graph.directed:
             total += self.similarity(own_left, right) * self.similarity(own_right, left)
             total /= 2
-        own_size = (self.size(own_left) * self.size(own_right))[:, None]
-        return total / ((own_size + size) / 2 if self.normalisation == "paper" else own_size * size)
+        own_norm = (self.norm(own_left) * self.norm(own_right))[:, None]
+        return total / ((own_norm + norm) / 2 if self.normalisation == "paper" else own_norm * norm)
 
     def arms(self, start: np.ndarray, other: np.ndarray) -> Arms:
         linked = entries(self._links, start, other)
@@ -148,15 +118,15 @@ class LinkKernel:
             start, other, linked, _step_weight(self.graph.degree[start] - linked, self.decay)
         )
 
-    def similarity(self, rows: Arms, columns: FixedArms) -> np.ndarray:
+    def similarity(self, rows: Arms, columns: ReferenceArms) -> np.ndarray:
         """S for every pair of arms. The products are taken once for each distinct node."""
         one_step, all_steps = self._step_vectors
         starts, start = np.unique(rows.start, return_inverse=True)
         similarity = _dense(all_steps[starts] @ columns.profile)[start]
         linked = np.flatnonzero(rows.linked)
         others, other = np.unique(rows.other[linked], return_inverse=True)
-        barred = _dense(one_step[others] @ columns.profile)[other]
-        similarity[linked] -= rows.linked[linked, None] * barred
+        over_focal_link = _dense(one_step[others] @ columns.profile)[other]
+        similarity[linked] -= rows.linked[linked, None] * over_focal_link
         similarity *= rows.weight[:, None]
         similarity += 1
         if "interests" in self.summary:
@@ -164,8 +134,8 @@ class LinkKernel:
             similarity *= (interests[starts] @ interests[columns.start].T)[start]
         return similarity
 
-    def size(self, arms: Arms) -> np.ndarray:
-        """An arm's factor in the normalisation: its walks, or the root of S with itself."""
+    def norm(self, arms: Arms) -> np.ndarray:
+        """Each arm's normalising factor: its number of walks, or the root of S with itself."""
         if self.normalisation == "paper":
             onward = self.summary["onward_walks"]
             every = (self._links @ onward)[arms.start]

@@ -10,16 +10,49 @@ from linkcast.compiled import vectorised
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
 from linkcast.methods.base import Count, Fraction, Method, Positive, Seed, State, blocks
-from linkcast.methods.graph_kernel.link_kernel import LinkKernel, Normalisation, summarise
+from linkcast.methods.graph_kernel.link_kernel import LinkKernel, Normalisation, walk_statistics
+from linkcast.methods.graph_kernel.svm import one_class_svm
 from linkcast.text.topics import node_interests, topics_of
 
 
 @dataclass(eq=False, kw_only=True)
 class WalkKernel(Method):
-    """Learns what the walks around a sample of `links` look like, from structure alone.
+    """A one-class SVM that learns what the walks around known links look like.
 
-    The score is the SVM's decision value: above 0, it calls the pair a link. About a share `nu` of
-    the training links falls below 0.
+    With K the kernel of `linkcast.link_kernel` on structure alone, the score is the decision value
+
+        score(x, y) = the sum over the support links l of weight(l) K(xy, l) - threshold
+
+    Above 0, the SVM calls the pair a link.
+
+    Parameters
+    ----------
+    hops
+        The most steps in either arm of a walk: 1 or 2.
+    decay
+        If given, each step is weighted by decay / degree. Li and Chen use 0.9.
+    normalisation
+        "paper" divides K by the mean number of walks of two links, and "cosine" by their norms.
+    links
+        How many links are sampled for training, up to 20,000.
+    seed
+        Fixes the sample.
+    nu
+        The largest share of the training links that may score below 0.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> club = linkcast.from_networkx(nx.karate_club_graph())
+    >>> model = linkcast.method("walk_kernel", nu=0.1).fit(club)
+    >>> rejected = model.score(club.links()).round(5) < 0
+    >>> bool(rejected.mean() <= 0.1)
+    True
+
+    References
+    ----------
+    Li and Chen (2009). Recommendation as link prediction: a graph kernel-based machine learning
+    approach.
     """
 
     hops: Annotated[int, Interval(ge=1, le=2)] = 1
@@ -45,7 +78,7 @@ class WalkKernel(Method):
             raise NotApplicable(f"it trains on up to {self.max_links:,} links")
 
     def neighbourhoods(self, graph: Graph, state: State) -> State:
-        return summarise(graph, None, self.hops, self.decay)
+        return walk_statistics(graph, None, self.hops, self.decay)
 
     def gram(self, graph: Graph, state: State) -> State:
         known = np.stack(graph.pairs)
@@ -66,8 +99,8 @@ class WalkKernel(Method):
     def prepare(self, graph: Graph, state: State) -> None:
         kernel = self.kernel_ = self._kernel(graph, state)
         self.weights_, self.threshold_ = state["weights"], state["threshold"]
-        self.support_ = kernel.fix(tuple(state["support_links"]))
-        self.free_arms_: tuple[np.ndarray, ...] = ()
+        self.support_ = kernel.precompute(tuple(state["support_links"]))
+        self.unlinked_arms_: tuple[np.ndarray, ...] = ()
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         scores = np.empty(len(sources))
@@ -78,31 +111,31 @@ class WalkKernel(Method):
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
         """An unlinked pair's arms do not depend on each other, so each node's is compared once."""
-        self.free_arms_ = self.free_arms_ or self._free_arms()
-        as_source, as_target, size, support_size = self.free_arms_
+        self.unlinked_arms_ = self.unlinked_arms_ or self._unlinked_arms()
+        as_source, as_target, norm, support_norm = self.unlinked_arms_
         if self.normalisation == "paper":
             scores = _sum_over_support(
-                as_source[sources], as_target, size[sources], size, support_size
+                as_source[sources], as_target, norm[sources], norm, support_norm
             )
         else:
             scores = (
-                (as_source[sources] / support_size) @ as_target.T / np.outer(size[sources], size)
+                (as_source[sources] / support_norm) @ as_target.T / np.outer(norm[sources], norm)
             )
         scores -= self.threshold_
         row, target = self.graph_.adjacency[sources].nonzero()
         scores[row, target] = self.score_pairs(sources[row], target)
         return scores
 
-    def _free_arms(self) -> tuple[np.ndarray, ...]:
+    def _unlinked_arms(self) -> tuple[np.ndarray, ...]:
         nodes = np.arange(len(self.graph_.nodes))
         arms = self.kernel_.arms(nodes, nodes)
-        left, right = (self.kernel_.similarity(arms, fixed) for fixed in self.support_[:2])
-        weights, size = self.weights_, self.support_[2]
+        left, right = (self.kernel_.similarity(arms, reference) for reference in self.support_[:2])
+        weights, norm = self.weights_, self.support_[2]
         if not self.graph_.directed:  # each support link counts half in either orientation
             left, right = np.hstack([left, right]), np.hstack([right, left])
-            weights, size = np.tile(weights / 2, 2), np.tile(size, 2)
+            weights, norm = np.tile(weights / 2, 2), np.tile(norm, 2)
         as_source, as_target = np.ascontiguousarray(left * weights), np.ascontiguousarray(right)
-        return as_source, as_target, self.kernel_.size(arms), size
+        return as_source, as_target, self.kernel_.norm(arms), norm
 
     def _kernel(self, graph: Graph, state: State) -> LinkKernel:
         summary = {
@@ -115,9 +148,36 @@ class WalkKernel(Method):
 
 @dataclass(eq=False, kw_only=True)
 class TopicalKernel(WalkKernel):
-    """The topical graph kernel: walks are alike when their nodes have similar LDA interests.
+    """The topical graph kernel: walks are alike when their nodes write about similar topics.
 
-    By default the number of `topics` follows from the amount of text.
+    This is `walk_kernel` with another way to compare two nodes:
+
+        C(u, v) = the cosine of the mean LDA topics of u's documents and of v's
+
+    Parameters
+    ----------
+    hops, decay, normalisation, links, seed, nu
+        As for `walk_kernel`. The seed also fixes the topics.
+    topics
+        The number of topics. By default it follows from the amount of text.
+
+    Examples
+    --------
+    All the known links join nodes that write about reefs.
+
+    >>> import linkcast, pandas as pd
+    >>> links = pd.DataFrame({"source": list("abc"), "target": list("bcd")})
+    >>> texts = ["coral reef", "reef tide", "tide coral", "coral reef"] + ["ice thaw"] * 2
+    >>> graph = linkcast.from_pandas(links, pd.DataFrame({"node": list("abcdef"), "text": texts}))
+    >>> model = linkcast.method("topical_kernel", topics=2).fit(graph)
+    >>> both_reefs, reefs_and_ice = model.score([("a", "d"), ("a", "e")])
+    >>> bool(both_reefs > reefs_and_ice)
+    True
+
+    References
+    ----------
+    Chaturvedi, Daumé III, Moon and Srivastava (2012). A Topical Graph Kernel for Link Prediction
+    in Labeled Graphs.
     """
 
     topics: Count | None = None
@@ -130,20 +190,7 @@ class TopicalKernel(WalkKernel):
 
     def neighbourhoods(self, graph: Graph, state: State) -> State:
         interests = node_interests(state["document_topic"], graph.authorship)
-        return summarise(graph, interests, self.hops, self.decay)
-
-
-def one_class_svm(gram: np.ndarray, nu: float) -> tuple[np.ndarray, float]:
-    """The weights and threshold of the decision value `kernel_row @ weights - threshold`."""
-    from sklearn.svm import OneClassSVM
-
-    # The solver's tolerance is absolute, so it fails silently on a very small or large kernel.
-    # The rows that end up at the threshold are the low ones: scale those to about 1.
-    scale = np.quantile(gram.mean(axis=1), nu) or 1
-    svm = OneClassSVM(kernel="precomputed", nu=nu, tol=1e-7).fit(gram / scale)
-    weights = np.zeros(len(gram))
-    weights[svm.support_] = svm.dual_coef_[0] / scale
-    return weights, float(svm.offset_[0])
+        return walk_statistics(graph, interests, self.hops, self.decay)
 
 
 @vectorised

@@ -15,8 +15,8 @@ from linkcast.linalg.matrices import scaled, unit_vectors
 from linkcast.linalg.top_k import largest
 from linkcast.methods.base import Count, Method, Positive, Seed, State, blocks
 from linkcast.methods.blend.sampling import ages, draw_examples, draw_sources, earlier_cuts
-from linkcast.methods.graph_kernel.kernel_ridge import Side, ridge
-from linkcast.methods.graph_kernel.link_kernel import LinkKernel, Normalisation, summarise
+from linkcast.methods.graph_kernel.kernel_ridge import NystroemArms, ridge
+from linkcast.methods.graph_kernel.link_kernel import LinkKernel, Normalisation, walk_statistics
 from linkcast.text.tfidf import node_vectors
 from linkcast.text.topics import node_interests, topics_of
 
@@ -73,9 +73,9 @@ class SupervisedKernel(Method):
 
     def prepare(self, graph: Graph, state: State) -> None:
         """Every term is an inner product between a vector of the source and one of the target."""
-        left, right = self._sides(graph, state["vectors"], state["landmarks"])
+        left, right = self._arm_features(graph, state["vectors"], state["landmarks"])
         self.weights_ = state.get("weights")
-        self.factors_ = [(left.free @ state["ridge"], right.free)]
+        self.factors_ = [(left.unlinked @ state["ridge"], right.unlinked)]
         if self.ends and self.classes == 2:
             sides = (left,) if left is right else (left, right)
             around = [unit_vectors(side.kernel.summary["neighbor_interests"]) for side in sides]
@@ -108,7 +108,7 @@ class SupervisedKernel(Method):
         links = self._aged_links(graph).tocoo()
         chosen = np.sort(rng.permutation(links.nnz)[: self.links])
         model = ridge(
-            *self._sides(graph, vectors, landmarks), (links.row[chosen], links.col[chosen]),
+            *self._arm_features(graph, vectors, landmarks), (links.row[chosen], links.col[chosen]),
             links.data[chosen], self.penalty if self.classes == 2 else None,
         )  # fmt: skip
         return {"vectors": vectors, "landmarks": landmarks, "ridge": model}
@@ -138,10 +138,14 @@ class SupervisedKernel(Method):
     def _worth(self, times: np.ndarray) -> np.ndarray:
         return 0.5 ** (ages(times) / (self.half_life or np.inf))
 
-    def _sides(self, graph: Graph, vectors: np.ndarray, landmarks: np.ndarray) -> tuple[Side, Side]:
-        def side(steps: sparse.csr_array) -> Side:
-            summary = summarise(graph, vectors, 1, None, steps)
-            return Side(LinkKernel(graph, summary, 1, None, self.normalisation, steps), landmarks)
+    def _arm_features(
+        self, graph: Graph, vectors: np.ndarray, landmarks: np.ndarray
+    ) -> tuple[NystroemArms, NystroemArms]:
+        def side(steps: sparse.csr_array) -> NystroemArms:
+            summary = walk_statistics(graph, vectors, 1, None, steps)
+            return NystroemArms(
+                LinkKernel(graph, summary, 1, None, self.normalisation, steps), landmarks
+            )
 
         links = self._aged_links(graph)
         left = side(links)

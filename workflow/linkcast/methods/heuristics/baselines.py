@@ -1,4 +1,4 @@
-"""Scores that know nothing of the pair but its two ends: the bar that any method must clear."""
+"""Baselines, which score a pair from each of its ends alone. A useful method must beat them."""
 
 from dataclasses import dataclass
 
@@ -13,14 +13,29 @@ MICROSECONDS_A_DAY = 86_400e6
 
 
 class Pointwise(Method):
-    """A method whose `score_pairs` broadcasts."""
+    """A method whose `score_pairs` broadcasts, and so also gives whole rows."""
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
         return self.score_pairs(sources[:, None], np.arange(len(self.graph_.nodes)))
 
 
 class DegreeProduct(Pointwise):
-    """The product of the two degrees (preferential attachment)."""
+    """Preferential attachment: nodes with many links are likely to gain more.
+
+        score(x, y) = degree(x) degree(y)
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> graph = linkcast.from_networkx(nx.Graph(["ab", "bc", "cd", "be"]))
+    >>> model = linkcast.method("degree_product").fit(graph)
+    >>> model.score([("a", "c"), ("a", "d")]).round(2).tolist()
+    [2.0, 1.0]
+
+    References
+    ----------
+    Liben-Nowell and Kleinberg (2004). The Link Prediction Problem for Social Networks.
+    """
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return self.graph_.degree[sources] * self.graph_.degree[targets]
@@ -28,9 +43,30 @@ class DegreeProduct(Pointwise):
 
 @dataclass(eq=False, kw_only=True)
 class RecentActivity(Pointwise):
-    """The product of the two ends' link counts, in which a link's share halves with age.
+    """Preferential attachment in which old links fade, so that it follows who is active now.
 
-    `half_life` is in the links' own unit, or in days for dates; by default a fifth of their span.
+        activity(x) = the sum over the links of x of 0.5^(age / half_life)
+        score(x, y) = activity(x) activity(y)
+
+    Parameters
+    ----------
+    half_life
+        In the unit of the links' times, or in days if they are dates. By default it is a fifth of
+        the time from the first link to the last.
+
+    Examples
+    --------
+    >>> import linkcast, pandas as pd
+    >>> links = pd.DataFrame({"source": ["a", "c"], "target": ["b", "d"], "time": [2020, 2024]})
+    >>> graph = linkcast.from_pandas(links)
+    >>> model = linkcast.method("recent_activity", half_life=2).fit(graph)
+    >>> model.score([("a", "c"), ("c", "d")]).round(2).tolist()
+    [0.25, 1.0]
+
+    References
+    ----------
+    It adds ages to the preferential attachment of
+    Liben-Nowell and Kleinberg (2004). The Link Prediction Problem for Social Networks.
     """
 
     half_life: Positive | None = None
@@ -46,7 +82,28 @@ class RecentActivity(Pointwise):
 
 @dataclass(eq=False, kw_only=True)
 class Random(Pointwise):
-    """A uniform number that the seed fixes for each pair: what chance alone achieves."""
+    """A random score for each pair, which shows what chance alone achieves.
+
+        score(x, y) = a hash of the seed, x and y, which is uniform between 0 and 1
+
+    Parameters
+    ----------
+    seed
+        Fixes the scores.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> club = linkcast.from_networkx(nx.karate_club_graph())
+    >>> one, again = linkcast.method("random").fit(club).score([(0, 9), (9, 0)])
+    >>> bool(0 <= one == again < 1)
+    True
+
+    References
+    ----------
+    It is the baseline of
+    Liben-Nowell and Kleinberg (2004). The Link Prediction Problem for Social Networks.
+    """
 
     seed: Seed = 0
 

@@ -17,10 +17,30 @@ from linkcast.threads import thread_pool
 
 @dataclass(eq=False, kw_only=True)
 class CommonNeighbors(Method):
-    """The number of shared neighbours.
+    """The number of neighbours that two nodes share.
 
-    On a directed graph, direction "in" counts the nodes that link to both ends (Sarkar,
-    Chakrabarti and Moore's type 1), and "out" those that both ends link to (type 2).
+    With N(x) the neighbours of x,
+
+        score(x, y) = len(N(x) & N(y))
+
+    Parameters
+    ----------
+    direction
+        On a directed graph, "in" counts the nodes that link to both ends, and "out" those that
+        both ends link to. These are Sarkar, Chakrabarti and Moore's types 1 and 2. "both" ignores
+        direction.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> graph = linkcast.from_networkx(nx.Graph(["ab", "bc", "cd", "be"]))
+    >>> model = linkcast.method("common_neighbors").fit(graph)
+    >>> model.score([("a", "c"), ("a", "d")]).round(2).tolist()
+    [1.0, 0.0]
+
+    References
+    ----------
+    Liben-Nowell and Kleinberg (2004). The Link Prediction Problem for Social Networks.
     """
 
     direction: Literal["both", "in", "out"] = "both"
@@ -63,14 +83,54 @@ class CommonNeighbors(Method):
 
 
 class AdamicAdar(CommonNeighbors):
-    """The sum of 1 / log(degree) over shared neighbours (Adamic and Adar 2003)."""
+    """Shared neighbours, of which those with few links count for more.
+
+        score(x, y) = the sum over the shared neighbours z of 1 / log(degree(z))
+
+    Parameters
+    ----------
+    direction
+        As for `common_neighbors`.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> graph = linkcast.from_networkx(nx.Graph(["ab", "bc", "cd", "be"]))
+    >>> model = linkcast.method("adamic_adar").fit(graph)
+    >>> model.score([("a", "c"), ("a", "d")]).round(2).tolist()
+    [0.91, 0.0]
+
+    References
+    ----------
+    Adamic and Adar (2003). Friends and neighbors on the Web.
+    """
 
     def weight(self, degree: np.ndarray) -> np.ndarray:
         return 1 / np.log(degree)
 
 
 class ResourceAllocation(CommonNeighbors):
-    """The sum of 1 / degree over shared neighbours."""
+    """What one node receives from another, if each neighbour shares a unit among all its links.
+
+        score(x, y) = the sum over the shared neighbours z of 1 / degree(z)
+
+    Parameters
+    ----------
+    direction
+        As for `common_neighbors`.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> graph = linkcast.from_networkx(nx.Graph(["ab", "bc", "cd", "be"]))
+    >>> model = linkcast.method("resource_allocation").fit(graph)
+    >>> model.score([("a", "c"), ("a", "d")]).round(2).tolist()
+    [0.33, 0.0]
+
+    References
+    ----------
+    Zhou, Lü and Zhang (2009). Predicting missing links via local information.
+    """
 
     def weight(self, degree: np.ndarray) -> np.ndarray:
         return 1 / degree
@@ -78,7 +138,32 @@ class ResourceAllocation(CommonNeighbors):
 
 @dataclass(eq=False, kw_only=True)
 class LatentNeighbors(CommonNeighbors):
-    """The sum of degree^(-1 / dimensions): one over the neighbour's radius in a latent space."""
+    """Shared neighbours, each weighted by one over its radius in a latent space.
+
+    In D dimensions a node's degree grows with the D-th power of its radius, so
+
+        score(x, y) = the sum over the shared neighbours z of degree(z)^(-1 / D)
+
+    Parameters
+    ----------
+    direction
+        As for `common_neighbors`.
+    dimensions
+        The number D of dimensions.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> graph = linkcast.from_networkx(nx.Graph(["ab", "bc", "cd", "be"]))
+    >>> model = linkcast.method("latent_neighbors").fit(graph)
+    >>> model.score([("a", "c"), ("a", "d")]).round(2).tolist()
+    [0.58, 0.0]
+
+    References
+    ----------
+    Sarkar, Chakrabarti and Moore (2011). Theoretical Justification of Popular Link Prediction
+    Heuristics.
+    """
 
     dimensions: Positive = 2
 
@@ -87,7 +172,29 @@ class LatentNeighbors(CommonNeighbors):
 
 
 class Jaccard(CommonNeighbors):
-    """Shared neighbours as a share of all the neighbours of the two ends."""
+    """The shared neighbours of two nodes, as a share of all their neighbours.
+
+    With N(x) the neighbours of x,
+
+        score(x, y) = len(N(x) & N(y)) / len(N(x) | N(y))
+
+    Parameters
+    ----------
+    direction
+        As for `common_neighbors`.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> graph = linkcast.from_networkx(nx.Graph(["ab", "bc", "cd", "be"]))
+    >>> model = linkcast.method("jaccard").fit(graph)
+    >>> model.score([("a", "c"), ("a", "d")]).round(2).tolist()
+    [0.5, 0.0]
+
+    References
+    ----------
+    Liben-Nowell and Kleinberg (2004). The Link Prediction Problem for Social Networks.
+    """
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
         return self._share(super().score_rows(sources), sources[:, None], slice(None))

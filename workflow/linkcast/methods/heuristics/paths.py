@@ -12,9 +12,12 @@ from linkcast.graph.graph import Graph
 from linkcast.linalg.path_sums import PathSum
 from linkcast.methods.base import Fraction, Method, Positive, State
 
+# Katz's beta times the largest eigenvalue. At 1 the sum diverges, and near 1 it converges slowly.
+DEFAULT_RADIUS, MAX_RADIUS = 0.5, 0.999
+
 
 def largest_eigenvalue(graph: Graph) -> float:
-    """At least 1, as it is with any link at all."""
+    """That of the adjacency matrix. Any link makes it 1 or more, and without links it is 1 too."""
     if not graph.adjacency.nnz:
         return 1.0
     start = np.sqrt(graph.degree) + 1
@@ -23,9 +26,29 @@ def largest_eigenvalue(graph: Graph) -> float:
 
 @dataclass(eq=False, kw_only=True)
 class Katz(Method):
-    """The sum of beta^length over all walks between the two ends (Katz 1953).
+    """The number of walks between two nodes, of which the longer ones count for less.
 
-    By default `beta` is half of 1 / (largest eigenvalue), beyond which the sum diverges.
+    With A the adjacency matrix,
+
+        score(x, y) = the sum over the lengths l from 1 up of beta^l (A^l)[x, y]
+
+    Parameters
+    ----------
+    beta
+        The weight of each step. The sum diverges from 1 / (the largest eigenvalue of A) up, and the
+        default is half of that.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> graph = linkcast.from_networkx(nx.Graph(["ab", "bc", "cd", "be"]))
+    >>> model = linkcast.method("katz", beta=0.2).fit(graph)
+    >>> model.score([("a", "c"), ("a", "d")]).round(2).tolist()
+    [0.05, 0.01]
+
+    References
+    ----------
+    Katz (1953). A New Status Index Derived from Sociometric Analysis.
     """
 
     beta: Positive | None = None
@@ -33,12 +56,12 @@ class Katz(Method):
 
     def check(self, graph: Graph) -> None:
         super().check(graph)
-        if self.beta and self.beta >= (limit := 0.999 / largest_eigenvalue(graph)):
+        if self.beta and self.beta >= (limit := MAX_RADIUS / largest_eigenvalue(graph)):
             raise NotApplicable(f"on this graph beta must be below {limit:.4g}")
 
     def learn(self, graph: Graph, state: State) -> State:
         largest = largest_eigenvalue(graph)
-        beta = self.beta or 0.5 / largest
+        beta = self.beta or DEFAULT_RADIUS / largest
         return {"beta": beta, "radius": beta * largest}
 
     def prepare(self, graph: Graph, state: State) -> None:
@@ -53,7 +76,29 @@ class Katz(Method):
 
 @dataclass(eq=False, kw_only=True)
 class RandomWalk(Method):
-    """The time that a walk restarting at one end spends at the other, both ways added."""
+    """The random walk with restart, which is also called rooted or personalised PageRank.
+
+    With p(x, y) the share of its time that a walk which keeps returning to x spends at y,
+
+        score(x, y) = p(x, y) + p(y, x)
+
+    Parameters
+    ----------
+    restart
+        The probability that the walk returns to its start at each step.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> graph = linkcast.from_networkx(nx.Graph(["ab", "bc", "cd", "be"]))
+    >>> model = linkcast.method("random_walk").fit(graph)
+    >>> model.score([("a", "c"), ("a", "d")]).round(2).tolist()
+    [0.17, 0.08]
+
+    References
+    ----------
+    Liben-Nowell and Kleinberg (2004). The Link Prediction Problem for Social Networks.
+    """
 
     restart: Fraction = 0.3
     default_nodes = 50_000

@@ -7,7 +7,22 @@ from linkcast.methods.base import Method
 
 
 class ShortestPath(Method):
-    """One over the length of the shortest path, and 0 without a path."""
+    """How few steps apart two nodes are.
+
+        score(x, y) = 1 / the length of the shortest path, or 0 if there is no path
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> graph = linkcast.from_networkx(nx.Graph(["ab", "bc", "cd", "be"]))
+    >>> model = linkcast.method("shortest_path").fit(graph)
+    >>> model.score([("a", "c"), ("a", "d")]).round(2).tolist()
+    [0.5, 0.33]
+
+    References
+    ----------
+    Liben-Nowell and Kleinberg (2004). The Link Prediction Problem for Social Networks.
+    """
 
     default_nodes = 100_000
 

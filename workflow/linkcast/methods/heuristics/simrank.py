@@ -9,12 +9,36 @@ from linkcast.graph.graph import Graph
 from linkcast.linalg.products import times_dense
 from linkcast.methods.base import Fraction, Method, State
 
+RELATIVE_TOLERANCE = 1e-5  # that of np.allclose, with which networkx stops
+
 
 @dataclass(eq=False, kw_only=True)
 class SimRank(Method):
-    """Two nodes are `decay` times as similar as their neighbours are on average.
+    """Two nodes are similar if their neighbours are similar.
+
+        score(x, x) = 1
+        score(x, y) = decay * the mean of score(u, v) over the neighbours u of x and v of y
 
     The defaults and the stopping rule are those of networkx.
+
+    Parameters
+    ----------
+    decay
+        How much of the neighbours' similarity two nodes keep.
+    tolerance
+        The iteration stops when no score changes by more than this.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> graph = linkcast.from_networkx(nx.Graph(["ab", "bc", "cd", "be"]))
+    >>> model = linkcast.method("simrank").fit(graph)
+    >>> model.score([("a", "c"), ("a", "d")]).round(2).tolist()
+    [0.8, 0.0]
+
+    References
+    ----------
+    Jeh and Widom (2002). SimRank: a measure of structural-context similarity.
     """
 
     decay: Fraction = 0.9
@@ -32,7 +56,7 @@ class SimRank(Method):
             similarity = times_dense(mean, half, symmetric=True)
             np.fill_diagonal(similarity, 1)
             # Similarities only grow, so this is np.allclose without its temporaries.
-            previous -= (1 - 1e-5) * similarity
+            previous -= (1 - RELATIVE_TOLERANCE) * similarity
             if previous.min(initial=0) >= -self.tolerance:
                 return {"similarity": similarity}
 

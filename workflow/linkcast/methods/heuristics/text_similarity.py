@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from linkcast.graph.graph import Graph
+from linkcast.linalg.matrices import column_counts
 from linkcast.linalg.products import row_dots, rows_times
 from linkcast.methods.base import Method, State
 
@@ -12,7 +13,27 @@ DENSE_SHARE = 0.1  # words that this share of the nodes use are quicker in a den
 
 
 class TextSimilarity(Method):
-    """The cosine of the two nodes' TF-IDF vectors; 0 for a node without text."""
+    """How alike the texts of two nodes are.
+
+    A word weighs (1 + log count) idf in a document. With v(x) the sum of the unit vectors of the
+    documents of x,
+
+        score(x, y) = the cosine of v(x) and v(y), or 0 for a node without text
+
+    Examples
+    --------
+    >>> import linkcast, pandas as pd
+    >>> links = pd.DataFrame({"source": ["a", "c"], "target": ["b", "d"]})
+    >>> texts = pd.DataFrame({"node": list("acd"), "text": ["coral reef", "reef fish", "ice"]})
+    >>> graph = linkcast.from_pandas(links, texts)
+    >>> model = linkcast.method("text_similarity").fit(graph)
+    >>> model.score([("a", "c"), ("a", "d")]).round(2).tolist()
+    [0.37, 0.0]
+
+    References
+    ----------
+    The weights are those of scikit-learn's `TfidfVectorizer(sublinear_tf=True)`.
+    """
 
     needs_text = reads_text = True
 
@@ -24,9 +45,9 @@ class TextSimilarity(Method):
         return rows_times(rare, sources, rare_by_word, onto=common[sources] @ common.T)
 
     def _parts(self) -> tuple[Any, ...]:
+        """The vectors over the common words, densely, and over the rare ones, both ways round."""
         vectors = self.graph_.text_vectors
-        users = np.bincount(vectors.indices, minlength=vectors.shape[1])
-        is_common = users > DENSE_SHARE * vectors.shape[0]
+        is_common = column_counts(vectors) > DENSE_SHARE * vectors.shape[0]
         rare = vectors[:, ~is_common]
         return vectors[:, is_common].toarray(), rare, rare.T.tocsr()
 

@@ -1,4 +1,4 @@
-"""A binary tree over a graph's nodes, with the links that each of its forks accounts for."""
+"""A binary tree over a graph's nodes, with the links between the subtrees of each internal node."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -12,16 +12,20 @@ from linkcast.compiled import compiled
 
 @dataclass(frozen=True)
 class Dendrogram:
-    """The n leaves are numbered from 0, and the n - 1 forks from n. The last fork is the root."""
+    """A binary tree whose leaves are a graph's nodes.
 
-    children: np.ndarray  # two for each fork
-    links: np.ndarray  # between each fork's two sides
+    The n leaves are numbered from 0, and the n - 1 internal nodes from n, with the root last.
+    A subtree has the number of its top node.
+    """
+
+    children: np.ndarray  # two for each internal node
+    links: np.ndarray  # between the two subtrees of each internal node
 
     @classmethod
     def over(cls, children: np.ndarray, source: np.ndarray, target: np.ndarray) -> Dendrogram:
-        """The tree with its counts of these undirected links."""
-        forks = cls(children, np.zeros(len(children))).common_fork(source, target)
-        return cls(children, np.bincount(forks, minlength=len(children)))
+        """The tree with these `children`, and its counts of these undirected links."""
+        ancestors = cls(children, np.zeros(len(children))).lowest_common_ancestor(source, target)
+        return cls(children, np.bincount(ancestors, minlength=len(children)))
 
     @property
     def leaves(self) -> int:
@@ -29,41 +33,45 @@ class Dendrogram:
 
     @cached_property
     def layout(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """Each member's parent, first place and number of leaves, and the forks from the top down.
+        """Each subtree's parent, first place and size, and the internal nodes from the root down.
 
-        Places are those of the leaves from left to right, so a fork's leaves are one run.
+        Places number the leaves from left to right, so a subtree's leaves have consecutive places.
         """
         return _lay_out(self.children)
 
     @cached_property
     def pairs(self) -> np.ndarray:
-        """How many pairs of leaves each fork parts."""
+        """For each internal node, L R: the product of the sizes of its two subtrees."""
         return self.layout[2][self.children].astype(np.int64).prod(axis=1)
 
     @property
     def probability(self) -> np.ndarray:
+        """For each internal node, the most likely probability of a link between its subtrees."""
         return self.links / self.pairs
 
     def log_likelihood(self) -> float:
-        """-sum L R h(E / L R), with h the binary entropy."""
+        """-sum L R h(E / L R) over the internal nodes, with E their links and h the entropy."""
         entropy = special.entr(self.probability) + special.entr(1 - self.probability)
         return -float(self.pairs @ entropy)
 
-    def common_fork(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-        """The lowest common ancestor of each pair, counted among the forks."""
-        return _common_fork(*self.layout[:3], source, target) - self.leaves
+    def lowest_common_ancestor(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+        """Each pair's lowest common ancestor, as a position among the internal nodes."""
+        return _lowest_common_ancestor(*self.layout[:3], source, target) - self.leaves
 
     def add_probabilities(self, sources: np.ndarray, rows: np.ndarray) -> None:
         """Add to each source's row its probability of a link to every leaf."""
         _add_probabilities(*self.layout[:3], self.probability, sources, rows)
 
     def resample(self, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        """The links of a new graph, each pair drawn with the probability of its fork."""
+        """The links of a new graph, each drawn with its lowest common ancestor's probability."""
         _, first, size, _ = self.layout
         drawn = rng.binomial(self.pairs, self.probability)
-        forks = np.flatnonzero(drawn)
-        cells = [rng.choice(self.pairs[fork], drawn[fork], replace=False) for fork in forks]
-        left, right = self.children[np.repeat(forks, drawn[forks])].T
+        ancestors = np.flatnonzero(drawn)
+        cells = [
+            rng.choice(self.pairs[ancestor], drawn[ancestor], replace=False)
+            for ancestor in ancestors
+        ]
+        left, right = self.children[np.repeat(ancestors, drawn[ancestors])].T
         row, column = np.divmod(np.concatenate([np.zeros(0, int), *cells]), size[right])
         leaf_at = np.argsort(first[: self.leaves])
         return leaf_at[first[left] + row], leaf_at[first[right] + column]
@@ -72,20 +80,20 @@ class Dendrogram:
 def random_tree(leaves: int, rng: np.random.Generator) -> np.ndarray:
     """The children of a tree made by joining two random subtrees until one is left."""
     loose, children = list(range(leaves)), []
-    for fork, draws in enumerate(rng.random((leaves - 1, 2)).tolist(), leaves):
+    for ancestor, draws in enumerate(rng.random((leaves - 1, 2)).tolist(), leaves):
         for draw in draws:
             place = int(draw * len(loose))
             loose[place], loose[-1] = loose[-1], loose[place]
             children.append(loose.pop())
-        loose.append(fork)
+        loose.append(ancestor)
     return np.array(children, np.int32).reshape(-1, 2)
 
 
 def consensus(trees: Sequence[Dendrogram]) -> tuple[np.ndarray, np.ndarray]:
-    """The tree of the groups that over half of the trees have.
+    """The majority consensus: the tree of the groups of leaves that over half of the trees have.
 
-    Returns each member's parent (-1 for the root) and its share of the trees. The leaves come
-    first, and then the groups from the largest down.
+    Returns the parent of each leaf and group (-1 for the root), and its share of the trees. The
+    leaves come first, and then the groups from the largest down.
     """
     leaves = trees[0].leaves
     key = np.random.default_rng(0).integers(2**64, size=leaves, dtype=np.uint64)
@@ -100,15 +108,15 @@ def consensus(trees: Sequence[Dendrogram]) -> tuple[np.ndarray, np.ndarray]:
     groups = []
     is_common = 2 * count > len(trees)
     for place, times in zip(where[is_common], count[is_common], strict=True):
-        number, fork = divmod(place, leaves - 1)
-        first, size = (part[leaves + fork] for part in trees[number].layout[1:3])
+        number, ancestor = divmod(place, leaves - 1)
+        first, size = (part[leaves + ancestor] for part in trees[number].layout[1:3])
         groups.append((orders[number][first : first + size], times / len(trees)))
     groups.sort(key=lambda group: (-len(group[0]), group[0].min()))
 
     parent = np.full(leaves + len(groups), -1)
-    for number, (members, _) in enumerate(groups, leaves):
-        parent[number] = parent[members[0]]
-        parent[members] = number
+    for number, (group, _) in enumerate(groups, leaves):
+        parent[number] = parent[group[0]]
+        parent[group] = number
     return parent, np.append(np.ones(leaves), [share for _, share in groups])
 
 
@@ -136,25 +144,25 @@ def _lay_out(children: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, 
             if child >= leaves:
                 downward[found] = child
                 found += 1
-    for fork in downward[::-1]:
-        size[fork] = size[children[fork - leaves, 0]] + size[children[fork - leaves, 1]]
-    for fork in downward:
-        left, right = children[fork - leaves, 0], children[fork - leaves, 1]
-        first[left], first[right] = first[fork], first[fork] + size[left]
+    for ancestor in downward[::-1]:
+        size[ancestor] = size[children[ancestor - leaves, 0]] + size[children[ancestor - leaves, 1]]
+    for ancestor in downward:
+        left, right = children[ancestor - leaves, 0], children[ancestor - leaves, 1]
+        first[left], first[right] = first[ancestor], first[ancestor] + size[left]
     return parent, first, size, downward
 
 
 @compiled
-def _common_fork(
+def _lowest_common_ancestor(
     parent: np.ndarray, first: np.ndarray, size: np.ndarray, source: np.ndarray, target: np.ndarray
 ) -> np.ndarray:
-    forks = np.empty(len(source), np.int32)
+    ancestors = np.empty(len(source), np.int32)
     for pair in range(len(source)):
-        fork, place = parent[source[pair]], first[target[pair]]
-        while not first[fork] <= place < first[fork] + size[fork]:
-            fork = parent[fork]
-        forks[pair] = fork
-    return forks
+        ancestor, place = parent[source[pair]], first[target[pair]]
+        while not first[ancestor] <= place < first[ancestor] + size[ancestor]:
+            ancestor = parent[ancestor]
+        ancestors[pair] = ancestor
+    return ancestors
 
 
 @compiled
@@ -170,11 +178,11 @@ def _add_probabilities(
     by_place = np.empty(leaves)
     for row, source in enumerate(sources):
         start = end = first[source]
-        fork = parent[source]
-        while fork >= 0:  # each fork on the way up adds a run on one side
-            chance, fork_end = probability[fork - leaves], first[fork] + size[fork]
-            by_place[first[fork] : start] = chance
-            by_place[end:fork_end] = chance
-            start, end, fork = first[fork], fork_end, parent[fork]
+        ancestor = parent[source]
+        while ancestor >= 0:  # each ancestor adds a run of leaves on one side
+            chance, ancestor_end = probability[ancestor - leaves], first[ancestor] + size[ancestor]
+            by_place[first[ancestor] : start] = chance
+            by_place[end:ancestor_end] = chance
+            start, end, ancestor = first[ancestor], ancestor_end, parent[ancestor]
         for leaf in range(leaves):
             rows[row, leaf] += by_place[np.uint32(first[leaf])]

@@ -15,18 +15,49 @@ from linkcast.progress import progress
 from linkcast.threads import thread_pool
 
 AGREEMENT = 1.05  # the largest R-hat at which the chains count as agreeing
-MIN_SWEEPS = 100
+MIN_SWEEPS = 100  # steps for each node, below which agreement means nothing
 SAMPLED = ("children", "links", "likelihood")
 FIRST_SWEEPS = 1000  # steps for each node before the first comparison
+BUDGET_SWEEPS, BUDGET_RANGE = 1e5, (2e7, 2e8)  # the default budget: for each node, and in all
+SCORING_WORK = 2e9  # sampled trees times pairs of nodes, which bounds the time to score all pairs
+SAMPLES_RANGE = 20, 250  # trees that are kept from each chain
 
 
 @dataclass(eq=False, kw_only=True)
 class HierarchicalRandomGraph(Method):
-    """The probability at a pair's lowest common ancestor, averaged over sampled dendrograms.
+    """The probability of a link under a hierarchy of groups, averaged over likely hierarchies.
 
-    Each chain starts from a random tree, and its first half is discarded. Unless `steps` is given,
-    the chains double in length until they agree or reach `budget` steps each: by default 100,000
-    for each node, within 20 to 200 million.
+    A dendrogram has the nodes as its leaves. Each internal node r has subtrees of L and R leaves
+    with E links between them, and so the probability p(r) = E / (L R). Dendrograms are sampled in
+    proportion to their likelihood, the product over r of p^E (1 - p)^(L R - E), and
+
+        score(x, y) = the mean over the samples of p(lowest common ancestor of x and y)
+
+    Parameters
+    ----------
+    steps
+        The length of each chain. By default the chains double in length until they agree.
+    chains
+        The number of Markov chains. Each starts from a random tree, and its first half is
+        discarded.
+    budget
+        The length at which chains stop even if they do not agree. By default it is 100,000 steps
+        for each node, but from 20 to 200 million.
+    seed
+        Fixes the chains.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> two_cliques = linkcast.from_networkx(nx.barbell_graph(5, 0))
+    >>> model = linkcast.method("hrg", steps=20_000).fit(two_cliques)
+    >>> model.score([(0, 1), (0, 9)]).round(1).tolist()
+    [1.0, 0.0]
+
+    References
+    ----------
+    Clauset, Moore and Newman (2008). Hierarchical structure and the prediction of missing links in
+    networks.
     """
 
     steps: Count | None = None
@@ -45,7 +76,7 @@ class HierarchicalRandomGraph(Method):
             raise NotApplicable("it needs two nodes")
 
     def parts(self, graph: Graph) -> int:
-        """Apart, chains cannot stop at agreement, which only small graphs reach early."""
+        """A job for each chain of a large graph. Those of a small one can stop early, together."""
         return self.chains * (len(graph.nodes) > self.default_nodes)
 
     def learn_part(self, graph: Graph, state: State, part: int) -> State:
@@ -86,17 +117,17 @@ class HierarchicalRandomGraph(Method):
         }
 
     def _lengths(self, size: int) -> list[int]:
-        lengths = [self.steps or self.budget or int(np.clip(1e5 * size, 2e7, 2e8))]
+        """The lengths at which the chains are compared, each twice the last."""
+        lengths = [self.steps or self.budget or int(np.clip(BUDGET_SWEEPS * size, *BUDGET_RANGE))]
         while not self.steps and lengths[0] > 2 * FIRST_SWEEPS * size:
             lengths.insert(0, lengths[0] // 2)
         return lengths
 
     def _chain(self, graph: Graph, number: int) -> Iterator[tuple[np.ndarray, ...]]:
-        """Its samples at each of the lengths."""
+        """One chain's sampled trees at each of the lengths."""
         size, rng = len(graph.nodes), np.random.default_rng(self.seed).spawn(self.chains)[number]
         chain = Chain(random_tree(size, rng), *graph.undirected_pairs, rng)
-        # Scoring all pairs takes time in the number of trees, so a large graph keeps fewer.
-        samples = int(np.clip(2e9 / size**2 / self.chains, 20, 250))
+        samples = int(np.clip(SCORING_WORK / size**2 / self.chains, *SAMPLES_RANGE))
         return (chain.sample(length, samples) for length in self._lengths(size))
 
     def prepare(self, graph: Graph, state: State) -> None:
@@ -112,11 +143,11 @@ class HierarchicalRandomGraph(Method):
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         total = np.zeros(len(sources))
         for tree in self.trees_:
-            total += tree.probability[tree.common_fork(sources, targets)]
+            total += tree.probability[tree.lowest_common_ancestor(sources, targets)]
         return total / len(self.trees_)
 
     def newick(self) -> str:
-        """The consensus dendrogram."""
+        """The consensus dendrogram, in Newick format."""
         names = self._fitted_graph().nodes
         return newick(*consensus(self.trees_), names)
 
@@ -132,7 +163,7 @@ class HierarchicalRandomGraph(Method):
 
 
 def split_r_hat(traces: np.ndarray) -> float:
-    """Gelman and Rubin's ratio of all spread to that within each half of each chain."""
+    """Gelman and Rubin's R-hat: the spread of all values over that within each half of a chain."""
     halves = traces[:, traces.shape[1] % 2 :].reshape(2 * len(traces), -1)
     within, between = halves.var(axis=1, ddof=1).mean(), halves.mean(axis=1).var(ddof=1)
     tiny = 1e-12  # where every tree is equally likely, only rounding is left

@@ -12,15 +12,16 @@ from linkcast.linalg.products import row_dots
 from linkcast.methods.heuristics.shortest_path import ShortestPath
 from linkcast.methods.hrg.dendrogram import Dendrogram
 
-GRAPHS = 100
+GRAPHS = 100  # that are drawn
 SOURCES = 256  # distances on a larger graph are taken from a sample of this many nodes
 
 
 def resampled_statistics(graph: Graph, trees: Sequence[Dendrogram], seed: int) -> pd.DataFrame:
-    """`statistic`, `at`, its `original` value, and the `mean`, `low` and `high` of the draws.
+    """Compare the graph with graphs that are drawn from its dendrograms.
 
-    The statistics "degree" and "distance" are the shares of nodes and of connected pairs at each
-    value. The others are single numbers.
+    A row has a `statistic`, its `original` value, and the `mean` and 95% range (`low`, `high`) of
+    the draws. "degree" and "distance" have a row for each value `at`, with the share of the nodes
+    or of the connected pairs. The other statistics are single numbers.
     """
     rng = np.random.default_rng([seed, 1])
     sources = rng.permutation(len(graph.nodes))[:SOURCES]

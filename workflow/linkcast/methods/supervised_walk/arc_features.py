@@ -1,15 +1,19 @@
-"""What is known of each link, as seen from either end. Features follow what the data has."""
+"""The features of each link, as seen from either end. Which there are depends on the data."""
 
 import numpy as np
 import pandas as pd
 
+from linkcast.graph.ages import elapsed, youngest
 from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import entries
 from linkcast.linalg.products import row_dots
 
 
 def arc_features(graph: Graph) -> pd.DataFrame:
-    """A standardised row for each entry of the adjacency matrix, in its order."""
+    """A standardised row for each entry of the adjacency matrix, in its order.
+
+    An entry is an arc: a link as it is walked from one end, "here", to the other, "there".
+    """
     adjacency = graph.adjacency
     tail, head = adjacency.nonzero()
     features = {
@@ -28,7 +32,7 @@ def arc_features(graph: Graph) -> pd.DataFrame:
     )
     if graph.clock:
         age = np.tile(_ages(graph), 2)
-        features["time since the last link"] = _least(arc, age, len(tail))
+        features["time since the last link"] = youngest(arc, age, len(tail))
         features["times linked"] = np.log1p(np.bincount(arc, minlength=len(tail)))
         features["idle time there"] = idle_times(graph)[head]
     if "weight" in graph.edges:
@@ -44,26 +48,20 @@ def arc_features(graph: Graph) -> pd.DataFrame:
 
 
 def _ages(graph: Graph) -> np.ndarray:
-    """Of the rows of `edges`: the root of their share of the span, so recent steps count most."""
-    time = graph.edges["time"].to_numpy()
-    age = time.max(initial=-np.inf) - time
+    """Each link's age, as the root of its share of the span, which spreads out the recent ones."""
+    age = elapsed(graph.edges["time"].to_numpy())
     return np.sqrt(age / (age.max(initial=0) or 1))
 
 
 def idle_times(graph: Graph) -> np.ndarray:
     """The age of each node's latest link."""
     ends = np.concatenate([graph.edges["source"], graph.edges["target"]])
-    return _least(ends, np.tile(_ages(graph), 2), len(graph.nodes))
+    return youngest(ends, np.tile(_ages(graph), 2), len(graph.nodes))
 
 
 def standardised(values: np.ndarray, among: np.ndarray | slice = slice(None)) -> np.ndarray:
+    """The values, less the mean and over the deviation of those `among` them; 0 if none differ."""
     sample = values[among]
     if not len(sample) or sample.std() < 1e-9:
         return np.zeros(len(values))
     return (values - sample.mean()) / sample.std()
-
-
-def _least(group: np.ndarray, age: np.ndarray, groups: int) -> np.ndarray:
-    least = np.ones(groups)
-    np.minimum.at(least, group, age)
-    return least

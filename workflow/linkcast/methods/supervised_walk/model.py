@@ -14,24 +14,61 @@ from linkcast.methods.base import Count, Fraction, Method, Positive, Seed, State
 from linkcast.methods.supervised_walk.arc_features import arc_features
 from linkcast.methods.supervised_walk.biased_walk import (
     EDGE_TYPE_NAMES,
+    AttributedGraph,
     BiasedWalk,
-    Origin,
-    Terrain,
+    Query,
 )
 from linkcast.progress import progress
 from linkcast.threads import thread_pool
 
 TRAINING_ARCS = 5_000_000  # the sources times the graph's arcs, which each step of training walks
-OTHERS = 1000  # candidates that a source did not link to
+SOURCES_RANGE = 30, 200  # that it trains on
+NEGATIVES = 1000  # for each source, the candidates that it did not link to
 BOTH_WAYS_NODES = 4000  # adding the way back needs every node's walk in memory
 
 
 @dataclass(eq=False, kw_only=True)
 class SupervisedWalk(Method):
-    """The walk with restart, on link strengths that are learned from the latest links.
+    """A random walk with restart, on link strengths that are learned from the latest links.
 
-    The score is the source's degree times its walk's time at the target, which makes different
-    sources' scores comparable. On a small undirected graph it is the mean of both directions.
+    The walk follows a link in proportion to its strength f(w . features). The weights w are chosen
+    so that the walk from a source visits its new links more than its other candidates. With p(x, y)
+    the share of its time that the walk from x spends at y,
+
+        score(x, y) = degree(x) p(x, y)
+
+    The degree makes the scores of different sources comparable. On an undirected graph of up to
+    4,000 nodes, the score is the mean of both directions. `weights_` holds what was learned.
+
+    Parameters
+    ----------
+    edge_types
+        1 set of weights for all links, or 6, by the hops from the source to a link's two ends.
+    strength
+        The function f: "logistic" or "exponential".
+    restart
+        The probability that the walk returns to its source at each step, from 0.01.
+    width
+        The width of the ranking loss, as a share of a candidate's mean score.
+    loss_weight
+        The weight of that loss against the sum of the squared weights.
+    iterations
+        The most steps of L-BFGS.
+    seed
+        Fixes the training examples.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> club = linkcast.from_networkx(nx.karate_club_graph())
+    >>> model = linkcast.method("supervised_walk", edge_types=1).fit(club)
+    >>> model.weights_.columns.tolist()
+    ['degree here', 'degree there', 'shared neighbours', 'weight', 'constant', 'common friends']
+
+    References
+    ----------
+    Backstrom and Leskovec (2011). Supervised Random Walks: Predicting and Recommending Links in
+    Social Networks.
     """
 
     edge_types: Annotated[Literal[1, 6], BeforeValidator(int)] = 6
@@ -50,21 +87,21 @@ class SupervisedWalk(Method):
     def learn(self, graph: Graph, state: State) -> State:
         labels, rng = own_labels(graph, self.seed), np.random.default_rng(self.seed)
         features = arc_features(labels.train).assign(constant=1.0)
-        terrain = terrain_of(labels.train, features)
+        network = attributed_graph(labels.train, features)
         sources = np.flatnonzero(np.diff(labels.future.indptr) * labels.train.degree)
-        origins = []
+        queries = []
         for source in rng.permutation(sources)[
-            : np.clip(TRAINING_ARCS // (len(features) + 1), 30, 200)
+            : np.clip(TRAINING_ARCS // (len(features) + 1), *SOURCES_RANGE)
         ]:
             destinations = labels.future[[source]].indices.astype(int)
             unlinked = np.flatnonzero(labels.is_candidate(np.array([source])))
-            others = rng.permutation(np.setdiff1d(unlinked, destinations))[:OTHERS]
-            origins.append(Origin(terrain, source, destinations, others))
+            others = rng.permutation(np.setdiff1d(unlinked, destinations))[:NEGATIVES]
+            queries.append(Query(network, source, destinations, others))
         free = np.ones((self.edge_types, features.shape[1] + 1), bool)
-        path = self._walk().train(origins, free, self.iterations)
+        path = self._walk().train(queries, free, self.iterations)
         return {
             "weights": pd.DataFrame(path[-1], columns=[*features, "common friends"]),
-            "remark": f"it trained on {len(origins)} sources' new links, in {len(path) - 1} steps",
+            "remark": f"it trained on {len(queries)} sources' new links, in {len(path) - 1} steps",
         }
 
     def prepare(self, graph: Graph, state: State) -> None:
@@ -72,7 +109,7 @@ class SupervisedWalk(Method):
             EDGE_TYPE_NAMES if self.edge_types > 1 else ["all"]
         )
         features = arc_features(graph).assign(constant=1.0)[self.weights_.columns[:-1]]
-        self.terrain_ = terrain_of(graph, features)
+        self.network_ = attributed_graph(graph, features)
         self.both_ways_: np.ndarray | None = None
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
@@ -91,7 +128,7 @@ class SupervisedWalk(Method):
         walk, weights = self._walk(), np.array(self.weights_, order="C")
         with thread_pool() as pool:
             rows = pool.map(
-                lambda source: walk.visits(weights, Origin(self.terrain_, source)), sources
+                lambda source: walk.visits(weights, Query(self.network_, source)), sources
             )
             return (
                 np.stack(list(progress(rows, "walking", len(sources))))
@@ -102,5 +139,5 @@ class SupervisedWalk(Method):
         return BiasedWalk(self.restart, self.strength, self.width, self.loss_weight)
 
 
-def terrain_of(graph: Graph, features: pd.DataFrame) -> Terrain:
-    return Terrain(graph.adjacency, np.array(features, dtype=float, order="C"))
+def attributed_graph(graph: Graph, features: pd.DataFrame) -> AttributedGraph:
+    return AttributedGraph(graph.adjacency, np.array(features, dtype=float, order="C"))

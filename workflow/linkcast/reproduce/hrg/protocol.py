@@ -40,7 +40,7 @@ def hidden_links(graph: Graph, share: float, draws: list[int], seed: int) -> pd.
 
 
 def example_likelihoods() -> list[float]:
-    """Of the slides' two trees over two triangles that one link joins."""
+    """The likelihoods of the slides' two dendrograms for two triangles that one link joins."""
     source, target = np.array(nx.barbell_graph(3, 0).edges).T
     bridge_apart = [[0, 1], [4, 5], [3, 7], [2, 8], [6, 9]]
     by_triangle = [[0, 1], [6, 2], [4, 5], [3, 8], [7, 9]]

@@ -95,7 +95,7 @@ def _resembles(network: Network) -> Claim:
 
 
 def _predicts(network: Network) -> Claim:
-    """Against the heuristic that is best at each share."""
+    """The claim that the hierarchy beats the heuristic which is best at each share."""
     leads = {}
     for share, rows in network.auc.groupby("share"):
         rival = rows.drop(columns="hrg").mean().idxmax()

@@ -8,15 +8,17 @@ import pandas as pd
 from linkcast.methods.heuristics import neighbors
 from linkcast.methods.heuristics.paths import Katz
 from linkcast.methods.heuristics.shortest_path import ShortestPath
-from linkcast.methods.latent_space import model
+from linkcast.methods.latent_space import distances, geometry, model
 from linkcast.reproduce.measures import hits
 
-DELTA = 0.05
+DELTA = 0.05  # the probability that one bound may fail
 VOLUME = 0.02  # of a node's ball, so also its degree as a share of the nodes
-SOURCES = 200
+SOURCES = 200  # of each graph, whose pairs are measured
 NODES, TOP = 2000, 10
-MIXED_VOLUMES = np.array([0.01, 0.16])
-MIXED_NODES = np.array([1500, 500])
+MIXED_VOLUMES = np.array([0.01, 0.16])  # of the small and of the large balls
+MIXED_NODES = np.array([1500, 500])  # that have each
+LOG_VOLUME_SPREAD = 1.2  # the standard deviation of the log-normal volumes' logarithms
+STEEPNESS = 50  # of the logistic model
 RULES = {
     "common_neighbors": neighbors.CommonNeighbors(direction="out"),
     "latent_neighbors": neighbors.LatentNeighbors(direction="out"),
@@ -28,8 +30,11 @@ RULES = {
 
 
 def bounds(nodes: int, dimensions: int, graphs: int, seed: int) -> pd.DataFrame:
-    """A row for each graph. Lengths are in radii, and pairs are those whose balls meet."""
-    radius = float(model.ball_radius(VOLUME, dimensions))
+    """How often the bounds hold and how wide they are, in a row for each graph that is drawn.
+
+    Lengths are in radii, and the pairs are those whose balls meet.
+    """
+    radius = float(geometry.ball_radius(VOLUME, dimensions))
     rows = []
     for rng in np.random.default_rng([seed, nodes, dimensions]).spawn(graphs):
         space = model.latent_space(nodes, radius, dimensions, seed=int(rng.integers(2**62)))
@@ -39,7 +44,7 @@ def bounds(nodes: int, dimensions: int, graphs: int, seed: int) -> pd.DataFrame:
         common[sources, sources], distance[sources, sources] = -1, np.inf
         row, is_near = {}, distance < 2 * radius
         for form in ("published", "exact"):
-            low, high = model.distance_bounds(
+            low, high = distances.distance_bounds(
                 common[is_near], nodes - 2, radius, dimensions, DELTA, form == "exact"
             )
             row[f"{form}_hold"] = ((low <= distance[is_near]) & (distance[is_near] <= high)).mean()
@@ -48,11 +53,11 @@ def bounds(nodes: int, dimensions: int, graphs: int, seed: int) -> pd.DataFrame:
         nearest = distance.argmin(axis=1)
         most = (common + rng.random(common.shape)).argmax(axis=1)  # the noise only breaks ties
         margin = sum(
-            model.bernstein_margin(common[sources, other], nodes - 2, DELTA)
+            distances.bernstein_margin(common[sources, other], nodes - 2, DELTA)
             for other in (nearest, most)
         )
         d_opt, d_max = distance[sources, nearest], distance[sources, most]
-        limit = d_opt + 2 * model.ball_radius(margin, dimensions)
+        limit = d_opt + 2 * geometry.ball_radius(margin, dimensions)
         lengths = {"d_opt": d_opt, "d_max": d_max, "limit": limit}
         row |= {name: values.mean() / radius for name, values in lengths.items()}
         rows.append(row | {"theorem_holds": (d_max <= limit).mean()})
@@ -63,17 +68,19 @@ def weighting(draws: int, seed: int) -> pd.DataFrame:
     """How many of a node's ten nearest unlinked nodes each rule puts in its top ten."""
     rows = []
     for draw, rng in enumerate(np.random.default_rng([seed, 1]).spawn(draws)):
-        spread = np.minimum(rng.lognormal(np.log(0.01), 1.2, NODES), MIXED_VOLUMES[1])
+        spread = np.minimum(
+            rng.lognormal(np.log(MIXED_VOLUMES[0]), LOG_VOLUME_SPREAD, NODES), MIXED_VOLUMES[1]
+        )
         worlds = {
             "Equal radii": (VOLUME, None),
-            "Equal radii, logistic": (VOLUME, 50),
+            "Equal radii, logistic": (VOLUME, STEEPNESS),
             "Two radii": (np.repeat(MIXED_VOLUMES, MIXED_NODES), None),
             "Log-normal radii": (spread, None),
-            "Log-normal radii, logistic": (spread, 50),
+            "Log-normal radii, logistic": (spread, STEEPNESS),
         }
         for world, (volume, steepness) in worlds.items():
             space = model.latent_space(
-                NODES, model.ball_radius(volume, 2), 2, steepness, int(rng.integers(2**62))
+                NODES, geometry.ball_radius(volume, 2), 2, steepness, int(rng.integers(2**62))
             )
             graph, sources = space.graph, rng.permutation(NODES)[:SOURCES]
             is_open = graph.open_pairs(sources, graph.adjacency)
@@ -94,9 +101,9 @@ def mixed_radii(draws: int, seed: int) -> pd.DataFrame:
 
     Pairs are those within two small radii, where both kinds of neighbour have something to say.
     """
-    radii = model.ball_radius(MIXED_VOLUMES, 2)
+    radii = geometry.ball_radius(MIXED_VOLUMES, 2)
     grid = np.linspace(2 * radii.max(), 0, 2000)
-    expected = model.shared_volume(radii, radii, grid[:, None], 2) @ MIXED_NODES
+    expected = geometry.shared_volume(radii, radii, grid[:, None], 2) @ MIXED_NODES
     rows = []
     for rng in np.random.default_rng([seed, 2]).spawn(draws):
         space = model.latent_space(
@@ -107,7 +114,7 @@ def mixed_radii(draws: int, seed: int) -> pd.DataFrame:
         shared = space.graph.arcs[pairs[0]] * space.graph.arcs[pairs[1]]
         common = shared @ (space.radii[:, None] == radii)
         estimates = {
-            "likelihood": model.likeliest_distance(common, MIXED_NODES, radii),
+            "likelihood": distances.likeliest_distance(common, MIXED_NODES, radii),
             "count": np.interp(common.sum(axis=1), expected, grid),
         }
         errors = {name: values - space.distance(*pairs) for name, values in estimates.items()}

@@ -12,13 +12,14 @@ from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import with_values
 from linkcast.methods.heuristics.neighbors import AdamicAdar, CommonNeighbors
 from linkcast.methods.supervised_walk.arc_features import arc_features
-from linkcast.methods.supervised_walk.biased_walk import BiasedWalk, Origin, Terrain
+from linkcast.methods.supervised_walk.biased_walk import AttributedGraph, BiasedWalk, Query
 from linkcast.methods.supervised_walk.classifiers import DecisionTree, LogisticRegression
 from linkcast.methods.supervised_walk.pair_features import Group, PairFeatures
 from linkcast.progress import progress
 from linkcast.reproduce.measures import auc, hits
 
-MIN_DEGREE, MIN_TRIANGLES, MIN_SOURCES = 10, 5, 6
+MIN_DEGREE, MIN_TRIANGLES = 10, 5  # of a source, as in the paper
+MIN_SOURCES = 6  # to split into a training half and a test half
 HALVINGS, ITERATIONS, TOP = 5, 30, 20
 WALK = BiasedWalk()
 FEATURES = [
@@ -40,10 +41,10 @@ WALKS = {"SRW: one edge type": 1, "SRW: multiple edge types": 6}
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """One source as it stood halfway. The arrays follow `origin.candidates`."""
+    """One source, as it stood when it had half its links. The arrays follow `query.candidates`."""
 
     node: int
-    origin: Origin  # on the nodes within two hops
+    query: Query  # on the nodes within two hops
     features: dict[Group, np.ndarray]
     heuristics: dict[str, np.ndarray]
 
@@ -78,30 +79,30 @@ def _cases_at(graph: Graph, time: float, authors: np.ndarray) -> Iterator[Case]:
         described = described or PairFeatures(past, arc_features(past)[FEATURES], symmetric=False)
         ball = np.union1d(friends, candidates)
         destinations, others = candidates[is_linked], candidates[~is_linked]
-        origin = Origin(
-            _terrain(adjacency, described.arcs, ball), int(np.searchsorted(ball, source[0])),
+        query = Query(
+            _subgraph(adjacency, described.arcs, ball), int(np.searchsorted(ball, source[0])),
             np.searchsorted(ball, destinations), np.searchsorted(ball, others),
         )  # fmt: skip
-        targets = ball[origin.candidates]
+        targets = ball[query.candidates]
         features = {
             group: np.stack([row[0, targets] for row in described.rows(source, group)], axis=1)
             for group in GROUPS["All features"]
         }
         heuristics = {
             "Random Walk with Restart": WALK.candidate_scores(
-                np.zeros((1, len(FEATURES) + 2)), origin
+                np.zeros((1, len(FEATURES) + 2)), query
             ),
             "Adamic-Adar": AdamicAdar().fit(past).score_rows(source)[0, targets],
             "Common Friends": CommonNeighbors().fit(past).score_rows(source)[0, targets],
             "Degree": past.degree[targets],
         }
-        yield Case(author, origin, features, heuristics)
+        yield Case(author, query, features, heuristics)
 
 
-def _terrain(adjacency: sparse.csr_array, arcs: pd.DataFrame, ball: np.ndarray) -> Terrain:
+def _subgraph(adjacency: sparse.csr_array, arcs: pd.DataFrame, ball: np.ndarray) -> AttributedGraph:
     inside = with_values(adjacency, np.arange(1, adjacency.nnz + 1))[ball][:, ball]
     features = arcs.iloc[inside.data - 1].assign(constant=1.0)
-    return Terrain(inside.sign().astype(float), np.array(features, order="C"))
+    return AttributedGraph(inside.sign().astype(float), np.array(features, order="C"))
 
 
 def compare(found: Sequence[Case], seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -116,20 +117,20 @@ def compare(found: Sequence[Case], seed: int) -> tuple[pd.DataFrame, pd.DataFram
     rows, curve = [], []
     for training, testing in progress([*halves, *(pair[::-1] for pair in halves)], "training"):
         train, test = [found[i] for i in training], [found[i] for i in testing]
-        origins = [case.origin for case in train]
+        queries = [case.query for case in train]
         paths = {
-            name: WALK.train(origins, np.ones((types, len(FEATURES) + 2), bool), ITERATIONS)
+            name: WALK.train(queries, np.ones((types, len(FEATURES) + 2), bool), ITERATIONS)
             for name, types in WALKS.items()
         }
         scores = {name: [case.heuristics[name] for case in test] for name in test[0].heuristics}
         scores |= _classified(train, test, seed)
         scores |= {
-            name: [WALK.candidate_scores(path[-1], case.origin) for case in test]
+            name: [WALK.candidate_scores(path[-1], case.query) for case in test]
             for name, path in paths.items()
         }
         for name, lists in scores.items():
             for case, values in zip(test, lists, strict=True):
-                truth = case.origin.is_destination
+                truth = case.query.is_destination
                 rows.append((name, case.node, auc(values, truth), hits(values, truth, TOP)))
         path = paths["SRW: multiple edge types"]
         for step in range(ITERATIONS + 1):
@@ -137,7 +138,7 @@ def compare(found: Sequence[Case], seed: int) -> tuple[pd.DataFrame, pd.DataFram
             for role, part in (("training", train), ("test", test)):
                 mean = np.mean(
                     [
-                        auc(WALK.candidate_scores(weights, case.origin), case.origin.is_destination)
+                        auc(WALK.candidate_scores(weights, case.query), case.query.is_destination)
                         for case in part
                     ]
                 )
@@ -154,7 +155,7 @@ def compare(found: Sequence[Case], seed: int) -> tuple[pd.DataFrame, pd.DataFram
 def _classified(
     train: Sequence[Case], test: Sequence[Case], seed: int
 ) -> dict[str, list[np.ndarray]]:
-    is_link = np.concatenate([case.origin.is_destination for case in train])
+    is_link = np.concatenate([case.query.is_destination for case in train])
     scores = {}
     for kind, classifier in (("DT", DecisionTree(seed=seed)), ("LR", LogisticRegression())):
         for name, groups in GROUPS.items():

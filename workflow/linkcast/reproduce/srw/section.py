@@ -28,7 +28,7 @@ WEIGHTS = {
     "true": "true weights on the noisy features",
     "none": "no weights",
 }
-RECOVERED = 0.05
+RECOVERED = 0.05  # the largest error of a weight that counts as recovered
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from linkcast.reproduce.tgk.settings import (
 )
 
 TESTS = {"cv": "cross-validation", "3:1": "the 3:1 set", "1:1": "the 1:1 set"}
-NEAR = 0.05  # of a count, or in F-measure
+NEAR = 0.05  # the largest difference that counts as the same: a share of a count, or F-measure
 
 
 @dataclass(frozen=True)

@@ -12,15 +12,16 @@ from linkcast.errors import InputError
 from linkcast.graph.clock import ALWAYS
 from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import entries
-from linkcast.methods.graph_kernel.link_kernel import LinkKernel, summarise
-from linkcast.methods.graph_kernel.one_class import one_class_svm
+from linkcast.methods.graph_kernel.link_kernel import LinkKernel, walk_statistics
+from linkcast.methods.graph_kernel.svm import one_class_svm
 from linkcast.methods.heuristics.neighbors import AdamicAdar
 from linkcast.reproduce.measures import auc
 from linkcast.reproduce.tgk.settings import CUTOFF, FIRST_YEAR, TEST_YEAR, Setting
 from linkcast.text.topics import node_interests
 
 FOLDS = 5
-TEST_SETS = {"3:1": (150, 50), "1:1": (100, 100)}
+TEST_SETS = {"3:1": (150, 50), "1:1": (100, 100)}  # the links and non-links in each
+OVERSAMPLING = 20  # pairs that are drawn for each non-link, since some turn out to be linked
 
 # From the positions of training links and of pairs to judge, to values that are above 0 for a link.
 Decide = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -28,7 +29,10 @@ Decide = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 @dataclass(frozen=True)
 class Protocol:
-    """As in the paper, authors are pruned on their papers of all years, which peeks ahead."""
+    """The training and test years of the `whole` graph.
+
+    As in the paper, authors are chosen by their papers of all years, which looks past the cut-off.
+    """
 
     whole: Graph
 
@@ -67,7 +71,7 @@ class Protocol:
     def non_links(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Distinct ordered pairs with no link in either period."""
         size = len(self.graph.nodes)
-        drawn = rng.choice(size * size, min(size * size, 20 * count), replace=False)
+        drawn = rng.choice(size * size, min(size * size, OVERSAMPLING * count), replace=False)
         pairs = np.stack(np.divmod(drawn, size))
         return pairs[:, (pairs[0] != pairs[1]) & (entries(self.ever_linked, *pairs) == 0)][
             :, :count
@@ -142,7 +146,7 @@ def _decider(
         interests = np.ones((len(train.nodes), 1))
     elif setting.method == "shuffled" and interests is not None:
         interests = rng.permutation(interests)
-    summary = summarise(train, interests, setting.hops, setting.decay)
+    summary = walk_statistics(train, interests, setting.hops, setting.decay)
     kernel = LinkKernel(train, summary, setting.hops, setting.decay, setting.normalisation)
     gram = kernel.gram(tuple(pairs), tuple(pairs[:, : setting.links]))
 
@@ -154,7 +158,7 @@ def _decider(
 
 
 def _measure(decision: np.ndarray, links: int) -> dict[str, float]:
-    """The first `links` decisions are about true links."""
+    """F-measure, AUC and recall of decision values, of which the first `links` are for links."""
     called = decision > 0
     return {
         "f": 2 * called[:links].sum() / (called.sum() + links),
