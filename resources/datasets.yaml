@@ -57,6 +57,7 @@ cora:
   needs: [cora.tgz]
   downloads:
     - url: https://linqs-data.soe.ucsc.edu/public/lbc/cora.tgz
+      sha256: 0d4ed463d1627bb7f3e8420effe8f5545fd492ae8f88dab44ce86cee7b26d7e8
   citation: Sen et al. (2008).
 
 grassland:

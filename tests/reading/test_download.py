@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import io
 import tarfile
@@ -11,7 +12,7 @@ import pytest
 import linkcast
 from linkcast.pipeline.publish import closing_words
 from linkcast.reading.datasets.download import fetch
-from linkcast.reading.datasets.registry import Dataset
+from linkcast.reading.datasets.registry import Dataset, registry
 from runs import run
 
 CONTENT = b"the real thing"
@@ -27,6 +28,7 @@ def served(tmp_path, monkeypatch):
     monkeypatch.setenv("LINKCAST_MIRROR", f"http://127.0.0.1:{server.server_port}")
     monkeypatch.setenv("LINKCAST_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("linkcast.reading.datasets.download.PAUSE_SECONDS", (0, 0))
     yield folder
     server.shutdown()
     server.server_close()
@@ -153,3 +155,56 @@ def test_a_server_that_fails_midway(served, fault, monkeypatch):
     (served / "toy" / "a.txt").write_bytes(CONTENT)
     fetch(dataset)
     assert visible(dataset) == ["a.txt"]
+
+
+@pytest.fixture
+def replies(served, monkeypatch):
+    """The statuses and bodies still to be sent. No length is given, so a cut does not show."""
+    queue = []
+
+    def answer(handler):
+        status, body = queue.pop(0)
+        handler.send_response(status)
+        handler.end_headers()
+        handler.wfile.write(body)
+
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", answer)
+    return queue
+
+
+PACKED = gzip.compress(CONTENT)
+
+
+@pytest.mark.parametrize("digest", [{}, {"sha256": hashlib.sha256(PACKED).hexdigest()}])
+@pytest.mark.parametrize("fault", [(503, b""), (429, b""), (200, b""), (200, PACKED[:-5])])
+def test_a_download_is_tried_three_times(replies, fault, digest):
+    dataset = toy("a.txt", **digest)
+    replies += [fault] * 5 + [(200, PACKED)]
+    with pytest.raises(linkcast.InputError, match="could not get"):
+        fetch(dataset)
+    assert (len(replies), visible(dataset)) == (3, [])
+    fetch(dataset)
+    assert (dataset.folder / "a.txt").read_bytes() == PACKED
+
+
+def test_a_refusal_is_not_asked_again(replies):
+    replies += [(404, b""), (200, PACKED)]
+    with pytest.raises(linkcast.InputError, match="404"):
+        fetch(toy("a.txt"))
+    assert len(replies) == 1
+
+
+@pytest.mark.parametrize("is_archive", [False, True])
+def test_an_empty_file_is_downloaded_again(replies, is_archive):
+    dataset = toy("a.tar.gz", unpack="top") if is_archive else toy("a.txt")
+    dataset.folder.mkdir(parents=True)
+    for name in ("a.txt", "a.tar.gz"):
+        (dataset.folder / name).touch()
+    replies.append((200, archive({"top/a.txt": PACKED}) if is_archive else PACKED))
+    fetch(dataset)
+    assert (dataset.folder / "a.txt").read_bytes() == PACKED
+
+
+def test_every_download_can_be_checked():
+    downloads = [each for dataset in registry().values() for each in dataset.downloads]
+    assert [each for each in downloads if "sha256" not in each and each["url"][-3:] != ".gz"] == []

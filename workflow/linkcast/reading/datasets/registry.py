@@ -15,6 +15,10 @@ from linkcast.errors import InputError, unknown
 from linkcast.locations import PROJECT, data_folder
 
 
+def is_filled(file: Path) -> bool:
+    return file.is_file() and file.stat().st_size > 0
+
+
 @dataclass(frozen=True)
 class Dataset:
     name: str
@@ -44,7 +48,9 @@ class Dataset:
         return [name for need in self.needs for name in glob.glob(f"{folder}/{need}")]  # noqa: PTH207
 
     def missing(self, folder: Path | None = None) -> list[str]:
-        return [need for need in self.needs if not any((folder or self.folder).glob(need))]
+        """An empty file is what a failed download leaves, so it does not count."""
+        found = (folder or self.folder).glob
+        return [need for need in self.needs if not any(map(is_filled, found(need)))]
 
     def read(self, part: str = "papers") -> Any:
         reader = getattr(import_module(self.module), "read" if part == "papers" else part)
