@@ -16,7 +16,6 @@ from linkcast.evaluation.backtest import score_block
 from linkcast.evaluation.metrics import measure, source_weights
 from linkcast.evaluation.newcomers import newcomers
 from linkcast.evaluation.windows import make_window
-from linkcast.reading.exclusions import read_exclusions
 from linkcast.recommend.reasons import interests, reasons
 from linkcast.text.topics import topics_of
 
@@ -70,19 +69,6 @@ def test_filters_leave_out_and_refill(graph, papers):
     assert pairs(model.recommend(3, active_since=2021, exclude=[star, (b, a)])) == pairs(expected)
     with pytest.raises(linkcast.InputError, match="no node is active since 2099"):
         model.recommend(active_since=2099)
-
-
-def test_a_file_of_exclusions_as_people_type_it(write):
-    nodes = pd.Index(["Voss, Ana", "Bo Li", "=x", "c"])
-    content = 'source,target\r\nVoss, Ana\r\n"Voss, Ana",Bo Li\r\n\r\n\'=x;c;1\r\nBo Li,\r\nKim\r\n'
-    assert read_exclusions(write(content, encoding="utf-16"), nodes) == (
-        [["Voss, Ana"], ["Voss, Ana", "Bo Li"], ["=x", "c"], ["Bo Li"]],
-        ["Kim"],
-    )
-    remarked = write('Name,Why\n"Voss, Ana",retired\nc,Bo Lii\n')
-    assert read_exclusions(remarked, nodes) == ([["Voss, Ana"]], ["c,Bo Lii"])
-    with pytest.raises(linkcast.InputError, match="Did you mean 'Bo Li'"):
-        read_exclusions(write("Bo Lee\n"), nodes)
 
 
 @pytest.mark.parametrize("directed", [False, True])

@@ -2,48 +2,56 @@
 
 import unicodedata
 from collections.abc import Iterator
-from difflib import get_close_matches
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
-from linkcast.errors import InputError, unknown
+from linkcast.errors import InputError, require_file, unknown
 from linkcast.reading.endings import PARQUET, WORKBOOK, ending
 from linkcast.reading.files import read_text
 from linkcast.reading.tables import delimited, workbook
-from linkcast.reading.tables.columns import Columns
 
-HEADER = Columns(
-    (), ("source", "target", "node"), known_as={"node": "node nodes name id author exclude"}
-)
+SEPARATORS = "\t;|,"
+MEANING = "A line is one node, or a pair of nodes; a remark goes after ' # '"
 
 
 def read_exclusions(
     path: Path, nodes: pd.Index, encoding: str | None = None
 ) -> tuple[list[list[str]], list[str]]:
-    """Each line's node or pair, and the lines that name no known one."""
-    known, found, missed = set(nodes), [], []
-    lines = _lines(path, encoding)
-    # A second column in which no cell is a node holds remarks.
-    has_pairs = any(
-        len(row) == 2 and known.issuperset(row) for line in lines for row in _readings(line, known)
-    )
-    for line in lines:
-        rows = list(_readings(line, known))
-        rows += [row[:1] for row in rows if not has_pairs and not _is_like(row[1:], nodes)]
-        fitting = (row for row in rows if row and known.issuperset(row))
-        if row := next(fitting, None):
-            found.append(row)
-        elif line.strip(" ,;\t") and not line.startswith("#") and not _is_header(line):
-            missed.append(line.strip())
-    if missed and not found:
-        raise InputError(f"{path}: {unknown('node', missed[0][:100], nodes[:50_000], few=False)}")
-    return found, missed
+    """Each line's node or pair, and the lines that were not used.
+
+    A line is read by itself. It is a node if it holds one node's name and nothing else, and a pair
+    if its first two cells are nodes and a third is not. Any other line is not used, and neither is
+    one that can be read in two ways. Only empty lines and comments are in neither list.
+    """
+    known = _by_spelling(nodes)
+    items, unused = [], []
+    for line in _lines(path, encoding):
+        readings = _readings(line, known) or _readings(line.partition(" # ")[0], known)
+        if len(readings) == 1:
+            items.append(list(readings.pop()))
+        elif line.strip(f' "{SEPARATORS}') and line.split()[0].strip("#"):
+            unused.append(line.strip())
+    if unused and not items:
+        cause = unknown("node", unused[0][:100], nodes[:50_000], few=False)
+        raise InputError(f"{path}: no line can be used: {cause} {MEANING}")
+    return items, unused
+
+
+def _by_spelling(nodes: pd.Index) -> dict[str, str]:
+    """Results put an apostrophe before a name that a spreadsheet would take for a formula."""
+    names = {str(node): node for node in nodes}
+    return {f"'{name}": node for name, node in names.items()} | names
 
 
 def _lines(path: Path, encoding: str | None) -> list[str]:
+    require_file(path)
     if ending(path) in PARQUET:
-        text = pd.read_parquet(path).to_csv(index=False, sep="\t")
+        try:
+            text = pd.read_parquet(path).to_csv(index=False, header=False, sep="\t")
+        except (OSError, pa.ArrowException) as error:
+            raise InputError(f"{path}: cannot be read: {error}") from None
     elif ending(path) in WORKBOOK:
         text = "".join(workbook.sheets(path).values())
     else:
@@ -51,22 +59,27 @@ def _lines(path: Path, encoding: str | None) -> list[str]:
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").splitlines()
 
 
-def _readings(line: str, known: set[str]) -> Iterator[list[str]]:
-    """A name may contain a comma, so the whole line comes first. Further columns are remarks."""
-    yield [line.strip()]
-    for delimiter in delimited.DELIMITERS:
-        cells = [
-            cell if cell in known else cell.removeprefix("'")
-            for cell in delimited.fields(line, delimiter)
-        ]
-        if delimiter != " " or (len(cells) == 2 and known.issuperset(cells)):
-            yield [cell for cell in cells[:2] if cell]
+def _readings(line: str, known: dict[str, str]) -> set[tuple[str, ...]]:
+    def node(cell: str) -> str | None:
+        return known.get(cell, known.get(cell.lower()) if "@" in cell else None)
+
+    readings: set[tuple[str, ...]] = set()
+    for cells in _cells(line.strip(" ")):
+        first, second, third = map(node, [*cells, "", "", ""][:3])
+        if first is not None and not any(cells[1:]):
+            readings.add((first,))
+        elif first is not None and second is not None and third is None:
+            readings.add((first, second))
+    return readings
 
 
-def _is_like(cells: list[str], nodes: pd.Index) -> bool:
-    """A pair with a slip in its second name must not leave out the whole first node."""
-    return bool(cells and get_close_matches(cells[0], nodes[:50_000], 1, cutoff=0.8))
-
-
-def _is_header(line: str) -> bool:
-    return any(HEADER.find(delimited.fields(line, each)) for each in delimited.DELIMITERS)
+def _cells(line: str) -> Iterator[list[str]]:
+    """Each way to split the line. A name may hold a comma or a space, even without quotes."""
+    yield [line]
+    for separator in SEPARATORS:
+        yield delimited.fields(line, separator)
+    if len(words := delimited.fields(line, " ")) == 2:
+        yield words
+    parts = line.split(",", 8)
+    for cut in range(1, len(parts)):
+        yield [",".join(parts[:cut]).strip(), ",".join(parts[cut:]).strip()]
