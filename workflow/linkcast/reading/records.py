@@ -100,5 +100,7 @@ def _is_plain(ids: pd.Series) -> bool:
 def _document_times(table: Table) -> pd.Series:
     """A text dated by its month alone is known only at that month's end."""
     time = values.times(table, "time")
-    is_month = table.text("time").str.fullmatch(r"\d{4}[-/]\d\d?|[A-Za-z]+[ -]\d{4}")
-    return time.mask(is_month, time + pd.offsets.MonthEnd(0)) if is_month.any() else time
+    is_month = table.text("time").str.fullmatch(values.MONTH)
+    if not is_month.any() or time.dtype.kind != "M":
+        return time
+    return time.mask(is_month, time + pd.offsets.MonthEnd(0))
