@@ -21,7 +21,7 @@ from linkcast.pipeline.cache import Damaged, read_mark, write_mark
 
 # Imported name to distribution, for the libraries whose version can change a result.
 LIBRARIES = {
-    "bs4": "beautifulsoup4",
+    "chardet": "chardet",
     "python_calamine": "python-calamine",
     "sklearn": "scikit-learn",
     **{name: name for name in ("numba", "numpy", "pandas", "pyarrow", "scipy")},

@@ -9,6 +9,7 @@ GRAPH = {
     ".gexf": "GEXF",
     ".gml": "GML",
     **dict.fromkeys((".net", ".paj", ".pajek"), "Pajek"),
+    ".mtx": "Matrix Market",
 }
 KNOWN = (".gz", *PARQUET, *WORKBOOK, *GRAPH)
 

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
-from bs4 import UnicodeDammit
-
 from linkcast.errors import InputError, require_file
+from linkcast.reading.decoding import decoded
 
 MAX_BYTES = 4 << 30
 # Real tables shrink 3 to 30 times. Small ones may shrink more, and do no harm.
@@ -28,6 +27,16 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"{path}: cannot be read: {error}") from None
 
 
+def first_bytes(path: Path) -> bytes:
+    """Enough to tell a format by. A file that cannot be read is left for its reader to report."""
+    require_file(path)
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+            return stream.read(100)
+    except OSError, EOFError, zlib.error:
+        return b""
+
+
 def unpacked(
     stream: IO[bytes] | gzip.GzipFile, packed_size: Callable[[], int], path: Path
 ) -> Iterator[bytes]:
@@ -44,8 +53,8 @@ def unpacked(
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    decoded = UnicodeDammit(read_bytes(path), user_encodings=[encoding or "utf-8", "windows-1252"])
-    return (decoded.unicode_markup or "").replace("\ufeff", "")  # joined files have marks inside
+    text = decoded(read_bytes(path), path, encoding)
+    return text.replace("\ufeff", "")  # joined files have marks inside
 
 
 def _check_size(size: int, path: Path) -> None:

@@ -26,8 +26,9 @@ BROKEN_WORD = re.compile(r"-(?<=[a-z]-)\s+(?=[a-z])")
 
 def read(folder: Path) -> Documents:
     metadata = max(folder.glob("release/*/acl-metadata.txt"))
+    listing = metadata.read_bytes().decode(errors="replace")  # its titles mix encodings
     records = pd.DataFrame(
-        dict(FIELD.findall(record)) for record in re.split(r"\n(?=id ?=)", read_text(metadata))
+        dict(FIELD.findall(record)) for record in re.split(r"\n(?=id ?=)", listing)
     ).reindex(columns=["id", "author", "title", "year"])
     records = records.dropna(subset="id")
     if records.empty:

@@ -1,1 +1,1 @@
-"""Files that list a graph: GraphML, GEXF, GML and Pajek."""
+"""Files that list a graph: GraphML, GEXF, GML, Pajek and Matrix Market."""

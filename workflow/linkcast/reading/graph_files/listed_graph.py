@@ -10,6 +10,14 @@ if TYPE_CHECKING:
     import networkx as nx
 
 Row = dict[str, Any]  # a node's or a link's attributes
+VALID_FROM = "valid from"  # the column of the nodes' table that dates a row's values
+NAMING = "label", "name"  # the attributes that say which node a row is about
+MAX_NODES = 5_000_000  # in formats that only announce their number
+
+
+def check_node_count(count: int) -> None:
+    if count > MAX_NODES:
+        raise ValueError(f"{count:,} nodes are past the limit of {MAX_NODES:,}")
 
 
 @dataclass
@@ -18,6 +26,7 @@ class ListedGraph:
     links: list[Row] = field(default_factory=list)
     two_way: list[Row] = field(default_factory=list)  # those of the links without a direction
     directed: bool = False
+    dated_values: list[Row] = field(default_factory=list)  # of nodes, each with node and VALID_FROM
 
     @classmethod
     def of(cls, graph: nx.Graph) -> Self:
@@ -26,6 +35,17 @@ class ListedGraph:
         for source, target, row in graph.edges(data=True):
             listed.add(source, target, of_link | row, graph.is_directed())
         return listed
+
+    def add_node(self, node: Hashable, attributes: Row) -> None:
+        """Several graphs of one file may list a node, but must mean the same by its id."""
+        earlier = self.nodes.get(node, {})
+        for title in earlier.keys() & attributes.keys():
+            if title.lower() in NAMING and earlier[title] != attributes[title]:
+                raise ValueError(
+                    f"the id {node!r} is both {earlier[title]!r} and {attributes[title]!r}. "
+                    "Give each node its own id, or save each graph by itself"
+                )
+        self.nodes[node] = attributes | earlier
 
     def add(self, source: Hashable, target: Hashable, attributes: Row, is_arc: bool) -> None:
         self.links.append(attributes | {"source": source, "target": target})
@@ -39,6 +59,10 @@ class ListedGraph:
         links = self.links + [r | {"source": r["target"], "target": r["source"]} for r in turned]
         ends = {link[end]: Row() for link in links for end in ("source", "target")}
         nodes = [row | {"node": node} for node, row in (ends | self.nodes).items()]
+        for row in self.dated_values:
+            # The row repeats the node's name and kind, but must not date its undated prose.
+            undated = self.nodes[row["node"]].items()
+            nodes.append({k: v for k, v in undated if k.lower() in NAMING or " " not in v} | row)
         return (
             pd.DataFrame(links, columns=None if links else ["source", "target"], dtype=object),
             pd.DataFrame(nodes, columns=None if nodes else ["node"], dtype=object),

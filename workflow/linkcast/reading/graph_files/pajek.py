@@ -4,17 +4,17 @@ import re
 from pathlib import Path
 
 from linkcast.errors import InputError
-from linkcast.reading.graph_files.listed_graph import ListedGraph, Row
+from linkcast.reading.graph_files.listed_graph import ListedGraph, Row, check_node_count
 from linkcast.reading.tables.delimited import LINE_END
 from linkcast.reading.tables.table_files import checked_text
 
 WORD = re.compile(r'"([^"]*)"|(\S+)')
-TIME = re.compile(r"\[(\d+)")
-MAX_VERTICES = 5_000_000
+QUOTED = re.compile(r'"[^"]*"')
+TIME_SET = re.compile(r"(?<!\S)\[([\d\s,*.-]*)\]")  # such as [1,5-7,9-*]
 
 
-def read(path: Path) -> ListedGraph:
-    text, graph = checked_text(path), ListedGraph()
+def read(path: Path, encoding: str | None = None) -> ListedGraph:
+    text, graph = checked_text(path, encoding), ListedGraph()
     section, row, first_mode = "", 0, 0
     for number, line in enumerate(re.split(LINE_END, text), 1):
         words = [a or b for a, b in WORD.findall(line)] if '"' in line else line.split()
@@ -30,7 +30,8 @@ def read(path: Path) -> ListedGraph:
                 elif section == "vertices":
                     first_mode = _add_vertices(graph, *map(int, words[1:3]))
             elif section == "vertices":
-                graph.nodes[_vertex(graph, words[0])]["label"] = "".join(words[1:2])
+                label = "" if TIME_SET.match(line.split(maxsplit=1)[-1]) else "".join(words[1:2])
+                graph.nodes[_vertex(graph, words[0])]["label"] = label
             else:
                 row += 1
                 for source, target, attributes in _links(section, words, line, row, first_mode):
@@ -45,8 +46,7 @@ def read(path: Path) -> ListedGraph:
 
 
 def _add_vertices(graph: ListedGraph, count: int, first_mode: int = 0) -> int:
-    if count > MAX_VERTICES:
-        raise ValueError(f"{count:,} vertices are past the limit of {MAX_VERTICES:,}")
+    check_node_count(count)
     for vertex in range(1, count + 1):
         graph.nodes[vertex] = {"bipartite": vertex > first_mode} if first_mode else {}
     return first_mode
@@ -74,6 +74,11 @@ def _links(
     attributes: Row = {}
     if len(words) > 2 and words[2][:1] in "+-.0123456789":
         attributes["weight"] = words[2]
-    if time := TIME.search(line):
-        attributes["time"] = time[1]
-    return [(words[0], words[1], attributes)]
+    dated = [attributes | {"time": start} for start in _starts(line)] if "[" in line else []
+    return [(words[0], words[1], each) for each in dated or [attributes]]
+
+
+def _starts(line: str) -> list[str]:
+    """The first moment of each of a link's spells. Brackets in a label are no time."""
+    spells = ",".join(TIME_SET.findall(QUOTED.sub('""', line))).split(",")
+    return [re.split(r"(?<=[\d*])\s*-", spell.strip())[0] for spell in spells if spell.strip()]

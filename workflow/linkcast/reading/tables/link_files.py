@@ -6,9 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from linkcast.errors import InputError
-from linkcast.reading import endings, records
+from linkcast.reading import records
 from linkcast.reading.aliases import merged, read_aliases
 from linkcast.reading.graph_files import formats
+from linkcast.reading.graph_files.listed_graph import VALID_FROM
 from linkcast.reading.records import LINKS, Documents, Links
 from linkcast.reading.tables import edge_lists, mail, node_files
 from linkcast.reading.tables.columns import NAMES, Chosen, Columns, are_two_kinds, folded
@@ -29,7 +30,7 @@ def read_link_files(
     bipartite: bool | None = None,
     encoding: str | None = None,
 ) -> tuple[Links, Documents | None]:
-    if endings.ending(path) in endings.GRAPH:
+    if formats.graph_format(path):
         links, listed = _from_graph_file(path, columns, encoding)
     else:
         links, listed = _from_table(path, columns, bipartite, encoding), None
@@ -105,6 +106,10 @@ def _from_graph_file(path: Path, columns: Chosen, encoding: str | None) -> tuple
     if "weight" in table.cells:
         table.cells["weight"] = table.cells["weight"].fillna(1)
     own = replace(node_files.NODES, optional=("text", "label")).choose(columns)
+    if VALID_FROM in nodes:  # GEXF's texts that have times
+        own = replace(
+            own, optional=(*own.optional, "time"), chosen={**own.chosen, "time": VALID_FROM}
+        )
     return (
         replace(records.links(records.with_string_ids(table, *ENDS)), directed=graph.directed),
         node_files.node_table(from_frame(nodes, own, str(path), form=f"{form} nodes")),
