@@ -17,14 +17,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from linkcast.evaluation.windows import make_window
+from linkcast.graph.splits import plan_cuts
 
 import accuracy_cora
 import accuracy_triangles
 import linkcast
 from linkcast.evaluation import backtest, comparison
 from linkcast.evaluation.estimate import Estimate
-from linkcast.evaluation.windows import make_window
-from linkcast.graph.splits import plan_cuts
 from linkcast.methods.names import METHODS
 from timing import header, row, timed
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
+from linkcast.evaluation.windows import make_window
+from linkcast.graph.splits import plan_cuts
 
 import linkcast
 from linkcast.evaluation.backtest import resampled_metrics
-from linkcast.evaluation.windows import make_window
-from linkcast.graph.splits import plan_cuts
 from linkcast.locations import PROJECT
 from networks import network
 from timing import header, row, timed

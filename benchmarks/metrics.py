@@ -1,13 +1,13 @@
 """AUC and average precision of all candidates, against scikit-learn."""
 
 import numpy as np
+from linkcast.evaluation.windows import make_window
+from linkcast.graph.splits import plan_cuts
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import linkcast
 from linkcast.evaluation.backtest import score_block
 from linkcast.evaluation.metrics import measure, source_weights
-from linkcast.evaluation.windows import make_window
-from linkcast.graph.splits import plan_cuts
 from timing import header, row, timed
 
 

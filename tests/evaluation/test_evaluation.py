@@ -2,11 +2,11 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from linkcast.evaluation.windows import make_window
+from linkcast.graph.splits import plan_cuts, split
 
 import linkcast
-from linkcast.evaluation.windows import make_window
 from linkcast.graph import splits
-from linkcast.graph.splits import plan_cuts, split
 from linkcast.methods.names import METHODS
 from linkcast.reading.datasets.demo import generate
 

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from linkcast.evaluation.windows import make_window, with_retrieval
 from sklearn.metrics import average_precision_score
 
 import linkcast
-from linkcast.evaluation.windows import make_window, with_retrieval
 from linkcast.linalg import path_sums
 from linkcast.methods.base import Method
 from linkcast.pipeline import run_dag

@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from linkcast.evaluation.windows import Candidates, make_window
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import linkcast
 from linkcast.evaluation import breakdowns
 from linkcast.evaluation.metrics import measure, source_weights
-from linkcast.evaluation.windows import Candidates, make_window
 
 
 def window_of(past, future, nodes, directed, **options):

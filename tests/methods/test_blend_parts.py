@@ -11,11 +11,13 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 
 import linkcast
-from linkcast.graph.splits import split
+from linkcast.graph.cutoffs import TimeCut
 from linkcast.linalg.top_k import top_product
 from linkcast.methods.blend import diffusion, perceptron
 from linkcast.methods.blend.cosines import Space
-from linkcast.methods.blend.sampling import ages, draw_examples, earlier_cuts
+from linkcast.methods.blend.sampling import ages, draw_examples
+from linkcast.tasks.holdout import Fold
+from linkcast.tasks.new import NewLinks
 
 seeds = st.integers(0, 1000)
 
@@ -74,15 +76,15 @@ def test_windows_step_back_by_shares_of_the_links():
     known = linkcast.from_pandas(
         chain.assign(source=chain["source"] % 17, target=chain["target"] % 19 + 20)
     )
-    cuts = earlier_cuts(known, 0)
-    assert cuts[0] == {"cutoff": 85, "last": 100}
-    assert cuts[2] == {"cutoff": 69, "last": 81}  # 85 * 0.9^2, and that over 0.85
+    cuts = NewLinks().training_cuts(known)
+    assert cuts[0] == TimeCut(85, 100)
+    assert cuts[2] == TimeCut(69, 81)  # 85 * 0.9^2, and that over 0.85
     only_newcomers = linkcast.from_pandas(chain)
-    assert earlier_cuts(only_newcomers, 0) == [{"fold": fold} for fold in range(10)]
+    assert NewLinks().training_cuts(only_newcomers) == [*map(Fold, range(10))]
 
 
 def test_drawn_examples_stand_for_all_candidates(graph):
-    labels, rng = split(graph, earlier_cuts(graph, 0)[0], 0), np.random.default_rng(0)
+    labels, rng = NewLinks().split(graph(graph, 0)[0], 0), np.random.default_rng(0)
     sources = np.arange(len(labels.train.nodes))
     near = top_product(labels.train.adjacency, labels.train.adjacency, 20)
     is_candidate, is_link = labels.is_candidate(sources), labels.future.toarray() > 0

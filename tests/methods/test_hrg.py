@@ -147,12 +147,3 @@ def test_description_finds_planted_groups_and_measures_like_networkx():
     assert original["clustering", 0] == pytest.approx(nx.average_clustering(network))
     assert original["mean distance", 0] == pytest.approx(nx.average_shortest_path_length(network))
     assert original["degree", 6] == pytest.approx(nx.degree_histogram(network)[6] / 18)
-
-
-def test_chains_that_ran_as_jobs_give_the_same_trees():
-    graph = linkcast.from_networkx(nx.karate_club_graph())
-    model = linkcast.method("hrg", chains=3, budget=300_000)
-    parts = {
-        name: value for n in (2, 0, 1) for name, value in model.learn_part(graph, {}, n).items()
-    }
-    np.testing.assert_equal(model.learn(graph, parts), model.learn(graph, {}))

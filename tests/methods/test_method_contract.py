@@ -10,7 +10,7 @@ import pytest
 from sklearn.base import clone
 
 import linkcast
-from linkcast.methods import base
+from linkcast.linalg import blocks
 from linkcast.methods.names import METHODS
 
 pytestmark = pytest.mark.parametrize("name", METHODS)
@@ -38,7 +38,7 @@ def test_scores_do_not_depend_on_how_they_are_asked_for(name, quick, graph, monk
     same(pickle.loads(pickle.dumps(model)).score(pairs))
     if not graph.directed:
         same(model.score([pair[::-1] for pair in pairs]))
-    monkeypatch.setattr(base, "BLOCK_CELLS", 500)
+    monkeypatch.setattr(blocks, "BLOCK_CELLS", 500)
     same(model.score(pairs))
     assert model.score([]).shape == (0,)
     with pytest.raises(linkcast.InputError, match="'Nobody'"):

@@ -143,7 +143,7 @@ def test_every_export_gives_the_same_network(export, encoding, write):
     assert not graph.directed
     assert sorted(graph.degree) == [0, 1, 1, 2]
     assert "Peña" in graph.nodes[graph.degree.argmax()]
-    assert graph.titles.tolist() == [REEFS, ICE, SOIL]
+    assert graph.papers["title"].tolist() == [REEFS, ICE, SOIL]
     assert set(zip(*graph.citations.nonzero(), strict=True)) == CITED
     assert {"warm", "seas"} <= set(graph.word_counts.words)
     assert "press" not in graph.word_counts.words

@@ -9,13 +9,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from linkcast.evaluation.windows import make_window
 from sklearn.metrics import roc_auc_score
 
 import linkcast
 from linkcast.evaluation.backtest import score_block
 from linkcast.evaluation.metrics import measure, source_weights
 from linkcast.evaluation.newcomers import newcomers
-from linkcast.evaluation.windows import make_window
 from linkcast.recommend.reasons import interests, reasons
 from linkcast.text.topics import topics_of
 

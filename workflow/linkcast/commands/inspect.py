@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from linkcast.commands.terminal import printable
-from linkcast.evaluation.comparison import too_few
-from linkcast.evaluation.windows import make_window
+from linkcast.evaluation.protocol import back_test_windows, too_few
 from linkcast.graph import load
 from linkcast.graph.graph import Graph
-from linkcast.graph.splits import outline, plan_cuts
 from linkcast.pipeline.config import Settings
 from linkcast.pipeline.launch import settings_from
 from linkcast.report import data_summary
+from linkcast.tasks.new import Bounds
 
 SHOWN_COLLISIONS = 10
 
@@ -49,22 +48,12 @@ def _split(graph: Graph, settings: Settings) -> Iterator[tuple[str, str]]:
     if graph.edges.empty:
         yield "Split", "none: too little data, with no link between two different nodes"
         return
-    tests, validations = plan_cuts(graph, **settings.windows[0])
-    for role, cuts in (("Split for validation", validations), ("Split for the test", tests)):
-        counts = [make_window(graph, cut, settings.seed[0]).counts for cut in cuts]
-        spans = outline(graph, cuts[0])["spans"] if cuts else None
-        how = (
-            f"train on {spans[0]}, test on {spans[1]}"
-            if spans
-            else f"{len(cuts)} tenths of the links, held out at random in turn"
-        )
-        new = sum(each["new_links"] for each in counts)
-        yield (
-            role,
-            f"{how}; {too_few(counts) or f'{new:,} new links between known nodes'}"
-            if cuts
-            else "none",
-        )
+    bounds = Bounds(**settings.windows[0])
+    protocol, _ = back_test_windows(graph.without_undated_text(), bounds, settings.seed[0])
+    for role, windows in (("validation", protocol.validation), ("the test", protocol.test)):
+        new = sum(each.counts["new_links"] for each in windows)
+        outcome = too_few(windows) or f"{new:,} new links between known nodes"
+        yield f"Split for {role}", f"{protocol.describe(windows)}; {outcome}" if windows else "none"
 
 
 def _aligned(facts: Mapping[str, str]) -> Iterator[str]:

@@ -1,23 +1,22 @@
-"""The whole evaluation in memory. The pipeline runs the same steps as cached stages."""
+"""A comparison of methods, in one call."""
 
+import sys
 import warnings
 from collections.abc import Iterable, Mapping
-from copy import deepcopy
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from linkcast.errors import InputError, NotApplicable
-from linkcast.evaluation import comparison
-from linkcast.evaluation.metrics import measure, source_weights
-from linkcast.evaluation.windows import Window, make_window, with_retrieval
+from linkcast.evaluation.comparison import metrics_table, replicates
+from linkcast.evaluation.protocol import back_test_windows, too_few
+from linkcast.evaluation.trials import trials
 from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph, require_graph
-from linkcast.graph.splits import plan_cuts
-from linkcast.methods.base import Method
-from linkcast.methods.registry import as_method, method_with, name_of
-from linkcast.recommend.ranking import snap
+from linkcast.methods.base import UNDATED
+from linkcast.methods.names import with_baselines
+from linkcast.methods.registry import labelled, shared_settings
+from linkcast.tasks.new import Bounds
 
 
 def evaluate(
@@ -28,74 +27,63 @@ def evaluate(
     test_until: Time | None = None,
     top: int = 10,
     seed: int = 0,
+    static_text: bool = False,
 ) -> pd.DataFrame:
-    """Back-test methods, and return `method`, `metric`, `value`, `low` and `high`.
+    """Back-test methods and baselines, and return `method`, `metric`, `value`, `low`, `high`.
 
-    A method is a name, or any object with `fit(graph)` and `score(pairs)`; a dict labels them.
-    One that does not suit the data is left out with a warning. If none is left, or there are too
-    few test links, NotApplicable is raised.
+    The protocol that was used is printed, and is kept in the frame's `attrs["protocol"]`. A method
+    that cannot run is left out with a warning. If none is left, or there are too few test links,
+    NotApplicable is raised.
+
+    Parameters:
+        graph: The network, with the links to test on.
+        methods: Names, or objects with `fit(graph)` and `score(pairs)`. A dict labels them.
+        train_from: Earlier links are not trained on.
+        train_until: The cut-off. By default about 15% of the links come later.
+        test_until: The end of the test window.
+        top: The k of the metrics that judge each node's list.
+        seed: Of the methods, the resamplings and any random holdout.
+        static_text: Take undated texts to be older than every link, and use them.
+
+    >>> import linkcast
+    >>> table = linkcast.evaluate(linkcast.load_dataset("demo"), ["jaccard"], train_until=2021)
+    >>> table.attrs["protocol"]
+    'split by time: train on 2008 to 2021, test on 2022 to 2023'
     """
     if top < 1:
         raise InputError(f"top must be at least 1, not {top}")
     require_graph(graph)
-    labelled = _labelled(
-        [methods] if isinstance(methods, str) or hasattr(methods, "fit") else methods
-    )
+    graph = graph.with_static_text() if static_text else graph
+    asked = labelled(methods)
     models = {
-        label: method_with(given, {"seed": seed}) if isinstance(given, str) else as_method(given)
-        for label in comparison.with_baselines(labelled, graph.clock is not None)
-        for given in [labelled.get(label, label)]
+        label: shared_settings(asked.get(label, label), seed=seed)
+        for label in with_baselines(asked, graph.clock is not None)
     }
-    cuts, _ = plan_cuts(graph, train_from, train_until, test_until)
-    windows = [with_retrieval(make_window(graph, cut, seed)) for cut in cuts]
-    if reason := comparison.too_few([window.counts for window in windows]):
+    if graph.undated_documents:
+        warnings.warn(f"the text is not used: {UNDATED}", stacklevel=2)
+    if any(model.reads_text or model.needs_text for model in models.values()):
+        graph = graph.with_counted_words()
+    bounds = Bounds(train_from, train_until, test_until)
+    protocol, windows = back_test_windows(graph.without_undated_text(), bounds, seed, False)
+    if reason := too_few(protocol.test):
         raise NotApplicable(reason)
+    print(f"Protocol: {protocol}.", file=sys.stderr)
 
-    replicates, skipped = {}, {}
+    measured, skipped = {}, {}
     for label, model in models.items():
+        if reason := model.misfit(graph):
+            warnings.warn(f"{label} does not suit this network: {reason}", stacklevel=2)
         try:
-            draws = [resampled_metrics(model, window, top, seed) for window in windows]
-            replicates[label] = comparison.over_windows(draws)
-        except NotApplicable as reason:
-            skipped[label] = f"{label} cannot run: {comparison.in_a_window(reason)}"
-    if skipped and skipped.keys() >= labelled.keys():
-        raise NotApplicable("; ".join(skipped.values()))
+            measured[label] = replicates(
+                trials(model, windows["test"], seed)[0], protocol.test, top
+            )
+        except NotApplicable as error:
+            skipped[label] = f"{label} cannot run: {error}"
+    if skipped and skipped.keys() >= asked.keys():
+        undated = f". The text is not used: {UNDATED}" if graph.undated_documents else ""
+        raise NotApplicable("; ".join(skipped.values()) + undated)
     for message in skipped.values():
         warnings.warn(message, stacklevel=2)
-    return comparison.metrics_table(replicates)
-
-
-def resampled_metrics(model: Method, window: Window, top: int, seed: int) -> pd.DataFrame:
-    fitted = deepcopy(model).fit(window.train)
-    scored = [
-        (window.candidates(sources), score_block(fitted, window, sources))
-        for sources in window.source_blocks()
-    ]
-    weights = source_weights(window, comparison.RESAMPLES, seed)
-    return measure(window, scored.copy, top, weights).replicates
-
-
-def score_block(model: Method, window: Window, sources: np.ndarray) -> np.ndarray:
-    """The scores of `window.candidates(sources)`, in their order."""
-    if window.retrieved is None:
-        scores = model.score_rows(sources)[window.is_candidate(sources)]
-    else:
-        block = window.candidates(sources)
-        scores = model.score_pairs(np.repeat(sources, np.diff(block.starts)), block.targets)
-    if np.isnan(scores).any():
-        raise InputError(f"{name_of(model)} gave a score that is NaN")
-    return snap(scores)
-
-
-def _labelled(methods: Iterable[Any] | Mapping[str, Any]) -> dict[str, Any]:
-    if isinstance(methods, Mapping):
-        return dict(methods)
-    labelled: dict[str, Any] = {}
-    for given in methods:
-        label = name = given if isinstance(given, str) else name_of(given)
-        repeat = 1
-        while labelled.get(label, given) is not given:
-            repeat += 1
-            label = f"{name}_{repeat}"
-        labelled[label] = given
-    return labelled
+    table = metrics_table(measured)
+    table.attrs["protocol"] = str(protocol)
+    return table

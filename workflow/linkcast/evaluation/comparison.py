@@ -1,56 +1,37 @@
-"""From each method's resampled metrics to a table with intervals."""
+"""From each method's resampled metrics to tables with intervals, and to a choice."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from linkcast.evaluation.metrics import METRICS
-from linkcast.graph.splits import MIN_LINKS
+from linkcast.evaluation.protocol import Outline
+from linkcast.evaluation.trials import Trial
 
-RESAMPLES = 200
 COLUMNS = {"method": "str", "metric": "str", "value": float, "low": float, "high": float}
+INTERVAL = [0.025, 0.975]
 
 
-def with_baselines(names: Iterable[str], timed: bool) -> list[str]:
-    """A figure means little without those of chance, popularity and recency beside it."""
-    baselines = ["degree_product", "recent_activity", "random"]
-    return list(dict.fromkeys([*names, *(b for b in baselines if timed or b != "recent_activity")]))
+def over_windows(tables: Sequence[pd.DataFrame], windows: Sequence[Outline]) -> pd.DataFrame:
+    """The weighted mean, cell by cell, over the windows in which a cell has a value."""
+    values, weights = np.stack(tables), np.array([each.weight for each in windows])[:, None, None]
+    is_known = np.isfinite(values)
+    with np.errstate(invalid="ignore"):
+        means = (np.where(is_known, values, 0) * weights).sum(0) / (is_known * weights).sum(0)
+    return pd.DataFrame(means, columns=tables[0].columns)
 
 
-def in_a_window(reason: object) -> str:
-    """What a method misses there, the whole graph may have."""
-    return f"{reason} (in the test's training data)"
-
-
-def too_few(counts: Sequence[Mapping[str, int]]) -> str | None:
-    """Why these windows cannot support a figure, if they cannot."""
-    links = sum(window["tested_links"] for window in counts)
-    if not any(
-        window[kind]
-        for window in counts
-        for kind in ("new_links", "repeated_links", "newcomer_links")
-    ):
-        return "too little data to evaluate: too few test links (no link is in the test window)"
-    if links < MIN_LINKS:
-        return (
-            f"too little data to evaluate: too few test links ({links} new between known nodes, "
-            f"and it takes {MIN_LINKS})"
-        )
-    if links == sum(window["candidates"] for window in counts):
-        return "too little data to evaluate: every candidate pair became a link"
-    return None
-
-
-def over_windows(replicates: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """The mean over repeated holdouts, row by row."""
-    return pd.concat(replicates).groupby(level=0).mean()
+def replicates(trials: Iterable[Trial], windows: Sequence[Outline], top: int) -> pd.DataFrame:
+    """A method's metrics: of the data in row 0, then of each resampling."""
+    return over_windows([each.measurement.replicates(top) for each in trials], windows)
 
 
 def metrics_table(replicates: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """Each metric with its 95% percentile interval."""
     rows = []
     for name, draws in replicates.items():
-        value, bounds = draws.iloc[0], draws.quantile([0.025, 0.975])
+        value, bounds = draws.iloc[0], draws.quantile(INTERVAL)
         for metric in METRICS:
             low, high = bounds[metric]
             rows.append(
@@ -64,3 +45,8 @@ def differences_table(replicates: Mapping[str, pd.DataFrame], reference: str) ->
     others = [name for name in replicates if name != reference and reference in replicates]
     table = metrics_table({name: replicates[name] - replicates[reference] for name in others})
     return table.assign(reference=reference)
+
+
+def is_clearly_better(one: pd.Series, other: pd.Series) -> bool:
+    """Whether the paired interval of a difference between two methods lies above 0."""
+    return bool((one - other).quantile(INTERVAL[0]) > 0)

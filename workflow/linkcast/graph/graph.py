@@ -10,7 +10,8 @@ import pandas as pd
 from scipy import sparse
 
 from linkcast.errors import InputError, NotApplicable, unknown
-from linkcast.graph.clock import Clock, Time
+from linkcast.graph.bylines import consortium_pairs
+from linkcast.graph.clock import ALWAYS, Clock, Time
 from linkcast.linalg.matrices import entries
 from linkcast.plurals import counted
 from linkcast.text.corpus import Corpus
@@ -18,42 +19,70 @@ from linkcast.text.tfidf import node_vectors
 from linkcast.text.words import WordCounts
 
 type Pairs = Iterable[tuple[Hashable, Hashable]] | pd.DataFrame | np.ndarray
-UNKNOWN_KIND = 2
+SOURCE_KIND, TARGET_KIND, UNKNOWN_KIND = 0, 1, 2
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+def _no_pairs() -> pd.DataFrame:
+    return pd.DataFrame(np.zeros((0, 2), np.int32), columns=["source", "target"])
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Graph:
-    """Nodes are in sorted order, and every array and matrix refers to them by position."""
+    """Nodes are in sorted order, and every array and matrix refers to them by position.
+
+    Get one from `read_links`, `read_papers`, `load_dataset` or one of the `from_` functions.
+
+    >>> import linkcast
+    >>> graph = linkcast.load_dataset("demo", network="coauthor")
+    >>> int(graph.snapshot(until=2020).links()["time"].max())
+    2020
+    """
 
     nodes: pd.Index
     joined: np.ndarray  # when each node first had a link or a document, or enough papers
+    kinds: np.ndarray  # all 0, unless links run only between two kinds of node
     edges: pd.DataFrame  # source, target, and time and weight where known; no loops
     directed: bool
     clock: Clock | None
+    # The links of weight 0 or less. Their pairs are not new, and are no sign of friendship.
+    negative_edges: pd.DataFrame = field(default_factory=_no_pairs)
+    # Source and target may be two spellings of one person, for the `evidence` given.
+    lookalikes: pd.DataFrame = field(default_factory=_no_pairs)
+
     document_times: np.ndarray  # ascending
     authorship: sparse.csr_array  # nodes by documents
     corpus: Corpus
-    citations: sparse.csr_array  # documents by documents, from the citing to the cited
-    titles: pd.Series  # of the documents, if they are papers
-    kinds: np.ndarray  # 0, 1 or unknown, if links run only between two kinds of node; else all 0
     static_text: bool = False  # whether undated texts may be taken to be older than every link
+
+    citations: sparse.csr_array  # documents by documents, from the citing to the cited
+    papers: pd.DataFrame  # if the documents are papers: `title`, and `byline`, how many authors
+    min_papers: int = 1
+
     notes: dict[str, int] = field(default_factory=dict)  # what was read, dropped or merged
     facts: dict[str, str] = field(default_factory=dict)  # how it was read, and what was chosen
 
     def __repr__(self) -> str:
-        kind = "directed" if self.directed else "undirected"
-        links = counted(len(self.pairs[0]), f"{kind} link")
+        return f"<Graph: {self}>"
+
+    def __str__(self) -> str:
+        links = counted(len(self.pairs[0]), f"{'' if self.directed else 'un'}directed link")
         documents = counted(len(self.document_times), "document")
-        return f"<Graph: {counted(len(self.nodes), 'node')}, {links}, {documents}>"
+        return f"{counted(len(self.nodes), 'node')}, {links}, {documents}"
 
     def links(self) -> pd.DataFrame:
-        """A row for each distinct source, target and time. Repeated rows' weights are added."""
-        links = self.edges.assign(
-            source=self.nodes[self.edges["source"]], target=self.nodes[self.edges["target"]]
-        )
+        """A row for each distinct source, target, time and sign. Repeats' weights are added."""
+        links = self.edges
+        if len(self.negative_edges):
+            order = [name for name in ("source", "target", "time") if name in links]
+            links = pd.concat([links, self.negative_edges]).sort_values(order, ignore_index=True)
+        links = self.named(links)
         if self.clock:
             links["time"] = self.clock.values(links["time"].to_numpy())
         return links
+
+    def named(self, pairs: pd.DataFrame) -> pd.DataFrame:
+        """With names in place of the positions in `source` and `target`."""
+        return pairs.assign(**{end: self.nodes[pairs[end]] for end in ("source", "target")})
 
     def snapshot(self, since: Time | None = None, until: Time | None = None) -> Graph:
         """The graph as it could be known at `until`. `since` limits the links alone."""
@@ -69,56 +98,104 @@ class Graph:
 
     def between(self, first: float, last: float) -> Graph:
         """`snapshot`, with its bounds in the clock's ticks."""
-        documents, time = self.documents_until(last), self.edges["time"].to_numpy()
-        earlier = replace(
-            self,
-            document_times=self.document_times[:documents],
-            authorship=self.authorship[:, :documents],
-            citations=self.citations[:documents, :documents],
-            titles=self.titles[:documents],
-        )
+        earlier = self if last == np.inf else self.with_documents(self.documents_known_at(last))
+        negative = self.negative_edges
+        if len(negative):
+            negative = negative[negative["time"] <= last]
+        time = self.edges["time"].to_numpy()
+        earlier = replace(earlier, negative_edges=negative)
         return earlier.with_edges((first <= time) & (time <= last)).with_nodes(self.joined <= last)
+
+    def documents_known_at(self, last: float) -> np.ndarray:
+        """A text without a date may have been written at any time, so it is not among them."""
+        return (self.document_times <= last) & (self.static_text | (self.document_times > ALWAYS))
 
     def with_nodes(self, kept: np.ndarray) -> Graph:
         position = np.cumsum(kept, dtype=np.int32) - 1
-        source, target = self.edges["source"].to_numpy(), self.edges["target"].to_numpy()
-        edges = self.edges.assign(source=position[source], target=position[target])
+
+        def among_them(pairs: pd.DataFrame) -> pd.DataFrame:
+            source, target = pairs["source"].to_numpy(), pairs["target"].to_numpy()
+            moved = pairs.assign(source=position[source], target=position[target])
+            return moved[kept[source] & kept[target]].reset_index(drop=True)
+
         return replace(
             self,
             nodes=self.nodes[kept],
             joined=self.joined[kept],
-            edges=edges[kept[source] & kept[target]].reset_index(drop=True),
-            authorship=self.authorship[kept],
             kinds=self.kinds[kept],
+            edges=among_them(self.edges),
+            negative_edges=among_them(self.negative_edges),
+            lookalikes=among_them(self.lookalikes[["source", "target"]]),
+            authorship=self.authorship[kept],
         )
 
     def with_edges(self, kept: np.ndarray) -> Graph:
-        return replace(self, edges=self.edges[kept].reset_index(drop=True))
+        """Without the notes and facts, which tell of the links that are gone."""
+        return replace(self, edges=self.edges[kept].reset_index(drop=True), notes={}, facts={})
 
-    def without_text(self) -> Graph:
+    def with_documents(self, kept: np.ndarray) -> Graph:
         return replace(
             self,
-            document_times=self.document_times[:0],
-            authorship=self.authorship[:, :0],
-            citations=self.citations[:0, :0],
-            titles=self.titles[:0],
+            document_times=self.document_times[kept],
+            authorship=self.authorship[:, kept],
+            corpus=self.corpus.subset(kept),
+            citations=self.citations[kept][:, kept],
+            papers=self.papers[kept].reset_index(drop=True) if self.is_of_papers else self.papers,
         )
 
-    def documents_until(self, last: float) -> int:
-        return int(np.searchsorted(self.document_times, last, side="right"))
+    def without_text(self) -> Graph:
+        return self.with_documents(np.zeros(len(self.document_times), bool))
 
-    @cached_property
-    def arcs(self) -> sparse.csr_array:
-        """The 0/1 matrix of links. It is symmetric unless the graph is directed."""
-        source, target = self.pairs
+    def without_undated_text(self) -> Graph:
+        """The graph that a method may learn from."""
+        if not self.undated_documents:
+            return self
+        return self.with_documents(self.documents_known_at(np.inf))
+
+    def with_static_text(self) -> Graph:
+        """With the undated texts taken to be older than every link, and so their nodes too."""
+        has_undated = self.authorship @ (self.document_times == ALWAYS) > 0
+        return replace(self, static_text=True, joined=np.where(has_undated, ALWAYS, self.joined))
+
+    def without_words(self) -> Graph:
+        """Quicker to cut, for work that needs only who wrote what and when."""
+        return replace(self, corpus=Corpus())
+
+    def with_counted_words(self) -> Graph:
+        """Its snapshots then take their counts from it, and need not count again."""
+        return replace(self, corpus=Corpus(counts=self.word_counts)) if self.has_text else self
+
+    def matrix(self, source: np.ndarray, target: np.ndarray) -> sparse.csr_array:
+        """The 0/1 matrix of these distinct pairs. It is symmetric unless the graph is directed."""
         size = len(self.nodes)
         arcs = sparse.csr_array((np.ones(len(source)), (source, target)), shape=(size, size))
         return arcs if self.directed else arcs + arcs.T
 
     @cached_property
+    def arcs(self) -> sparse.csr_array:
+        """The 0/1 matrix of links. It is symmetric unless the graph is directed."""
+        return self.matrix(*self.pairs)
+
+    @cached_property
     def adjacency(self) -> sparse.csr_array:
         """The simple undirected graph, on which the heuristics and the kernels are defined."""
         return self.arcs.maximum(self.arcs.T) if self.directed else self.arcs
+
+    @cached_property
+    def known(self) -> sparse.csr_array:
+        """The 0/1 matrix of the pairs that would be no news: those that have met, or may have."""
+        known = self.arcs
+        if len(self.negative_edges):
+            known = known + self.matrix(*self.negative_edges[["source", "target"]].to_numpy().T)
+        if self.is_of_papers:
+            known = known + consortium_pairs(self)
+        if len(self.lookalikes):
+            twins = self.matrix(*self.lookalikes[["source", "target"]].to_numpy().T)
+            twins = twins + twins.T + sparse.eye_array(len(self.nodes))
+            known = twins + twins @ known + known @ twins
+        if known is self.arcs:
+            return known
+        return (sparse.triu(known, 1) + sparse.tril(known, -1)).tocsr().sign().sorted_indices()
 
     @cached_property
     def degree(self) -> np.ndarray:
@@ -140,19 +217,17 @@ class Graph:
         return bool(self.kinds.any())
 
     @cached_property
-    def sought(self) -> np.ndarray:
+    def target_kinds(self) -> np.ndarray:
         """The kind that each node may link to; -1 for none, as for items that users link to."""
         if not self.bipartite:
             return self.kinds
         starting = np.unique(self.kinds[self.pairs[0]])
-        is_one_way = self.directed and len(starting) == 1
-        return np.where(is_one_way & ~np.isin(self.kinds, starting), -1, 1 - self.kinds).astype(
-            np.int8
-        )
+        never_starts = self.directed and len(starting) == 1 and ~np.isin(self.kinds, starting)
+        return np.where(never_starts, -1, 1 - self.kinds).astype(np.int8)
 
     def open_pairs(self, sources: np.ndarray, linked: sparse.csr_array) -> np.ndarray:
         """A row for each source, marking the nodes that it may link to and is not `linked` to."""
-        mask = self.sought[sources, None] == self.kinds
+        mask = self.target_kinds[sources, None] == self.kinds
         mask[linked[sources].nonzero()] = False
         mask[np.arange(len(sources)), sources] = False
         return mask
@@ -161,28 +236,27 @@ class Graph:
         self, sources: np.ndarray, targets: np.ndarray, linked: sparse.csr_array
     ) -> np.ndarray:
         """`open_pairs`, for a list of pairs."""
-        is_allowed = (self.sought[sources] == self.kinds[targets]) & (sources != targets)
+        is_allowed = (self.target_kinds[sources] == self.kinds[targets]) & (sources != targets)
         return is_allowed & (entries(linked, sources, targets) == 0)
 
-    def last_active(self) -> np.ndarray:
-        """When each node last made a link or had a document."""
-        last = np.full(len(self.nodes), -np.inf)
-        node, document = self.authorship.nonzero()
-        np.maximum.at(last, node, self.document_times[document])
-        # To be cited or written to is no sign of life.
-        for end in ("source",) if self.directed and not self.bipartite else ("source", "target"):
-            np.maximum.at(last, self.edges[end], self.edges["time"])
-        return last
+    @property
+    def is_of_papers(self) -> bool:
+        return len(self.papers) > 0
 
     @property
     def has_text(self) -> bool:
         return self.authorship.nnz > 0
 
-    @cached_property
+    @property
+    def undated_documents(self) -> int:
+        """How many documents stay out of training and testing, for want of a date."""
+        return int((~self.documents_known_at(np.inf)).sum()) if self.clock else 0
+
+    @property
     def word_counts(self) -> WordCounts:
         if not self.has_text:
             raise NotApplicable("the nodes have no text")
-        return self.corpus.word_counts.head(len(self.document_times))
+        return self.corpus.word_counts
 
     @cached_property
     def text_vectors(self) -> sparse.csr_array:

@@ -1,19 +1,16 @@
 """From records of links and documents to a graph."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from linkcast.errors import InputError
 from linkcast.graph.clock import ALWAYS, Clock
-from linkcast.graph.graph import UNKNOWN_KIND, Graph
+from linkcast.graph.graph import TARGET_KIND, UNKNOWN_KIND, Graph
 from linkcast.graph.kinds import two_kinds
 from linkcast.graph.parts import incidence, positions, simplify
-from linkcast.reading.records import Documents, Links
+from linkcast.reading.records import Documents, Links, Notes
 from linkcast.text.corpus import Corpus
-from linkcast.text.words import count_words
 
 NO_DOCUMENTS = Documents(
     pd.DataFrame({"time": np.zeros(0)}),
@@ -50,13 +47,14 @@ def link_graph(
         document_times = np.full(len(documents.rows), ALWAYS)
 
     document = authorship["document"].to_numpy()
-    joined = np.full(len(nodes), np.inf)
-    np.minimum.at(joined, author, document_times[document])
+    # A node with nothing dated is not known to exist at any cut-off.
+    joined = np.full(len(nodes), np.inf if clock else ALWAYS)
+    is_dated = document_times[document] > ALWAYS
+    np.minimum.at(joined, author[is_dated], document_times[document[is_dated]])
     for end in (source, target) if clock else ():
         np.minimum.at(joined, end, edges["time"].to_numpy())
-    joined[joined == np.inf] = ALWAYS
 
-    edges, notes = simplify(edges, directed)
+    edges, negative_edges, notes = _by_sign(edges, directed)
     kinds = np.full(len(nodes), -1)
     if "kind" in listed and bipartite is not False:
         kinds[member] = listed["kind"]
@@ -66,6 +64,8 @@ def link_graph(
         kinds = kinds if found is None else found
     if bipartite and kinds.max(initial=0) < 1:
         raise InputError("bipartite is set, but the links do not split the nodes into two kinds")
+    if 2 * np.count_nonzero(kinds[source] == TARGET_KIND) > len(source):
+        kinds = np.where(kinds < 0, kinds, 1 - kinds)
     kinds[kinds < 0] = UNKNOWN_KIND if kinds.max(initial=0) == 1 else 0
     notes["Nodes of neither kind, as they have no links, in no list"] = int(
         (kinds == UNKNOWN_KIND).sum()
@@ -80,14 +80,36 @@ def link_graph(
                 f"such as {nodes[source[0]]!r}. Use the same ids in both"
             )
         notes["Nodes with documents and no links"] = int((~is_linked).sum())
-    return Graph(
-        nodes, joined, edges, directed, clock, document_times,
-        incidence(author, document, (len(nodes), len(document_times))),
-        Corpus(partial(count_words, documents.texts)),
-        sparse.csr_array((len(document_times),) * 2), pd.Series([], dtype="str"),
-        kinds.astype(np.int8), static_text,
-        links.notes | documents.notes | notes, links.facts | documents.facts,
-    )  # fmt: skip
+    graph = Graph(
+        nodes=nodes,
+        joined=joined,
+        kinds=kinds.astype(np.int8),
+        edges=edges,
+        directed=directed,
+        clock=clock,
+        negative_edges=negative_edges,
+        document_times=document_times,
+        authorship=incidence(author, document, (len(nodes), len(document_times))),
+        corpus=Corpus(documents.texts),
+        citations=sparse.csr_array((len(document_times),) * 2),
+        papers=pd.DataFrame(),
+        notes=links.notes | documents.notes | notes,
+        facts=links.facts | documents.facts,
+    )
+    return graph.with_static_text() if static_text else graph
+
+
+def _by_sign(edges: pd.DataFrame, directed: bool) -> tuple[pd.DataFrame, pd.DataFrame, Notes]:
+    """The positive links and the others. A rating of 0 is no more of a friendship than -5."""
+    is_negative = (
+        edges["weight"].to_numpy() <= 0 if "weight" in edges else np.zeros(len(edges), bool)
+    )
+    positive, notes = simplify(edges[~is_negative] if is_negative.any() else edges, directed)
+    negative, others = simplify(edges[is_negative], directed)
+    notes["Links of weight 0 or less, kept only so that they are not suggested"] = others.pop(
+        "Links kept"
+    )
+    return positive, negative, notes | {note: notes[note] + others[note] for note in others}
 
 
 def _check_comparable(link_times: pd.Series, document_times: pd.Series) -> None:

@@ -30,11 +30,10 @@ def simplify(edges: pd.DataFrame, directed: bool) -> tuple[pd.DataFrame, Notes]:
     columns = {name: values.to_numpy() for name, values in edges.items()}
     source, target = columns.pop("source"), columns.pop("target")
     is_loop = source == target
-    is_void = ~is_loop & (columns.get("weight", 1) == 0)
     if not directed:
         source, target = np.minimum(source, target), np.maximum(source, target)
     pair = source.astype(np.int64) << 32 | target
-    pair[is_loop | is_void] = -1
+    pair[is_loop] = -1
     dropped = np.count_nonzero(pair < 0)
     order = pair.argsort()[dropped:]
     pair = pair[order]
@@ -57,6 +56,6 @@ def simplify(edges: pd.DataFrame, directed: bool) -> tuple[pd.DataFrame, Notes]:
         )
     return pd.DataFrame(merged, copy=False), {
         "Links from a node to itself, dropped": int(is_loop.sum()),
-        "Links of weight 0, dropped": int(is_void.sum()),
         "Repeated links, merged": int(is_repeat.sum()),
+        "Links kept": len(firsts),
     }

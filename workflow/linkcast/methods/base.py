@@ -1,7 +1,10 @@
-"""What every link predictor has: fit, score and recommend."""
+"""What every link predictor has: fit, score, recommend, explain and save."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import warnings
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
@@ -12,13 +15,19 @@ from pydantic import BeforeValidator, TypeAdapter, ValidationError
 from linkcast.errors import InputError, NotApplicable, unknown
 from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph, Pairs, require_graph
+from linkcast.linalg.blocks import blocks
+from linkcast.methods.names import name_of
 from linkcast.progress import progress
 from linkcast.recommend import retrieval
-from linkcast.recommend.lists import Barred, barred, lists, named
-from linkcast.recommend.ranking import best_of_listed, best_of_rows
+from linkcast.recommend.filters import Filters, ListMask
+from linkcast.recommend.lists import lists
+from linkcast.recommend.ranking import best_of_listed, best_of_rows, with_evidence
+from linkcast.tasks.new import NewLinks
 
-BLOCK_CELLS = 1 << 22
-RETRIEVED = 200  # about so many targets a source, for the size of blocks
+UNDATED = (
+    "it has no dates, so it may tell of later links. If it is older than the links, say so with "
+    "--static-text, or static_text=True"
+)
 
 State = Mapping[str, Any]  # arrays, frames and plain values: what Parquet and JSON can hold
 Count = Annotated[int, Ge(1)]
@@ -33,13 +42,13 @@ type Some[Choice] = Annotated[tuple[Choice, ...], MinLen(1), _SPLIT]  # also giv
 class Method:
     """A subclass is a dataclass of parameters, with `score_rows` and what else it needs."""
 
-    # Training steps before `learn` that the pipeline caches apart, with the parameters that each
-    # adds. A step is a method like `learn`, and sees the state that the earlier ones returned.
-    early_steps: ClassVar[dict[str, tuple[str, ...]]] = {}
-    cheap: ClassVar[bool] = True  # cheap methods share one job
-    compiled: ClassVar[bool] = False  # whether `learn` runs without the interpreter lock
+    task: ClassVar[NewLinks] = NewLinks()
+    # Training steps before `learn`, which the pipeline caches apart. Each is a method like `learn`,
+    # and sees the state that the earlier ones returned.
+    early_steps: ClassVar[tuple[str, ...]] = ()
     described: ClassVar[bool] = False  # whether the report shows what `describe` returns
     calibrated: ClassVar[bool] = False  # whether its scores are probabilities
+    learns_from_the_past: ClassVar[bool] = False  # on which undated text would be a leak
     needs_text: ClassVar[bool] = False
     reads_text: ClassVar[bool] = False  # the words themselves, where there are any
     needs_times: ClassVar[bool] = False
@@ -50,14 +59,6 @@ class Method:
     def learn(self, graph: Graph, state: State) -> State:
         """Train, and return what `prepare` needs. The report shows a "remark" among it."""
         return {}
-
-    def parts(self, graph: Graph) -> int:
-        """How many pieces of `learn` are worth a job each. It must work without their results."""
-        return 0
-
-    def learn_part(self, graph: Graph, state: State, part: int) -> State:
-        """What `learn` would otherwise compute itself, under names that only this part uses."""
-        raise NotImplementedError
 
     def prepare(self, graph: Graph, state: State) -> None:
         """Set the attributes that scoring reads."""
@@ -77,12 +78,20 @@ class Method:
             scores[chosen] = self.score_rows(block)[rows, targets[chosen]]
         return scores
 
+    def pair_features(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
+        """What the scores of these pairs are made from. By default that is the score itself."""
+        return pd.DataFrame({name_of(self): self.score_pairs(sources, targets)})
+
+    def contributions(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
+        """Columns that add up to the scores of these pairs."""
+        return Method.pair_features(self, sources, targets)
+
     def describe(self) -> State:
         """What the fitted model says about the graph, beyond scores."""
         return {}
 
     def check(self, graph: Graph) -> None:
-        """Raise NotApplicable, before any work is done, if this graph does not suit."""
+        """Raise NotApplicable, before any work is done, if it cannot run on this graph."""
         if self.needs_text and not graph.has_text:
             raise NotApplicable("it needs text, and the nodes have none")
         if self.needs_times and not graph.clock:
@@ -92,26 +101,75 @@ class Method:
                 f"it handles up to {self.max_nodes:,} nodes, and there are {len(graph.nodes):,}"
             )
 
+    def misfit(self, graph: Graph) -> str | None:
+        """Why its scores would say nothing on this graph, though it can run."""
+        if self.needs_one_kind and graph.bipartite:
+            return "nodes of different kinds share no neighbours"
+        return None
+
     def fit(self, graph: Graph) -> Self:
+        """Train on a graph, and return the method itself.
+
+        A method that cannot run raises NotApplicable, and one that does not suit the graph warns.
+        """
         require_graph(graph)
+        if reason := self.misfit(graph):
+            warnings.warn(f"{name_of(self)} does not suit this network: {reason}", stacklevel=2)
+        if self.learns_from_the_past and graph.undated_documents:
+            warnings.warn(f"{name_of(self)} does not use the text: {UNDATED}", stacklevel=2)
+            graph = graph.without_undated_text()
+        return self.run_steps(graph)
+
+    def run_steps(
+        self, graph: Graph, state: State | None = None, steps: Iterable[str] | None = None
+    ) -> Self:
+        """`fit` without its warnings, from a `state` after which only these `steps` are left."""
+        graph = self._own(graph)
         self.check(graph)
-        state = dict(self.given(graph))
-        for step in (*self.early_steps, "learn"):
+        state = dict(self.given(graph) if state is None else state)
+        for step in (*self.early_steps, "learn") if steps is None else steps:
             state |= getattr(self, step)(graph, state)
-        return self.restore(graph, state)
+        self.graph_, self.state_ = graph, state
+        self.prepare(graph, state)
+        return self
 
     def given(self, graph: Graph) -> State:
         """The state that training starts from. The pipeline takes it from its cache instead."""
         return {}
 
     def restore(self, graph: Graph, state: State) -> Self:
-        self.graph_ = graph
-        self.prepare(graph, state)
-        return self
+        """The method as it was when training on this graph had given this state."""
+        return self.run_steps(graph, state, steps=())
 
     def score(self, pairs: Pairs) -> np.ndarray:
-        """A score for each (source, target); the higher, the likelier the link."""
+        """A score for each (source, target); the higher, the likelier the link.
+
+        >>> import linkcast, networkx
+        >>> model = linkcast.method("common_neighbors").fit(networkx.cycle_graph(4))
+        >>> model.score([(0, 2), (0, 1)])
+        array([2., 0.])
+        """
         return self.score_pairs(*self._fitted_graph().locate_pairs(pairs))
+
+    def features(self, pairs: Pairs) -> pd.DataFrame:
+        """A row for each (source, target), with the features that its score is made from.
+
+        >>> import linkcast, networkx
+        >>> linkcast.method("jaccard").fit(networkx.cycle_graph(4)).features([(0, 2)])
+           jaccard
+        0      1.0
+        """
+        return self.pair_features(*self._fitted_graph().locate_pairs(pairs))
+
+    def explain(self, pairs: Pairs) -> pd.DataFrame:
+        """A row for each (source, target), with what each group of features adds to its score.
+
+        >>> import linkcast, networkx
+        >>> linkcast.method("jaccard").fit(networkx.cycle_graph(4)).explain([(0, 2)]).sum(axis=1)
+        0    1.0
+        dtype: float64
+        """
+        return self.contributions(*self._fitted_graph().locate_pairs(pairs))
 
     def recommend(
         self,
@@ -119,40 +177,78 @@ class Method:
         active_since: Time | None = None,
         exclude: Iterable[Any] = (),
         max_exposure: int | None = None,
+        nodes: Iterable[Any] | None = None,
+        keep_idle: bool = False,
     ) -> pd.DataFrame:
-        """Each node's `top` likeliest new links. Ties go to the target with more links.
+        """Each node's likeliest new links, as `source`, `target`, `rank` and `score`.
 
-        Nodes that have been inactive since `active_since` are left out, as are the nodes and
-        pairs in `exclude`. No node is in more than `max_exposure` lists.
+        A pair for which the method has no evidence is in no list, so a list may be short. Ties go
+        to the target with more links.
+
+        Parameters:
+            top: The most suggestions in one list.
+            active_since: Leave out the nodes with no link or document since this time. By
+                default those that have long been idle are left out, as judged from the data.
+            exclude: Nodes, and pairs of nodes, that are to be in no list.
+            max_exposure: The most lists that one node is in.
+            nodes: Make only the lists of these nodes, however idle they are.
+            keep_idle: Leave out no node for being idle.
+
+        >>> import linkcast, networkx
+        >>> linkcast.method("common_neighbors").fit(networkx.path_graph(4)).recommend(nodes=[0])
+           source  target  rank  score
+        0       0       2     1    1.0
         """
         graph = self._fitted_graph()
-        bar = barred(graph, active_since, exclude)
-        return named(graph, lists(graph, self.rank, top, bar, max_exposure))
+        mask = Filters.of(graph, active_since, exclude, max_exposure, keep_idle).mask(graph)
+        if nodes is None:
+            sources = mask.sources(graph)
+        else:
+            sources = np.unique(graph.locate([nodes] if isinstance(nodes, str) else list(nodes)))
+        return graph.named(lists(self.rank, sources, mask, top))
 
-    def rank(self, sources: np.ndarray, bar: Barred, top: int) -> tuple[np.ndarray, np.ndarray]:
+    def save(self, folder: str | Path) -> None:
+        """Write the fitted method, with its graph, as Parquet that `linkcast.load_model` reads."""
+        from linkcast.methods.saving import save_model
+
+        self._fitted_graph()
+        save_model(self, Path(folder))
+
+    def rank(self, sources: np.ndarray, mask: ListMask, top: int) -> tuple[np.ndarray, np.ndarray]:
         """Each source's best targets, padded with -1, and their scores."""
-        size, rules = len(self.graph_.nodes), bar.rules(self.graph_)
-        if not retrieval.is_needed(self.graph_) or type(self).score_pairs is Method.score_pairs:
-            parts = list(blocks(sources, size))
-            return joined(
-                best_of_rows(self.ranking_rows(part), part, rules, top)
-                for part in progress(parts, "ranking")
-            )
-        retriever = retrieval.Retriever(self.graph_)
+        graph, rules = self.graph_, mask.rules(self.graph_)
+
+        def among_all(part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            rows = self.ranking_rows(part)
+            lowest = self.without_nan(rows.min(axis=1))
+            return with_evidence(best_of_rows(rows, part, rules, top), lowest)
 
         def among_retrieved(part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            found = retriever.targets(part, bar.pairs)
-            scores = self.score_pairs(np.repeat(part, np.diff(found.indptr)), found.indices)
-            return best_of_listed(found.indptr, found.indices, scores, rules, top)
+            found = retriever.targets(part, mask.closed_pairs)
+            row = np.repeat(np.arange(len(part)), np.diff(found.indptr))
+            scores, lowest = self.score_pairs(part[row], found.indices), np.zeros(len(part))
+            np.minimum.at(lowest, row, self.without_nan(scores))
+            ranked = best_of_listed(found.indptr, found.indices, scores, rules, top)
+            return with_evidence(ranked, lowest)
 
-        return joined(map(among_retrieved, progress(list(blocks(sources, RETRIEVED)), "ranking")))
+        if retrieval.is_needed(graph) and type(self).score_pairs is not Method.score_pairs:
+            retriever = retrieval.Retriever(graph)
+            parts, best = blocks(sources, retrieval.BLOCK_WIDTH), among_retrieved
+        else:
+            parts, best = blocks(sources, len(graph.nodes)), among_all
+        return joined(map(best, progress(list(parts), "ranking")))
 
     def ranking_rows(self, sources: np.ndarray) -> np.ndarray:
         """`score_rows`, of which only the highest scores need be exact."""
         return self.score_rows(sources)
 
+    def without_nan(self, scores: np.ndarray) -> np.ndarray:
+        if np.isnan(scores).any():
+            raise InputError(f"{name_of(self)} gave a score that is NaN")
+        return scores
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {each.name: vars(self).get(each.name, each.default) for each in fields(self)}
 
     def set_params(self, **parameters: Any) -> Self:
         for name in parameters:
@@ -163,8 +259,12 @@ class Method:
         except ValidationError as error:
             fault = error.errors()[0]
             raise InputError(f"{fault['loc'][0]} is {fault['input']!r}. {fault['msg']}") from None
-        vars(self).update({name: getattr(checked, name) for name in parameters})
+        vars(self).update({name: vars(checked)[name] for name in parameters})
         return self
+
+    def _own(self, graph: Graph) -> Graph:
+        """Someone else's code gets a copy, so that it cannot change what other methods see."""
+        return graph if type(self).__module__.startswith("linkcast.") else deepcopy(graph)
 
     def _fitted_graph(self) -> Graph:
         if not hasattr(self, "graph_"):
@@ -178,9 +278,3 @@ def joined(ranked: Iterable[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray,
         *list(ranked) or [(np.zeros((0, 1), np.int32), np.zeros((0, 1)))], strict=True
     )
     return np.concatenate(targets), np.concatenate(scores)
-
-
-def blocks(rows: np.ndarray, width: int) -> Iterator[np.ndarray]:
-    """Runs of `rows` short enough that `width` numbers for each take a few dozen megabytes."""
-    step = max(1, BLOCK_CELLS // max(1, width))
-    return (rows[start : start + step] for start in range(0, len(rows), step))

@@ -1,6 +1,7 @@
 """Every method's name and class. A new method is one file and one line here."""
 
 import re
+from collections.abc import Iterable
 
 METHODS = {
     "common_neighbors": "heuristics.neighbors:CommonNeighbors",
@@ -36,3 +37,21 @@ def module_of(name: str) -> str:
     if is_plug_in(name):
         return name.partition(":")[0]
     return f"linkcast.methods.{METHODS[name].partition(':')[0]}"
+
+
+def name_of(model: object) -> str:
+    kind = type(model)
+    place = f"{kind.__module__.removeprefix('linkcast.methods.')}:{kind.__name__}"
+    registered = [name for name in METHODS if METHODS[name] == place]
+    return registered[0] if registered else str(getattr(model, "name", kind.__name__))
+
+
+def with_baselines(names: Iterable[str], timed: bool) -> list[str]:
+    """A figure means little without those of chance, popularity and recency beside it."""
+    baselines = ["degree_product", "recent_activity", "random"]
+    return list(dict.fromkeys([*names, *(b for b in baselines if timed or b != "recent_activity")]))
+
+
+def is_heuristic(name: str) -> bool:
+    """Whether a method, or a setting of one such as `katz[beta=0.01]`, needs no training."""
+    return METHODS.get(name.partition("[")[0], "").startswith("heuristics.")

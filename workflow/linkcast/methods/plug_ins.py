@@ -1,5 +1,6 @@
 """Other people's predictors and scores, as methods."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +15,7 @@ from linkcast.methods.base import Method, State
 
 
 @dataclass(eq=False)
-class Foreign(Method):
+class PlugIn(Method):
     """A predictor with `fit(graph)` and `score(pairs)`, which knows nodes by name."""
 
     inner: Any
@@ -29,12 +30,12 @@ class Foreign(Method):
         return self.parameters
 
     def prepare(self, graph: Graph, state: State) -> None:
-        self.fitted_ = self.inner.fit(graph)
+        self.fitted_ = self.inner.fit(deepcopy(graph))  # so that it cannot change its rivals' graph
         if not hasattr(self.fitted_, "score"):
             self.fitted_ = self.inner
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
-        mask = self.graph_.open_pairs(sources, self.graph_.arcs)
+        mask = self.graph_.open_pairs(sources, self.graph_.known)
         row, target = mask.nonzero()
         rows = np.zeros(mask.shape)
         rows[mask] = self.score_pairs(sources[row], target)

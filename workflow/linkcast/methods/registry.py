@@ -1,17 +1,27 @@
 """Methods by name, with their parameters checked."""
 
+from collections.abc import Mapping
 from importlib import import_module
 from itertools import product
 from typing import Any
 
 from linkcast.errors import InputError, unknown
 from linkcast.methods.base import Method
-from linkcast.methods.names import METHODS, is_plug_in, module_of
-from linkcast.methods.plug_ins import Foreign
+from linkcast.methods.names import METHODS, is_plug_in, module_of, name_of
+from linkcast.methods.plug_ins import PlugIn
 
 
 def method(name: str, /, **parameters: Any) -> Method:
-    """An unfitted method, such as `method("katz", beta=0.01)`."""
+    """An unfitted method.
+
+    Parameters:
+        name: One of the built-in names, or `module:Class` for a method of your own.
+        parameters: The method's own. An unknown or invalid one raises InputError.
+
+    >>> import linkcast
+    >>> linkcast.method("katz", beta=0.01)
+    Katz(beta=0.01)
+    """
     if name not in METHODS and not is_plug_in(name):
         raise unknown("method", name, METHODS)
     try:
@@ -29,13 +39,30 @@ def method(name: str, /, **parameters: Any) -> Method:
 def as_method(given: Any, parameters: dict[str, Any] | None = None) -> Method:
     if isinstance(given, type) or not (hasattr(given, "fit") and hasattr(given, "score")):
         raise InputError(f"{given!r} is not a method's name, nor an object with fit and score")
-    return given if isinstance(given, Method) else Foreign(given, parameters or {})
+    return given if isinstance(given, Method) else PlugIn(given, parameters or {})
 
 
-def method_with(name: str, shared: dict[str, Any], own: dict[str, Any] | None = None) -> Method:
-    """A method that takes from a run's `shared` settings, such as the seed, those that it has."""
-    accepted = method(name, **own or {}).get_params()
-    return method(name, **{key: shared[key] for key in shared if key in accepted} | (own or {}))
+def shared_settings(given: Any, **shared: Any) -> Method:
+    """A method by name, with those of a run's settings that it has, or else the object as it is."""
+    if not isinstance(given, str):
+        return as_method(given)
+    accepted = method(given).get_params()
+    return method(given, **{key: shared[key] for key in shared if key in accepted})
+
+
+def labelled(methods: Any) -> dict[str, Any]:
+    """Names or objects, each under a label of its own."""
+    if isinstance(methods, Mapping):
+        return dict(methods)
+    found: dict[str, Any] = {}
+    for given in [methods] if isinstance(methods, str) or hasattr(methods, "fit") else methods:
+        label = name = given if isinstance(given, str) else name_of(given)
+        repeat = 1
+        while found.get(label, given) is not given:
+            repeat += 1
+            label = f"{name}_{repeat}"
+        found[label] = given
+    return found
 
 
 def variants(name: str, shared: dict[str, Any], own: dict[str, Any]) -> dict[str, Method]:
@@ -61,10 +88,3 @@ def _is_sweep(value: object, default: object) -> bool:
     if not (isinstance(value, list) and value):
         return False
     return not isinstance(default, tuple) or isinstance(value[0], list)
-
-
-def name_of(model: object) -> str:
-    kind = type(model)
-    place = f"{kind.__module__.removeprefix('linkcast.methods.')}:{kind.__name__}"
-    registered = [name for name in METHODS if METHODS[name] == place]
-    return registered[0] if registered else str(getattr(model, "name", kind.__name__))

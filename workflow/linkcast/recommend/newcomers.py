@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from linkcast.graph.ages import recent_links
 from linkcast.graph.graph import Graph
 from linkcast.linalg.top_k import largest
-from linkcast.methods.heuristics.baselines import RecentActivity
 from linkcast.text.tfidf import document_vectors, inverse_document_frequency, node_vectors
 from linkcast.text.words import WordCounts
 
@@ -43,7 +43,7 @@ def profiles(graph: Graph) -> Profiles:
         vectors = node_vectors(text.counts, sparse.diags_array(1.0 * open_nodes(graph)) @ reached)
     else:
         vectors = graph.text_vectors
-    activity = RecentActivity().fit(graph).activity_ if graph.clock else graph.degree
+    activity = recent_links(graph) if graph.clock else graph.degree
     return Profiles(
         largest(vectors, WORDS_A_NODE),
         text.words,

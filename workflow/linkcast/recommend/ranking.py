@@ -7,15 +7,16 @@ import numpy as np
 from linkcast.compiled import compiled, inlined
 
 NOISE_BITS = 14
+ROUNDING = 1e-6  # by which an iterated sum of paths may fall below 0
 
 
 class Rules(NamedTuple):
     """Which targets are open to a source."""
 
-    starts: np.ndarray  # with `barred`, the rows of the pairs that are not
-    barred: np.ndarray
+    starts: np.ndarray  # with `closed`, the rows of the pairs that are not
+    closed: np.ndarray
     kinds: np.ndarray
-    sought: np.ndarray
+    target_kinds: np.ndarray
     degree: np.ndarray
 
 
@@ -26,20 +27,28 @@ def snap(scores: np.ndarray) -> np.ndarray:
     return bits.view(float)
 
 
+def with_evidence(
+    ranked: tuple[np.ndarray, np.ndarray], lowest: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Where a source's `lowest` score is not negative, a score of 0 says nothing for its pair."""
+    targets, scores = ranked
+    return np.where((scores <= 0) & (lowest[:, None] > -ROUNDING), -1, targets), scores
+
+
 @compiled
 def best_of_rows(
     rows: np.ndarray, sources: np.ndarray, rules: Rules, top: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each row's best open targets and their scores; -1 where there are too few."""
     targets, scores = _empty(len(sources), top)
-    barred_for, kinds, degree = np.full(rows.shape[1], -1), rules.kinds, rules.degree
+    closed_for, kinds, degree = np.full(rows.shape[1], -1), rules.kinds, rules.degree
     for row, source in enumerate(sources):
-        _bar(source, rules, barred_for)
-        sought, least, its_degree = rules.sought[source], -np.inf, -1.0
+        _close(source, rules, closed_for)
+        wanted_kind, least, its_degree = rules.target_kinds[source], -np.inf, -1.0
         for target in range(rows.shape[1]):
             score = _snapped(rows[row, target])
             enters = score >= least and (score > least or degree[target] > its_degree)
-            if enters and barred_for[target] != source and kinds[target] == sought:
+            if enters and closed_for[target] != source and kinds[target] == wanted_kind:
                 least = _offer(targets, scores, row, target, score, degree)
                 its_degree = degree[targets[row, -1]] if targets[row, -1] >= 0 else -1.0
     return targets, scores
@@ -49,7 +58,7 @@ def best_of_rows(
 def best_of_listed(
     starts: np.ndarray, listed: np.ndarray, values: np.ndarray, rules: Rules, top: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The same for a sparse matrix of scores, of pairs that are not barred."""
+    """The same for a sparse matrix of scores, of pairs that are not closed."""
     targets, scores = _empty(len(starts) - 1, top)
     kinds, degree = rules.kinds, rules.degree
     for row in range(len(targets)):
@@ -65,7 +74,6 @@ def best_by_neighbors(
     own: tuple[np.ndarray, np.ndarray, np.ndarray],
     onward: tuple[np.ndarray, np.ndarray],
     as_share: bool,
-    by_degree: np.ndarray,
     rules: Rules,
     top: int,
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -77,10 +85,10 @@ def best_by_neighbors(
     (own_starts, middles, weights), (starts, ends) = own, onward
     kinds, degree = rules.kinds, rules.degree
     total, met = np.zeros(len(kinds)), np.empty(len(kinds) + 1, np.int32)
-    barred_for = np.full(len(kinds), -1, np.int32)
+    closed_for = np.full(len(kinds), -1, np.int32)
     for row, source in enumerate(sources):
-        _bar(source, rules, barred_for)
-        found, sought, least = 0, rules.sought[source], -np.inf
+        _close(source, rules, closed_for)
+        found, wanted_kind, least = 0, rules.target_kinds[source], -np.inf
         for step in range(own_starts[source], own_starts[source + 1]):
             middle, weight = middles[step], weights[step]
             for entry in range(np.uint64(starts[middle]), np.uint64(starts[middle + 1])):
@@ -95,13 +103,8 @@ def best_by_neighbors(
                 both = own_starts[source + 1] - own_starts[source] + own_starts[target + 1]
                 score /= both - own_starts[target] - score
             score = _snapped(score)
-            if score >= least and barred_for[target] != source and kinds[target] == sought:
+            if score >= least and closed_for[target] != source and kinds[target] == wanted_kind:
                 least = _offer(targets, scores, row, target, score, degree)
-        for target in by_degree:  # fill up from those that share none
-            if least >= 0:
-                break
-            if not total[target] and barred_for[target] != source and kinds[target] == sought:
-                least = _offer(targets, scores, row, target, 0.0, degree)
         for place in range(found):
             total[np.uint64(met[place])] = 0
     return targets, scores
@@ -119,10 +122,10 @@ def _snapped(score: float) -> float:
 
 
 @inlined
-def _bar(source: int, rules: Rules, barred_for: np.ndarray) -> None:
-    barred_for[source] = source
+def _close(source: int, rules: Rules, closed_for: np.ndarray) -> None:
+    closed_for[source] = source
     for pair in range(rules.starts[source], rules.starts[source + 1]):
-        barred_for[rules.barred[pair]] = source
+        closed_for[rules.closed[pair]] = source
 
 
 @inlined

@@ -40,7 +40,7 @@ def reasons(
     graph: Graph, sources: np.ndarray, targets: np.ndarray, topics: Interests | None = None
 ) -> pd.Series:
     kinds: list[Callable[[np.ndarray, np.ndarray], pd.Series]] = [Neighbours(graph).facts]
-    if len(graph.titles):
+    if graph.is_of_papers:
         kinds.append(Papers(graph).facts)
     if graph.has_text:
         kinds.append(Words(graph, topics).facts)
@@ -107,7 +107,7 @@ class Papers:
             ("Both cite {}.", cites, cites),
             ("Both are cited in {}.", cited_by, cited_by),
         ]
-        titles = graph.titles.str.split().str.join(" ").astype("str")
+        titles = graph.papers["title"].str.split().str.join(" ").astype("str")
         titles = titles.where(
             titles.str.len() <= TITLE_LENGTH, titles.str[: TITLE_LENGTH - 1] + "…"
         )

@@ -3,12 +3,16 @@
 import numpy as np
 from scipy import sparse
 
+from linkcast.graph.ages import rank_age
 from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import row_stochastic, scaled, unit_rows, with_values
 from linkcast.linalg.top_k import largest, top_product
 
 ALL_PAIRS_NODES = 100_000  # up to here, every target is a candidate
 BY_STRUCTURE, BY_TEXT, BY_ACTIVITY = 70, 20, 10  # targets for each source
+BLOCK_WIDTH = 200  # targets a source, at most, for the size of blocks
+OLDEST_WEIGHT = 0.1  # of the first link in a walk, against 1 for the latest
+ACTIVITY_POWER = 0.25  # by which an active node is the likelier target
 BRANCHES = 100  # of a walk at one node, so that a hub costs no more than any other
 WORDS, USERS_A_WORD = 8, 200
 
@@ -24,20 +28,22 @@ class Retriever:
         self.graph, size = graph, len(graph.nodes)
         edges, worth = graph.edges, np.ones(len(graph.edges))
         if graph.clock and len(edges):
-            worth = 0.1 ** (1 - edges["time"].rank(pct=True).to_numpy())
+            worth = OLDEST_WEIGHT ** rank_age(edges["time"].to_numpy())
         links = sparse.csr_array((worth, (edges["source"], edges["target"])), (size, size))
         links = links + links.T
         activity = links.sum(axis=1)
-        self.step = largest(row_stochastic(scaled(links, columns=activity**0.25)), BRANCHES).astype(
-            np.float32
-        )
+        self.step = largest(
+            row_stochastic(scaled(links, columns=activity**ACTIVITY_POWER)), BRANCHES
+        ).astype(np.float32)
         by_activity = np.argsort(-activity, kind="stable")
         self.active = np.concatenate(
             [by_activity[graph.kinds[by_activity] == kind][:BY_ACTIVITY] for kind in (0, 1)]
         )
         if graph.has_text:
             self.words = unit_rows(largest(graph.text_vectors, WORDS)).astype(np.float32)
-            self.users = largest(scaled(self.words, (1 + activity) ** 0.25).T.tocsr(), USERS_A_WORD)
+            self.users = largest(
+                scaled(self.words, (1 + activity) ** ACTIVITY_POWER).T.tocsr(), USERS_A_WORD
+            )
 
     def targets(self, sources: np.ndarray, linked: sparse.csr_array) -> sparse.csr_array:
         """A row for each source, of nodes that it may link to and is not `linked` to."""

@@ -36,7 +36,7 @@ def collisions(graph: Graph) -> dict[str, list[list[str]]]:
     """Groups of nodes with similar names, the most linked first."""
     names = pd.Series(graph.nodes.astype("str"))
     names = names[names.str.count(r"\pL") >= 2]
-    are_people = len(graph.titles) > 0
+    are_people = graph.is_of_papers
     keys = names.map(short_name if are_people else lambda name: letters(name.partition(" (")[0]))
     keys = keys[keys.duplicated(keep=False)]
     links = pd.Series(graph.degree)[keys.index].groupby(keys).sum()

@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 
 from linkcast.evaluation.breakdowns import DEGREES
-from linkcast.evaluation.comparison import RESAMPLES
+from linkcast.evaluation.metrics import RESAMPLES
 from linkcast.graph.graph import Graph
 from linkcast.methods.graph_kernel.aig import aig
-from linkcast.recommend.lists import named
 from linkcast.recommend.reasons import Interests
 from linkcast.report import data_summary, plots, trust
 from linkcast.report.descriptions import describe
@@ -139,7 +138,7 @@ def run_page(run: Run) -> str:
             ~pd.DataFrame(np.sort(leading[["source", "target"]])).duplicated().to_numpy()
         ]
     is_drawn = len(leading) and graph.degree[leading[["source", "target"]].iloc[0]].sum() < MAX_AIG
-    leading = named(graph, leading)
+    leading = graph.named(leading)
 
     figures: dict[str, Any] = {}
     if ranking:

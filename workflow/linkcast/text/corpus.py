@@ -1,16 +1,32 @@
-"""All of a network's texts, shared by its snapshots and counted at most once."""
+"""A network's texts, whose words are counted at most once."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
-from linkcast.text.words import WordCounts
+import numpy as np
+import pandas as pd
+
+from linkcast.text.words import WordCounts, count_words
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Corpus:
-    count: Callable[[], WordCounts]
+    """It has the texts, the counts of their words, or both. With neither, it has been left out."""
 
-    @cached_property
+    texts: pd.Series | None = None
+    counts: WordCounts | None = None
+
+    @property
     def word_counts(self) -> WordCounts:
-        return self.count()
+        if self.counts is None:
+            assert self.texts is not None
+            self.counts = count_words(self.texts)
+        return self.counts
+
+    def subset(self, kept: np.ndarray) -> Corpus:
+        """A copy of the documents that `kept` marks, with no trace of the others' words."""
+        texts = None if self.texts is None else self.texts[kept].reset_index(drop=True)
+        if self.counts is None:
+            return Corpus(texts)
+        counts = self.counts.counts[kept]
+        is_used = np.bincount(counts.indices, minlength=counts.shape[1]) > 0
+        return Corpus(texts, WordCounts(counts[:, is_used], self.counts.words[is_used]))

@@ -33,12 +33,6 @@ class WordCounts:
     counts: sparse.csr_array  # documents by words
     words: np.ndarray  # in sorted order
 
-    def head(self, documents: int) -> WordCounts:
-        """The first documents, with no trace of the words that only later ones use."""
-        counts = self.counts[:documents]
-        used = np.bincount(counts.indices, minlength=len(self.words)) > 0
-        return WordCounts(counts[:, used], self.words[used])
-
 
 def count_words(texts: pd.Series) -> WordCounts:
     """Count runs of letters and digits, case-folded, without numbers and English stop words.

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.compiled import vectorised
+from linkcast.linalg.blocks import blocks
 from linkcast.linalg.matrices import row_stochastic, unit_vectors
-from linkcast.methods.base import blocks
 
 DEPTHS = (2, 6, 16)  # steps of averaging
 CROWD = 500  # nodes against which each is compared, to tell how crowded its region is

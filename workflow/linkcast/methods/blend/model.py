@@ -8,8 +8,8 @@ from typing import get_args
 import numpy as np
 
 from linkcast.errors import NotApplicable
+from linkcast.graph.cutoffs import TimeCut
 from linkcast.graph.graph import Graph
-from linkcast.graph.splits import Cut, split
 from linkcast.linalg.matrices import entries
 from linkcast.methods.base import Method, Seed, Some, State
 from linkcast.methods.blend.node_features import Group
@@ -25,8 +25,6 @@ from linkcast.methods.blend.perceptron import (
 from linkcast.methods.blend.sampling import (
     draw_examples,
     draw_sources,
-    earlier_cuts,
-    without_joint_papers,
 )
 from linkcast.methods.blend.shortlist import (
     Shortlist,
@@ -35,7 +33,9 @@ from linkcast.methods.blend.shortlist import (
     shortlist_length,
     shortlisted,
 )
+from linkcast.methods.feature_groups import feature_groups
 from linkcast.progress import progress
+from linkcast.tasks.splits import Cut
 from linkcast.threads import product_pool
 
 GROUPS = get_args(Group)
@@ -83,16 +83,15 @@ class Blend(Method):
     Without times, it is the probability that the pair is among a hidden tenth of the links.
     """
 
-    features: Some[Group] = GROUPS
+    features: Some[Group] = feature_groups(*GROUPS)  # type: ignore[assignment]
     seed: Seed = 0
 
-    cheap = False
-    calibrated = True
+    calibrated = learns_from_the_past = True
     reads_text = True
 
     def learn(self, graph: Graph, state: State) -> State:
-        cuts = earlier_cuts(graph, self.seed)
-        is_timed = "cutoff" in cuts[0]
+        cuts = self.task.training_cuts(graph)
+        is_timed = isinstance(cuts[0], TimeCut)
         has = {"structure": True, "time": is_timed, "text": graph.has_text}
         # Of a small graph without text, the profiles of its structure already tell all.
         is_told = len(graph.nodes) <= SMALL and "structure" in self.features
@@ -100,13 +99,12 @@ class Blend(Method):
         groups = tuple(group for group in GROUPS if group in self.features and has[group])
         if not groups:
             raise NotApplicable(f"the data has nothing for the features {', '.join(self.features)}")
-        papers = is_timed and len(graph.titles) > 0
+        papers = is_timed and graph.is_of_papers
 
         others = min(OTHERS, OTHERS_A_LINK * len(graph.pairs[0])) / len(cuts)
+        graph = graph.with_counted_words() if "text" in groups else graph.without_words()
         gather = partial(self._sample, graph, groups, papers, others)
-        present = [{"cutoff": graph.edges["time"].max()}] if is_timed else []
-        if "text" in groups:
-            graph.corpus.word_counts  # noqa: B018 (counted once, not by each thread)
+        present = [TimeCut(graph.edges["time"].max())] if is_timed else []
         with product_pool() as pool:
             gathered = pool.map(gather, cuts + present, count())
             samples = list(progress(gathered, "gathering examples", len(cuts + present)))
@@ -154,8 +152,11 @@ class Blend(Method):
         cut: Cut,
         window: int,
     ) -> Sample:
-        labels, rng = split(graph, cut, self.seed), np.random.default_rng([self.seed, 6, window])
-        seen = without_joint_papers(labels) if "fold" in cut else labels.train
+        labels, rng = (
+            self.task.split(graph, cut, self.seed),
+            np.random.default_rng([self.seed, 6, window]),
+        )
+        seen = labels.train
         pairs, sources = PairDescription(seen, groups, papers), draw_sources(labels, rng)
         drawn = draw_examples(labels, sources, pairs.nearby(sources, NEAR), others, rng)
         ends, position = (drawn.sources, drawn.targets), graph.nodes.get_indexer(seen.nodes)
@@ -167,7 +168,7 @@ class Blend(Method):
         )
         return Sample(
             pairs.names, len(sources), pairs.features(*ends), drawn.is_link, drawn.offset,
-            np.full(len(drawn.offset), 0 if "fold" in cut else window),
+            np.full(len(drawn.offset), window if isinstance(cut, TimeCut) else 0),
             (position[drawn.sources] + position[drawn.targets]) % MEMBERS, is_near,
         )  # fmt: skip
 

@@ -105,10 +105,10 @@ class Portraits:
 
     def _add_text(self) -> None:
         graph, length = self.graph, self.length
-        counts = graph.corpus.word_counts.head(len(graph.document_times)).counts
+        counts = graph.corpus.word_counts.counts
         users = np.bincount(counts.indices, minlength=counts.shape[1])
         rarity = np.log((1 + counts.shape[0]) / (1 + users))
-        if not len(graph.titles):  # equal texts of several nodes are one document
+        if not graph.is_of_papers:  # equal texts of several nodes are one document
             users = graph.authorship.sum(axis=0) @ counts.sign()
         rarity *= users > 1
         documents = unit_rows(largest(tfidf(counts, rarity), 3 * length))

@@ -1,19 +1,14 @@
 """Labelled pairs from a graph's own past, for the methods that learn from several windows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from linkcast.graph.graph import Graph
-from linkcast.graph.splits import FOLDS, Cut, Split, split
 from linkcast.linalg.matrices import entries
+from linkcast.tasks.splits import Split
 
-LATE_SHARE = 0.15  # of the links known at a window's end lie in the window
-STEP_BACK = 0.9  # each cut-off leaves this share of the links that the next one does
-MIN_LINKS = 10  # new ones, or times are too coarse to learn from
-WORK = 1_500_000  # links and nodes in all windows together: a large graph needs only two
 MAX_SOURCES, MAX_LINKS = 10_000, 30_000  # in one window
 
 
@@ -23,27 +18,6 @@ class Examples:
     targets: np.ndarray
     is_link: np.ndarray
     offset: np.ndarray  # what the sampling adds to the pair's log-odds
-
-
-def earlier_cuts(graph: Graph, seed: int) -> list[Cut]:
-    """Overlapping windows, the latest first, or else folds of held-out links."""
-    count = int(np.clip(WORK // (len(graph.edges) + 10 * len(graph.nodes) + 1), 2, FOLDS))
-    cuts = _windows(graph, count) if graph.clock else []
-    found = 0
-    for cut in cuts:
-        found += split(graph, cut, seed).future.nnz / (1 if graph.directed else 2)
-        if found >= MIN_LINKS:
-            return cuts
-    return [{"fold": fold} for fold in range(count)]
-
-
-def without_joint_papers(labels: Split) -> Graph:
-    """The training graph without the papers that made a held-out link between co-authors."""
-    graph, written = labels.train, labels.train.authorship
-    if graph.directed or not len(graph.titles):
-        return graph
-    is_kept = (labels.future @ written).multiply(written).sum(axis=0) == 0
-    return replace(graph, authorship=written @ sparse.diags_array(is_kept * 1.0))
 
 
 def draw_sources(labels: Split, rng: np.random.Generator) -> np.ndarray:
@@ -83,15 +57,3 @@ def ages(times: np.ndarray) -> np.ndarray:
     """The share of the times that are later: a clock that needs no unit, and follows the pace."""
     which, distinct = pd.factorize(times, sort=True)
     return 1 - np.cumsum(np.bincount(which, minlength=len(distinct)))[which] / max(len(times), 1)
-
-
-def _windows(graph: Graph, count: int) -> list[Cut]:
-    times, links = np.unique(graph.edges["time"], return_counts=True)
-    so_far = np.cumsum(links) / links.sum()
-    cuts: dict[int, Cut] = {}
-    for step in range(count if len(times) > 1 else 0):
-        cutoff = np.abs(so_far[:-1] - (1 - LATE_SHARE) * STEP_BACK**step).argmin()
-        later = np.abs(so_far[cutoff + 1 :] - so_far[cutoff] / (1 - LATE_SHARE)).argmin()
-        last = times[cutoff + 1 + later] if step else times[-1]
-        cuts.setdefault(int(cutoff), {"cutoff": float(times[cutoff]), "last": float(last)})
-    return list(cuts.values())

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linkcast.methods.base import blocks
+from linkcast.linalg.blocks import blocks
 from linkcast.methods.graph_kernel.link_kernel import Arms, Ends, LinkKernel, ReferenceArms
 
 RANK_TOLERANCE = 1e-8  # eigenvalues below this share of the largest are rounding errors

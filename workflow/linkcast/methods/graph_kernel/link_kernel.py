@@ -19,9 +19,10 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.graph.graph import Graph
+from linkcast.linalg.blocks import blocks
 from linkcast.linalg.matrices import entries
 from linkcast.linalg.products import times_dense
-from linkcast.methods.base import State, blocks
+from linkcast.methods.base import State
 
 Normalisation = Literal["paper", "cosine"]
 Ends = tuple[np.ndarray, np.ndarray]  # the sources and the targets of some links

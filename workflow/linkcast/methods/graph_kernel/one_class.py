@@ -9,7 +9,8 @@ from annotated_types import Interval
 from linkcast.compiled import vectorised
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
-from linkcast.methods.base import Count, Fraction, Method, Positive, Seed, State, blocks
+from linkcast.linalg.blocks import blocks
+from linkcast.methods.base import Count, Fraction, Method, Positive, Seed, State
 from linkcast.methods.graph_kernel.link_kernel import LinkKernel, Normalisation, walk_statistics
 from linkcast.methods.graph_kernel.svm import one_class_svm
 from linkcast.text.topics import node_interests, topics_of
@@ -62,11 +63,7 @@ class WalkKernel(Method):
     seed: Seed = 0
     nu: Fraction = 0.1
 
-    early_steps: ClassVar = {
-        "neighbourhoods": ("hops", "decay"),
-        "gram": ("normalisation", "links", "seed"),
-    }
-    cheap = False
+    early_steps = ("neighbourhoods", "gram")
     default_nodes = 50_000
     max_links: ClassVar[int] = 20_000  # their Gram matrix is in memory
 

@@ -10,11 +10,11 @@ from threadpoolctl import threadpool_limits
 
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
-from linkcast.graph.splits import split
+from linkcast.linalg.blocks import blocks
 from linkcast.linalg.matrices import scaled, unit_vectors
 from linkcast.linalg.top_k import largest
-from linkcast.methods.base import Count, Method, Positive, Seed, State, blocks
-from linkcast.methods.blend.sampling import ages, draw_examples, draw_sources, earlier_cuts
+from linkcast.methods.base import Count, Method, Positive, Seed, State
+from linkcast.methods.blend.sampling import ages, draw_examples, draw_sources
 from linkcast.methods.graph_kernel.kernel_ridge import NystroemArms, ridge
 from linkcast.methods.graph_kernel.link_kernel import LinkKernel, Normalisation, walk_statistics
 from linkcast.text.tfidf import node_vectors
@@ -45,16 +45,17 @@ class SupervisedKernel(Method):
     penalty: Positive = 3e-4
     seed: Seed = 0
 
-    cheap = False
     max_nodes = 100_000
-    needs_text = reads_text = True
+    needs_text = reads_text = learns_from_the_past = True
     default_nodes = 10_000
 
     def learn(self, graph: Graph, state: State) -> State:
         from sklearn.linear_model import LogisticRegression
 
         rng = np.random.default_rng(self.seed)
-        labels = split(graph, earlier_cuts(graph, self.seed)[0], self.seed)
+        labels = self.task.split(
+            graph.with_counted_words(), self.task.training_cuts(graph)[0], self.seed
+        )
         sources = draw_sources(labels, rng)
         none_near = sparse.csr_array((len(sources), len(labels.train.nodes)))
         examples = draw_examples(labels, sources, none_near, 3 * OTHERS, rng)

@@ -10,7 +10,7 @@ from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import with_values
 from linkcast.linalg.products import arrays, row_dots, rows_times
 from linkcast.methods.base import Method, Positive, State, joined
-from linkcast.recommend.lists import Barred
+from linkcast.recommend.filters import ListMask
 from linkcast.recommend.ranking import best_by_neighbors
 from linkcast.threads import thread_pool
 
@@ -67,15 +67,14 @@ class CommonNeighbors(Method):
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return row_dots(self.weighted_, self.neighbors_, sources, targets)
 
-    def rank(self, sources: np.ndarray, bar: Barred, top: int) -> tuple[np.ndarray, np.ndarray]:
+    def rank(self, sources: np.ndarray, mask: ListMask, top: int) -> tuple[np.ndarray, np.ndarray]:
         own, onward = self.weighted_, self.neighbor_of_
         best = partial(
             best_by_neighbors,
             own=arrays(own),
             onward=(onward.indptr, onward.indices),
             as_share=isinstance(self, Jaccard),
-            by_degree=np.argsort(-self.graph_.degree, kind="stable"),
-            rules=bar.rules(self.graph_),
+            rules=mask.rules(self.graph_),
             top=top,
         )
         with thread_pool() as pool:

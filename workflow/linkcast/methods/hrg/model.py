@@ -16,7 +16,6 @@ from linkcast.threads import thread_pool
 
 AGREEMENT = 1.05  # the largest R-hat at which the chains count as agreeing
 MIN_SWEEPS = 100  # steps for each node, below which agreement means nothing
-SAMPLED = ("children", "links", "likelihood")
 FIRST_SWEEPS = 1000  # steps for each node before the first comparison
 BUDGET_SWEEPS, BUDGET_RANGE = 1e5, (2e7, 2e8)  # the default budget: for each node, and in all
 SCORING_WORK = 2e9  # sampled trees times pairs of nodes, which bounds the time to score all pairs
@@ -65,8 +64,7 @@ class HierarchicalRandomGraph(Method):
     budget: Count | None = None
     seed: Seed = 0
 
-    cheap = False
-    compiled = described = True
+    described = True
     max_nodes = 40_000  # a running chain holds n^2 / 4 bytes
     default_nodes = 200
 
@@ -75,24 +73,9 @@ class HierarchicalRandomGraph(Method):
         if len(graph.nodes) < 2:
             raise NotApplicable("it needs two nodes")
 
-    def parts(self, graph: Graph) -> int:
-        """A job for each chain of a large graph. Those of a small one can stop early, together."""
-        return self.chains * (len(graph.nodes) > self.default_nodes)
-
-    def learn_part(self, graph: Graph, state: State, part: int) -> State:
-        rounds = zip(*self._chain(graph, part), strict=True)
-        return {
-            f"{name}_{part}": np.stack(values) for name, values in zip(SAMPLED, rounds, strict=True)
-        }
-
     def learn(self, graph: Graph, state: State) -> State:
         size = len(graph.nodes)
-        chains: list[Iterator[tuple[np.ndarray, ...]]] = [
-            zip(*(state[f"{name}_{part}"] for name in SAMPLED), strict=True)
-            if f"children_{part}" in state
-            else self._chain(graph, part)
-            for part in range(self.chains)
-        ]
+        chains = [self._chain(graph, number) for number in range(self.chains)]
         with thread_pool() as pool:
             for length in progress(self._lengths(size), "sampling dendrograms"):  # noqa: B007
                 children, links, likelihood = map(

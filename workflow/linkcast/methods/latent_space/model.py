@@ -13,7 +13,7 @@ from scipy import spatial, special
 from linkcast.errors import InputError
 from linkcast.graph.graph import Graph
 from linkcast.graph.load import from_pandas
-from linkcast.methods.base import blocks
+from linkcast.linalg.blocks import blocks
 
 NEGLIGIBLE_LOGIT = 30  # a link with lower log-odds than minus this has a probability under 1e-13
 

@@ -8,8 +8,9 @@ import numpy as np
 from linkcast.compiled import compiled
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
-from linkcast.graph.splits import own_labels
-from linkcast.methods.base import Count, Method, Positive, Seed, Some, State, blocks
+from linkcast.linalg.blocks import blocks
+from linkcast.methods.base import Count, Method, Positive, Seed, Some, State
+from linkcast.methods.feature_groups import feature_groups
 from linkcast.methods.supervised_walk.arc_features import arc_features
 from linkcast.methods.supervised_walk.pair_features import Group, PairFeatures
 from linkcast.progress import progress
@@ -21,15 +22,10 @@ BLOCK_FEATURES = 16  # blocks are this much shorter than usual, as each cell has
 
 @dataclass(eq=False, kw_only=True)
 class Classifier(Method):
-    features: Some[Group] = (
-        "node",
-        "network",
-        "path",
-    )
+    features: Some[Group] = feature_groups("node", "network", "path")  # type: ignore[assignment]
     seed: Seed = 0
 
-    cheap = False
-    reads_text = True
+    reads_text = learns_from_the_past = True
     default_nodes = 10_000
 
     def train(self, examples: np.ndarray, is_link: np.ndarray) -> State:
@@ -44,7 +40,7 @@ class Classifier(Method):
             raise NotApplicable("node features need text or times")
 
     def learn(self, graph: Graph, state: State) -> State:
-        labels, rng = own_labels(graph, self.seed), np.random.default_rng(self.seed)
+        labels, rng = self.task.training_labels(graph, self.seed), np.random.default_rng(self.seed)
         size = len(labels.train.nodes)
         sources = np.flatnonzero(np.diff(labels.future.indptr))
         sources = np.sort(rng.permutation(sources)[: max(100, TRAINING_PAIRS // size)])

@@ -9,7 +9,6 @@ from annotated_types import Ge
 from pydantic import BeforeValidator
 
 from linkcast.graph.graph import Graph
-from linkcast.graph.splits import own_labels
 from linkcast.methods.base import Count, Fraction, Method, Positive, Seed, State
 from linkcast.methods.supervised_walk.arc_features import arc_features
 from linkcast.methods.supervised_walk.biased_walk import (
@@ -79,13 +78,12 @@ class SupervisedWalk(Method):
     iterations: Count = 30
     seed: Seed = 0
 
-    cheap = False
     described = True
-    reads_text = True
+    reads_text = learns_from_the_past = True
     default_nodes = 3000
 
     def learn(self, graph: Graph, state: State) -> State:
-        labels, rng = own_labels(graph, self.seed), np.random.default_rng(self.seed)
+        labels, rng = self.task.training_labels(graph, self.seed), np.random.default_rng(self.seed)
         features = arc_features(labels.train).assign(constant=1.0)
         network = attributed_graph(labels.train, features)
         sources = np.flatnonzero(np.diff(labels.future.indptr) * labels.train.degree)

@@ -1,21 +1,21 @@
 """The pairs that an evaluation ranks."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from linkcast.graph.graph import Graph
-from linkcast.graph.splits import Cut, Split, split, without_stranded
+from linkcast.linalg.blocks import blocks
 from linkcast.linalg.matrices import entries
-from linkcast.methods.base import RETRIEVED, blocks
 from linkcast.recommend import retrieval
+from linkcast.tasks.splits import Split
 
 MAX_CANDIDATES = 20_000_000
 MIN_SOURCES = 200
 RETRIEVING_SOURCES = 20_000
+OVERRUN = 3  # times as many sources may be ranked, if that keeps all that gained a link
+OTHERS_SHARE = 0.25  # of the affordable sources, at least, are drawn from those that gained none
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,10 @@ class Candidates:
     is_counted: np.ndarray  # in whole-list metrics, which take an undirected pair once
 
 
-ScoredBlocks = Callable[[], Iterable[tuple[Candidates, np.ndarray]]]
-
-
 @dataclass(frozen=True)
 class Window(Split):
     sources: np.ndarray  # all nodes, or a sample if all pairs would be too many
+    weights: np.ndarray  # how many nodes each of them stands for
     retrieved: sparse.csr_array | None = None  # on a large graph, each source's only candidates
 
     @cached_property
@@ -43,15 +41,21 @@ class Window(Split):
             "nodes": len(self.train.nodes),
             "training_links": len(self.train.pairs[0]),
             "documents": len(self.train.document_times),
-            "new_links": self.future.nnz // (1 if self.train.directed else 2),
+            "new_links": self.new_links,
             **self.left_out,
             "sources": len(self.sources),
+            "gainers": int(np.count_nonzero(np.diff(self.future.indptr))),
+            "tested_gainers": int(np.count_nonzero(np.diff(self.future.indptr)[self.sources])),
             "candidates": int(self.counted_candidates().sum()),
             "tested_links": int(self.counted(self.future).sum()),
         }
 
+    @cached_property
+    def candidate_blocks(self) -> list[Candidates]:
+        return [*map(self.candidates, self.source_blocks())]
+
     def source_blocks(self) -> list[np.ndarray]:
-        width = RETRIEVED if retrieval.is_needed(self.train) else len(self.train.nodes)
+        width = len(self.train.nodes) if self.retrieved is None else retrieval.BLOCK_WIDTH
         return list(blocks(self.sources, width))
 
     def candidates(self, sources: np.ndarray) -> Candidates:
@@ -79,16 +83,6 @@ class Window(Split):
         counted = row[self.is_counted(self.sources[row], target)]
         return np.bincount(counted, minlength=len(self.sources))
 
-    def list_lengths(self) -> np.ndarray:
-        """How many candidates each of the sources ranks."""
-        kinds, sought = self.train.kinds, self.train.sought[self.sources]
-        of_that_kind = np.append(np.bincount(kinds, minlength=3), 0)[sought]
-        return (
-            of_that_kind
-            - (kinds[self.sources] == sought)
-            - np.diff(self.known.indptr)[self.sources]
-        )
-
     def counted_candidates(self) -> np.ndarray:
         graph, sources = self.train, self.sources
         others = np.zeros(len(sources), int)
@@ -102,23 +96,35 @@ class Window(Split):
                 own = sources % 2
                 later = so_far[1 - own, -1] - so_far[1 - own, sources]
                 counts = later + so_far[own, sources] - is_target[sources]
-            others += counts * (graph.sought[sources] == kind)
+            others += counts * (graph.target_kinds[sources] == kind)
         return others - self.counted(self.known)
 
 
-def make_window(graph: Graph, cut: Cut, seed: int, max_candidates: int = MAX_CANDIDATES) -> Window:
-    parts = split(graph, cut, seed)
-    parts = without_stranded(graph, parts) if "fold" in cut else parts
-    size = len(parts.train.nodes)
-    affordable = max(MIN_SOURCES, max_candidates // max(size, 1))
-    affordable = RETRIEVING_SOURCES if retrieval.is_needed(parts.train) else affordable
-    sources = np.random.default_rng([seed, 1]).permutation(size)[:affordable]
-    return Window(**vars(parts), sources=np.sort(sources))
+def sampled_window(split: Split, seed: int, max_candidates: int) -> Window:
+    graph = split.train
+    if not retrieval.is_needed(graph):
+        affordable = max(MIN_SOURCES, max_candidates // max(len(graph.nodes), 1))
+        sources, weights = sample_sources(split.future, affordable, seed)
+        return Window(**vars(split), sources=sources, weights=weights)
+    sources, weights = sample_sources(split.future, RETRIEVING_SOURCES, seed, overrun=1)
+    retrieved = retrieval.Retriever(graph).targets(sources, split.known)
+    return Window(**vars(split), sources=sources, weights=weights, retrieved=retrieved)
 
 
-def with_retrieval(window: Window) -> Window:
-    if not retrieval.is_needed(window.train):
-        return window
-    return replace(
-        window, retrieved=retrieval.Retriever(window.train).targets(window.sources, window.known)
-    )
+def sample_sources(
+    future: sparse.csr_array, affordable: int, seed: int, overrun: int = OVERRUN
+) -> tuple[np.ndarray, np.ndarray]:
+    """About so many sources, and how many each stands for. Those that gained a link come first.
+
+    All of those are kept if they are at most `overrun` times too many.
+    """
+    has_gained, rng = np.diff(future.indptr) > 0, np.random.default_rng([seed, 1])
+    if len(has_gained) <= affordable:
+        return np.arange(len(has_gained)), np.ones(len(has_gained))
+    gained, least_others = int(has_gained.sum()), int(OTHERS_SHARE * affordable) + 1
+    kept = gained if gained <= overrun * affordable else affordable - least_others
+    weights = np.zeros(len(has_gained))
+    for stratum, count in ((has_gained, kept), (~has_gained, max(affordable - kept, least_others))):
+        drawn = rng.permutation(np.flatnonzero(stratum))[:count]
+        weights[drawn] = stratum.sum() / max(len(drawn), 1)
+    return np.flatnonzero(weights), weights[weights > 0]

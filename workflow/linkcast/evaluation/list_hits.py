@@ -1,0 +1,108 @@
+"""The back-test of the lists themselves: made as the user gets them, at an earlier cut-off."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from linkcast.linalg.matrices import entries
+from linkcast.methods.base import Method
+from linkcast.recommend.filters import Filters
+from linkcast.recommend.lists import lists
+from linkcast.tasks.windows import Window, sample_sources
+
+MAX_LISTS = 12_000  # in one window. Beyond that the nodes are sampled, those with a new link first
+
+
+def tested_lists(
+    fitted: Method, rival: Method | None, window: Window, filters: Filters, top: int, seed: int
+) -> pd.DataFrame:
+    """A row for each node that gets a list: how much of it came true, and of the rival's for it."""
+    graph, future = window.train, window.future
+    mask = filters.mask(graph, window.known)
+    sources = mask.sources(graph)
+    drawn, weights = sample_sources(future[sources], MAX_LISTS, seed, overrun=1)
+    sources = sources[drawn]
+
+    def lengths_and_hits(model: Method) -> list[np.ndarray]:
+        links = lists(model.rank, sources, mask, top)
+        source, target = links["source"].to_numpy(), links["target"].to_numpy()
+        row = np.searchsorted(sources, source)
+        return [
+            np.bincount(row, each, len(sources)) for each in (None, entries(future, source, target))
+        ]
+
+    length, hits = lengths_and_hits(fitted)
+    is_open = (~mask.is_in_no_list).astype(float)
+    candidates = np.zeros(len(sources))
+    for kind in np.unique(graph.kinds):
+        targets = is_open * (graph.kinds == kind)
+        others = targets.sum() - targets[sources] - mask.closed_pairs[sources].sign() @ targets
+        candidates += others * (graph.target_kinds[sources] == kind)
+    reachable = (future - future * mask.closed_pairs.sign())[sources] @ is_open
+    table = pd.DataFrame(
+        {
+            "node": graph.nodes[sources].map(str),
+            "kind": graph.kinds[sources],
+            "degree": graph.degree[sources],
+            "weight": weights,
+            "gained": np.diff(future.indptr)[sources] > 0,
+            "length": length,
+            "hits": hits,
+            "rival": lengths_and_hits(rival)[1] if rival else np.nan,
+            "chance": reachable * length / np.maximum(candidates, 1),
+        }
+    )
+    return table[length > 0]
+
+
+@dataclass(frozen=True)
+class Hits:
+    """The mean number of a list's suggestions that came true, with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+    lists: float  # how many there were, in all the windows
+    length: float  # their mean length
+    rival: float  # the mean for the rival's lists of the same nodes
+    chance: float  # for lists of the same lengths, drawn at random
+    gained: float  # how many of the lists' nodes gained a link
+
+    @classmethod
+    def of(cls, tested: pd.DataFrame, is_mutual: bool) -> Self:
+        """From the rows of `tested_lists`. With `is_mutual`, a link is a hit for both its ends.
+
+        The interval is that of a Poisson count (Garwood 1936), in clumps as large as the spread
+        between nodes shows them to be (Fay and Feuer 1997). So no hit at all still has a range.
+        """
+        weight, lists = tested["weight"], tested["weight"].sum()
+
+        def mean(column: str) -> float:
+            return float((weight * tested[column]).sum(skipna=False) / lists)
+
+        total = mean("hits") * lists
+        spread = (weight * (tested["hits"] - mean("hits"))).groupby(tested["node"]).sum()
+        least = weight[tested["gained"]].max() if tested["gained"].any() else 1
+        clump = max((spread**2).sum() / total if total else 0, least) * (2 if is_mutual else 1)
+        low = special.gammaincinv(total / clump, 0.025) if total else 0
+        high = special.gammaincinv(total / clump + 1, 0.975)
+        return cls(
+            value=mean("hits"),
+            low=float(low * clump / lists),
+            high=float(min(high * clump / lists, mean("length"))),
+            lists=float(lists),
+            length=mean("length"),
+            rival=mean("rival"),
+            chance=mean("chance"),
+            gained=float(mean("gained") * lists),
+        )
+
+
+def by_band(tested: pd.DataFrame, edges: Sequence[int], is_mutual: bool) -> dict[int, Hits]:
+    """By the number of its band of degrees, the hits of the nodes in it."""
+    bands = tested.groupby(np.digitize(tested["degree"], edges) - 1)
+    return {int(band): Hits.of(rows, is_mutual) for band, rows in bands}

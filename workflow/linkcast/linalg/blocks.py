@@ -1,0 +1,13 @@
+"""Work on a large matrix, a few rows at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+BLOCK_CELLS = 1 << 22
+
+
+def blocks(rows: np.ndarray, width: int) -> Iterator[np.ndarray]:
+    """Runs of `rows` short enough that `width` numbers for each take a few dozen megabytes."""
+    step = max(1, BLOCK_CELLS // max(1, width))
+    return (rows[start : start + step] for start in range(0, len(rows), step))

@@ -1,0 +1,110 @@
+"""Which nodes get a list, and which may be in one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from linkcast.errors import InputError
+from linkcast.graph.clock import Time
+from linkcast.graph.graph import Graph
+from linkcast.recommend.idle import last_active, long_idle, present
+from linkcast.recommend.ranking import Rules
+
+NO_KIND = -2  # which no node links to
+
+
+@dataclass(frozen=True)
+class ListMask:
+    """Filters as they apply to one graph."""
+
+    has_no_list: np.ndarray
+    is_in_no_list: np.ndarray
+    closed_pairs: sparse.csr_array
+    max_exposure: int | None = None
+
+    def sources(self, graph: Graph) -> np.ndarray:
+        return np.flatnonzero(~self.has_no_list & (graph.target_kinds >= 0))
+
+    def rules(self, graph: Graph) -> Rules:
+        kinds = np.where(self.is_in_no_list, NO_KIND, graph.kinds).astype(np.int8)
+        closed = self.closed_pairs
+        return Rules(closed.indptr, closed.indices, kinds, graph.target_kinds, graph.degree)
+
+
+@dataclass(frozen=True)
+class Filters:
+    """The user's choices, in a form that also applies to the graph's earlier snapshots."""
+
+    max_idle: float | None = None  # in ticks; None leaves it to the data, and infinity keeps all
+    nodes: list[Any] = field(default_factory=list)
+    pairs: list[list[Any]] = field(default_factory=list)
+    max_exposure: int | None = None
+
+    @classmethod
+    def of(
+        cls,
+        graph: Graph,
+        active_since: Time | None = None,
+        exclude: Iterable[Any] = (),
+        max_exposure: int | None = None,
+        keep_idle: bool = False,
+    ) -> Self:
+        if max_exposure is not None and max_exposure < 1:
+            raise InputError(f"max_exposure must be at least 1, not {max_exposure}")
+        nodes, pairs = [], []
+        if isinstance(exclude, pd.DataFrame):
+            ends = graph.locate_pairs(exclude)
+            pairs = [list(pair) for pair in zip(*(graph.nodes[end] for end in ends), strict=True)]
+            exclude = ()
+        for item in [exclude] if isinstance(exclude, str) else exclude:
+            if isinstance(item, list) or (isinstance(item, tuple) and item not in graph.nodes):
+                pairs.append(list(item))
+            else:
+                nodes.append(item)
+        graph.locate(nodes), graph.locate_pairs(pairs)  # which name any that is unknown
+        max_idle = np.inf if keep_idle else None
+        if active_since is not None:
+            max_idle = _time_since(graph, active_since)
+        return cls(max_idle, nodes, pairs, max_exposure)
+
+    def mask(self, graph: Graph, known: sparse.csr_array | None = None) -> ListMask:
+        closed = graph.known if known is None else known
+        if self.pairs:
+            source, target = (_positions(graph, end) for end in zip(*self.pairs, strict=True))
+            are_known = (source >= 0) & (target >= 0)
+            excluded = graph.matrix(source[are_known], target[are_known])
+            closed = closed + excluded + excluded.T
+        is_excluded = np.isin(np.arange(len(graph.nodes)), _positions(graph, self.nodes))
+        as_source, as_target = self.idle(graph)
+        return ListMask(as_source | is_excluded, as_target | is_excluded, closed, self.max_exposure)
+
+    def idle(self, graph: Graph) -> tuple[np.ndarray, np.ndarray]:
+        """The nodes that are too idle to get a list, and those too idle to be in one."""
+        if self.max_idle is None:
+            as_source = long_idle(graph, "source")[0]
+            return as_source, long_idle(graph, "target")[0] if graph.directed else as_source
+        if self.max_idle == np.inf:
+            return (np.zeros(len(graph.nodes), bool),) * 2
+        return (last_active(graph) < present(graph) - self.max_idle,) * 2
+
+
+def _time_since(graph: Graph, since: Time) -> float:
+    """How long before the latest link that is. An earlier cut-off looks back for as long."""
+    if not graph.clock:
+        raise InputError("active_since needs times, and the links have none")
+    try:
+        span = present(graph) - graph.clock.first(since)
+    except InputError as error:
+        raise InputError(f"active_since: {error}") from None
+    if span < 0:
+        times = graph.clock.span(graph.edges["time"].to_numpy())
+        raise InputError(f"no node is active since {since}; the links run from {times}")
+    return span
+
+
+def _positions(graph: Graph, names: Iterable[Any]) -> np.ndarray:
+    return graph.nodes.get_indexer(pd.Index(list(names), tupleize_cols=False))

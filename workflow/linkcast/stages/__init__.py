@@ -1,1 +1,0 @@
-"""One module a stage. Its `run` takes parents and parameters, and returns what to store."""
