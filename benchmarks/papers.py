@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import linkcast
-from linkcast.reading.bibliographic.people import name_parts
+from linkcast.reading.bibliographic.names import parse
 from networks import SYLLABLES, network
 from timing import header, row, timed
 
@@ -17,7 +17,8 @@ from timing import header, row, timed
 def papers(count):
     links, documents = network(count, 2 * count)
     names = pd.Series([f"{a}{b}{c}".title() for a in SYLLABLES for b in SYLLABLES for c in "lmnrs"])
-    team = np.random.default_rng(0).integers(min(count // 2, len(names)), size=(count, 3))
+    rng, authors = np.random.default_rng(0), min(count // 2, len(names))
+    team = np.array([rng.choice(authors, 3, replace=False) for _ in range(count)])
     ids = "10.1/" + documents["node"]
     cited = ("10.1/" + links["target"]).groupby(links["source"]).agg(list)
     return pd.DataFrame(
@@ -64,7 +65,7 @@ def read_works(path):
 
 
 def ours(path):
-    name_parts.cache_clear()
+    parse.cache_clear()
     return linkcast.read_papers(path, "coauthor")
 
 

@@ -225,7 +225,7 @@ def test_few_abstracts_and_other_languages(write):
         (EXPORTS["openalex_lines"][:-5], "line 3: is not valid JSON"),
         ('{"name": "x"}', "line 1: is not an OpenAlex work"),
         ('{"a":' * 100_000, "nested past the limit"),
-        ('id,year,authors,title\n1,2000,"A Voss, C Kim",x\n', "separate them with semicolons"),
+        ('id,year,authors,title\n1,2000,"Ana Voss, Cy Kim",x\n', "separate them with semicolons"),
         ("id,year,authors,title,author_ids\n1,2000,a;b,x,7\n", "line 2: .* one for each author"),
     ],
     ids=range(7),

@@ -233,7 +233,7 @@ def test_a_consortium_does_not_swamp_the_network(write):
     ("content", "options", "message"),
     [
         ("1,2000,a,Reefs\n1,2001,b,Ice\n", {}, "id '1' is given to two papers"),
-        ("1,2000,A Voss and B Li,x\n", {}, "separate them with semicolons"),
+        ("1,2000,Ana and Bo Voss,x\n", {}, "separate them with semicolons"),
         ("1,2000,a,x\n2,2001,a,y\n3,20,a,z\n", {}, "line 4: year '20'"),
         ("1,,a,x\n", {}, "line 2: year is empty"),
         ("1,2000,a,x\n", {"network": "citation"}, "no citation network"),

@@ -6,14 +6,26 @@ from linkcast.reading.records import Documents
 
 Network = Literal["citation", "coauthor"]
 MAX_UNPRUNED, MAX_PRUNING = 30_000, 5  # authors; papers that an author may need beyond that many
+MIN_SUPPORT = 0.2  # the papers that make the usual network, for each that makes the other
 
 
 def default_network(papers: Documents) -> tuple[Network, str]:
-    if papers.citations is None or papers.citations.empty:
+    """Co-authors for an export and citations for a table, unless few papers make such links."""
+    citing = 0 if papers.citations is None else papers.citations["citing"].nunique()
+    if not citing:
         return "coauthor", "as no reference names another of the papers"
-    if papers.is_export and papers.authorship["document"].duplicated().any():
-        return "coauthor", "the default for an export (--network citation gives the other)"
-    return "citation", "as references name other papers (--network coauthor gives the other)"
+    shared = int((papers.authorship["document"].value_counts() > 1).sum())
+    support: dict[Network, int] = {"citation": citing, "coauthor": shared}
+    usual: Network = "coauthor" if papers.is_export else "citation"
+    other: Network = "citation" if papers.is_export else "coauthor"
+    counts = (
+        f"of {len(papers.rows):,} papers, {citing:,} cite another of them "
+        f"and {shared:,} have several authors"
+    )
+    if support[usual] < MIN_SUPPORT * support[other]:
+        return other, f"as, {counts} (--network {usual} gives the other)"
+    kind = "an export" if papers.is_export else "a table with references"
+    return usual, f"the default for {kind}: {counts} (--network {other} gives the other)"
 
 
 def default_pruning(papers: Documents) -> tuple[int, str]:

@@ -1,6 +1,7 @@
 """The user's list of other spellings of one node."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,50 +10,102 @@ import pandas as pd
 from linkcast.errors import InputError
 from linkcast.reading.records import Notes, with_string_ids
 from linkcast.reading.tables import delimited
-from linkcast.reading.tables.columns import Columns
+from linkcast.reading.tables.columns import Columns, folded
 from linkcast.reading.tables.table import Table
 from linkcast.reading.tables.table_files import read_table
 
 ALIASES = Columns(
     ("alias", "name"),
+    ("evidence",),  # marks the draft that a run writes, whose lines may contradict each other
     known_as={
         "alias": "alias variant spelling label from old",
         "name": "name canonical replaceby node to new",
     },
 )
+MERGED, ALREADY_MERGED = "Aliases, merged", "Aliases that were one node already"
+RENAMED = "Aliases that only rename, as their name is not in the data"
+ABSENT, NAMELESS = "Aliases not in the data", "Aliases without a name, skipped"
+SECOND_NAME = "Lines of the draft for an alias that has a name already, skipped"
+COAUTHORS = "Lines of the draft that would merge two authors of one paper, skipped"
 
 
-def read_aliases(path: Path, encoding: str | None = None) -> pd.Series:
-    """By alias, the name that it stands for in the end."""
+def read_aliases(
+    path: Path,
+    known: Iterable[pd.Series],
+    encoding: str | None = None,
+    spellings: Mapping[str, str] | None = None,
+    papers: Mapping[str, set[int]] | None = None,
+) -> tuple[pd.Series, Notes]:
+    """The new name of each node that gets one, and a count of what became of each line.
+
+    `known` holds the nodes, and `spellings` gives the node for other names that they go by. Two
+    nodes that have one of their `papers` in common are never merged.
+    """
     table = with_string_ids(read_table(path, ALIASES, _parse, encoding), "alias", "name")
-    pairs = pd.DataFrame({role: table.require(role) for role in ALIASES.required}).drop_duplicates()
-    pairs = pairs[pairs["alias"] != pairs["name"]]
-    table.reject("alias", pairs["alias"].duplicated(), "stands for two different names")
-    direct, names = pairs.set_index("alias")["name"], pairs["name"]
-    for _ in range(20):
-        names = names.map(direct).fillna(names)
-    table.reject("alias", names.isin(direct.index), "leads round in a circle")
-    return names.set_axis(pairs["alias"])
-
-
-def merged(aliases: pd.Series, names: Iterable[pd.Series], path: Path) -> Notes:
-    known = pd.concat(list(names))
-    is_used = aliases.index.isin(known)
-    if len(aliases) and not is_used.any():
+    lines = _lines(table)
+    nodes = _nodes(lines, pd.concat(list(known)), spellings or {})
+    if len(lines) and not lines["alias"].isin(nodes).any():
         raise InputError(
-            f"{path}: no alias, such as {aliases.index[0]!r}, is a name in the data. "
+            f"{path}: no alias, such as {lines['alias'].iloc[0]!r}, is a name in the data. "
             "`linkcast inspect` shows how names are written"
         )
-    is_alone = ~aliases.isin(known) & ~aliases[is_used].duplicated(keep=False).reindex(
-        aliases.index, fill_value=False
-    )
-    return {
-        "Aliases, merged": int((is_used & ~is_alone).sum()),
-        "Aliases that only rename, as their name is not in the data": int(
-            (is_used & is_alone).sum()
-        ),
-        "Aliases not in the data": int((~is_used).sum()),
-    }
+    notes = Counter({MERGED: 0, RENAMED: 0, ABSENT: 0, NAMELESS: table.cells["name"].isna().sum()})
+    is_draft, named, in_data = "evidence" in table.cells, set(), set(nodes.values())
+    written = {node: set((papers or {}).get(node, ())) for node in in_data}
+    parents: dict[str, str] = {}
+
+    def final(name: str) -> str:
+        while name in parents:
+            name = parents[name]
+        return name
+
+    for row, alias, name in lines.itertuples():
+        old, new = (final(nodes.get(each, each)) for each in (alias, name))
+        if alias in named:
+            notes[SECOND_NAME] += 1
+        elif old == new:
+            notes[ALREADY_MERGED] += 1
+        elif not written.get(old, set()).isdisjoint(written.get(new, ())):
+            cause = f"and {name!r} would merge two authors of one paper. Remove the line"
+            table.reject("alias", pd.Series(not is_draft, [row]), cause)
+            notes[COAUTHORS] += 1
+        else:
+            notes[ABSENT if old not in written else MERGED if new in written else RENAMED] += 1
+            parents[old] = new
+            named.add(alias)
+            if old in written:
+                written.setdefault(new, set()).update(written.pop(old))
+    renamed = pd.Series({node: final(node) for node in parents if node in in_data}, dtype="str")
+    return renamed, {note: int(count) for note, count in notes.items()}
+
+
+def _lines(table: Table) -> pd.DataFrame:
+    """In a VOSviewer thesaurus, a label may have nothing to replace it."""
+    table.require("alias")
+    if folded(table.titles["name"]) != "replaceby":
+        table.require("name")
+    lines = table.cells[["alias", "name"]].dropna().drop_duplicates()
+    lines = lines[lines["alias"] != lines["name"]]
+    if "evidence" not in table.cells:
+        table.reject("alias", lines["alias"].duplicated(), "stands for two different names")
+        direct, names = lines.set_index("alias")["name"], lines["name"]
+        for _ in range(20):
+            names = names.map(direct).fillna(names)
+        table.reject("alias", names.isin(direct.index), "leads round in a circle")
+    return lines
+
+
+def _nodes(lines: pd.DataFrame, known: pd.Series, spellings: Mapping[str, str]) -> dict[str, str]:
+    """The node that each of the file's names means. VOSviewer writes all names in lower case."""
+    wanted = pd.concat([lines["alias"], lines["name"]])
+    distinct = known.drop_duplicates()
+    nodes = pd.concat([pd.Series(spellings, dtype="str"), distinct.set_axis(distinct)])
+    found = {}
+    if wanted.equals(wanted.str.lower()):
+        lowered = pd.DataFrame({"name": nodes.index.str.lower(), "node": nodes.to_numpy()})
+        lowered = lowered[lowered["name"].isin(wanted)].drop_duplicates()
+        found = dict(lowered.drop_duplicates("name", keep=False).to_numpy())
+    return found | dict(nodes[nodes.index.isin(wanted)].items())
 
 
 def _parse(text: str, columns: Columns, name: str) -> Table:

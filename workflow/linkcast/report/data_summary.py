@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from linkcast.graph.graph import Graph
-from linkcast.reading.bibliographic.people import letters, may_be_one, short_name
+from linkcast.reading.bibliographic.names import letters, may_be_one, short_name
 
 MAX_COMPARED = 100
 

@@ -1,5 +1,6 @@
 """Texts as counts of words."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -21,6 +22,12 @@ MORE_STOP_WORDS = (
     "used using various"
 )
 UNSPACED_SCRIPT = re.compile("([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+)")
+ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")
+# Indexes and exponents belong to their word. Without quoted attributes, "a<b and c>d" is no tag.
+MARKUP = re.compile(
+    r"</?(?:(su[bp]|inf)|[A-Za-z][\w:]*(?:\s+[\w:-]+=(?:\"[^\"<]*\"|'[^'<]*'))*\s*/?)>"
+)
+ADDRESS = re.compile(r"(?:https?://|ftp://|www\.)[!#-;=?-~]+")
 # Lowers ASCII letters and blanks ASCII punctuation; the bytes of other characters pass.
 ASCII_FOLDING = bytes(
     byte if byte > 127 else ord(chr(byte).lower() if chr(byte).isalnum() else " ")
@@ -36,6 +43,8 @@ class WordCounts:
 
 def count_words(texts: pd.Series) -> WordCounts:
     """Count runs of letters and digits, case-folded, without numbers and English stop words.
+
+    HTML's tags and entities, and web addresses, make no words.
 
     Arrow splits the texts roughly; the exact Unicode rules then see each distinct piece once.
     """
@@ -68,8 +77,16 @@ def _batches(texts: pd.Series) -> Iterator[pd.Series]:
 
 
 def _count_pieces(texts: pd.Series) -> tuple[sparse.csr_array, pa.Array]:
-    folded = [text.encode(errors="replace").translate(ASCII_FOLDING) for text in texts.tolist()]
+    folded = [_prose(t).encode(errors="replace").translate(ASCII_FOLDING) for t in texts.tolist()]
     return _tally(pc.ascii_split_whitespace(pa.array(folded, pa.large_string())))
+
+
+def _prose(text: str) -> str:
+    if "&" in text:
+        text = ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
+    if "<" in text:
+        text = MARKUP.sub(lambda tag: "" if tag[1] else " ", text)
+    return ADDRESS.sub(" ", text) if "://" in text or "www." in text else text
 
 
 def _tally(lists: pa.Array) -> tuple[sparse.csr_array, pa.Array]:

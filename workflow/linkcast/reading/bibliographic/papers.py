@@ -1,6 +1,6 @@
 """Records of papers from any number of files, merged into documents with authors and citations."""
 
-import re
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,18 +9,21 @@ import numpy as np
 import pandas as pd
 
 from linkcast.errors import InputError
-from linkcast.reading.aliases import merged, read_aliases
-from linkcast.reading.bibliographic import databases, people, references
-from linkcast.reading.bibliographic.authors import author_lists
-from linkcast.reading.bibliographic.references import TELLING_TITLE, paper_ids
-from linkcast.reading.records import Documents
+from linkcast.reading.bibliographic import databases, duplicates, people, references
+from linkcast.reading.bibliographic.abstracts import without_notices
+from linkcast.reading.bibliographic.author_aliases import with_aliases
+from linkcast.reading.bibliographic.bylines import bylines
+from linkcast.reading.bibliographic.openalex import EmptyPage
+from linkcast.reading.bibliographic.references import paper_ids
+from linkcast.reading.records import Documents, Facts
 from linkcast.reading.tables import values
 from linkcast.reading.tables.columns import Chosen, Columns
 from linkcast.reading.tables.table import Table
 from linkcast.reading.tables.table_files import read_table
 
 PAPERS = Columns(
-    ("id", "year", "authors", "title"), ("abstract", "references", "author_ids", "full_names")
+    ("id", "year", "authors", "title"),
+    ("abstract", "references", "author_ids", "full_names", "affiliations"),
 )
 
 
@@ -30,56 +33,94 @@ def read_paper_files(
     aliases: Path | None = None,
     encoding: str | None = None,
 ) -> Documents:
-    read = papers(
-        [read_table(path, PAPERS.choose(columns), databases.parse, encoding) for path in paths]
-    )
-    if not aliases:
-        return read
-    names, node = read_aliases(aliases, encoding), read.authorship["node"]
-    authorship = read.authorship.assign(node=node.map(names).fillna(node)).drop_duplicates()
-    notes = read.notes | {"Authors": authorship["node"].nunique()} | merged(names, [node], aliases)
-    return replace(read, authorship=authorship, notes=notes)
+    tables, empty = [], []
+    for path in paths:
+        try:
+            tables.append(read_table(path, PAPERS.choose(columns), databases.parse, encoding))
+        except EmptyPage as error:
+            empty.append(error)
+    if not tables:
+        raise empty[0]
+    read = papers(tables, aliases=aliases, encoding=encoding)
+    return replace(read, notes=read.notes | {"Pages without works, skipped": len(empty)})
 
 
-def papers(tables: Sequence[Table], dated: bool = False) -> Documents:
-    """With `dated`, the year column holds dates that are kept whole."""
-    records = pd.concat([_records(table, dated) for table in tables], ignore_index=True)
-    is_export = bool(records["source"].any())
-    records["group"] = _same_paper(records)
-    records["brevity"] = -records["text"].str.len()
-    # A paper's earliest record speaks for it, and of those the fullest.
-    records = records.sort_values(["time", "id", "brevity", "title"], ignore_index=True)
-    records["document"] = records["group"].factorize()[0]
+def papers(
+    tables: Sequence[Table],
+    dated: bool = False,
+    names_are_nodes: bool = False,
+    aliases: Path | None = None,
+    encoding: str | None = None,
+) -> Documents:
+    """With `dated`, the year column holds dates that are kept whole.
+
+    With `names_are_nodes`, each name as written is one person, and no two names are merged.
+    """
+    records = read_records(tables, dated)
     distinct = records.drop_duplicates("document").reset_index(drop=True)
-    _reject_shared_ids(records[records["source"] == ""], distinct["title"])
+    documents, mentions = duplicates.mentions(records)
+    names = [mention.name for mention in mentions]
+    found = (
+        people.People(names, None, {}) if names_are_nodes else people.identify(documents, mentions)
+    )
+    if aliases:
+        found = with_aliases(found, documents, names, aliases, encoding)
+    authorship = pd.DataFrame({"document": documents, "node": found.nodes}).drop_duplicates()
 
-    authorship = _authorship(records, is_export)
     written = references.match(records)
     matched = written[written["cited"] >= 0]
     year = distinct["time"].to_numpy()
     possible = matched["citing"].ne(matched["cited"]) & (
         year[matched["citing"]] >= year[matched["cited"]]
     )
+    count = sum(len(table.cells) for table in tables)
+    skipped = pd.DataFrame([table.notes for table in tables])
+    skipped = skipped.drop(columns=databases.QUERY_SIZE, errors="ignore").sum()
     notes = {
+        "Records": count,
+        **{str(note): int(total) for note, total in skipped.items()},
         "Papers": len(distinct),
         "Repeated records, merged": len(records) - len(distinct),
-        "Records without a year, dropped": sum(len(t.cells) for t in tables) - len(records),
+        "Records without a year, dropped": count - len(records),
         "Papers without authors": len(distinct) - authorship["document"].nunique(),
         "Papers without an abstract": int((~distinct["has_abstract"]).sum()),
         "Authors": authorship["node"].nunique(),
+        **found.notes,
         "References": len(written),
         "References to papers outside the data, dropped": len(written) - len(matched),
         "References to the paper itself or a later one, dropped": int((~possible).sum()),
     }
     facts = {"Papers read as": ". ".join(sorted({table.describe() for table in tables}))}
+    facts |= _missing_pages(tables)
     if len(written):
         share = len(matched) / len(written)
         facts["References matched"] = f"{len(matched):,} of {len(written):,} ({share:.1%})"
     citations = matched.loc[possible].sort_values(["citing", "cited"])
     named = np.bincount(authorship["document"], minlength=len(distinct))
-    byline = np.maximum(named, records.groupby("document")["byline"].max())
+    stated = records.groupby("document")["byline"].max()
+    byline = named if names_are_nodes else np.maximum(named, stated)
     rows = distinct[["id", "time", "title"]].assign(byline=byline)
-    return Documents(rows, distinct["text"], authorship, citations, notes, facts, is_export)
+    is_export = bool(records["source"].any())
+    return Documents(
+        rows, distinct["text"], authorship, citations, notes, facts, is_export, found.lookalikes
+    )
+
+
+def read_records(tables: Sequence[Table], dated: bool = False) -> pd.DataFrame:
+    """All records, in an order that is not the files', each with the number of its `document`."""
+    records = pd.concat([_records(table, dated) for table in tables], ignore_index=True)
+    return duplicates.numbered(records)
+
+
+def _missing_pages(tables: Sequence[Table]) -> Facts:
+    pages = [table for table in tables if databases.source_of(table) == databases.OPENALEX]
+    found = max((table.notes.get(databases.QUERY_SIZE, 0) for table in pages), default=0)
+    held = len({work for table in pages for work in table.text("id")})
+    if held >= found:
+        return {}
+    message = f"the files hold {held:,} of the {found:,} works that the OpenAlex query found"
+    warnings.warn(f"{message}. Fetch the other pages, and pass them all", stacklevel=2)
+    return {"Incomplete": message}
 
 
 def _records(table: Table, dated: bool) -> pd.DataFrame:
@@ -101,15 +142,9 @@ def _records(table: Table, dated: bool) -> pd.DataFrame:
         year = year.dt.year.astype(float) if pd.api.types.is_datetime64_any_dtype(year) else year
         table.reject("year", year % 1 != 0, "is not a whole year")
         table.reject("year", (year - year.median()).abs() > 900, "is far from the other years")
-    title, abstract = table.text("title"), table.text("abstract")
-    if source:  # the publisher's line is no part of what a paper is about
-        abstract = abstract.str.replace(
-            r"\[No abstract available\]|(?:Copyright )?(?:©|\(C\) \d{4}).{0,200}$", "", regex=True
-        )
-    doi = paper_ids(table.text("doi"))
-    own = paper_ids(table.text("id"))
-    authors = author_lists(table, source)
-    is_cut = (authors.map(len) == databases.OPENALEX_BYLINE) & (source == databases.OPENALEX)
+    title, abstract = table.text("title"), without_notices(table.text("abstract"))
+    own, doi = paper_ids(table.text("id")), paper_ids(table.text("doi"))
+    doi = doi.where(doi.str.startswith("10."), "")
     return pd.DataFrame(
         {
             "id": own.where(own != "", doi),
@@ -118,8 +153,7 @@ def _records(table: Table, dated: bool) -> pd.DataFrame:
             "title": title,
             "text": title + "\n" + abstract,
             "has_abstract": abstract != "",
-            "authors": authors,
-            "byline": is_cut * (databases.OPENALEX_BYLINE + 1),
+            **bylines(table, source),
             **{role: table.text(role) for role in ("references", "volume", "page")},
             "source": source or "",
             "file": table.name,
@@ -129,50 +163,3 @@ def _records(table: Table, dated: bool) -> pd.DataFrame:
 
 def _joined(cell: object) -> str:
     return ";".join(map(str, cell)) if isinstance(cell, list | np.ndarray) else str(cell)
-
-
-def _same_paper(records: pd.DataFrame) -> np.ndarray:
-    """Records are one paper by id; those of exports also by DOI, or title, year and author."""
-    keys = [records.loc[(records["source"] == "") | (records["id"] != records["doi"]), "id"]]
-    if records["source"].any():
-        title = records["title"].map(people.letters)
-        doi = records["doi"].where(records["source"] != "", records["id"])
-        surnames = records["authors"].map(lambda own: [people.name_parts(n)[0] for n, _ in own])
-        who = surnames.where(title.str.len() < TELLING_TITLE, surnames.str[:1]).map(" ".join)
-        # The chapters of a book may share its DOI.
-        keys.append((doi + " " + title.str[:10])[doi != ""])
-        # Different DOIs are different papers, such as one talk given twice.
-        described = title + " " + records["time"].astype("str") + " " + who.astype("str")
-        has_one_doi = doi.where(doi != "").groupby(described).transform("nunique") <= 1
-        keys.append(described[has_one_doi & (title != "")])
-    return people.groups(pd.concat(keys), len(records))
-
-
-def _authorship(records: pd.DataFrame, is_export: bool) -> pd.DataFrame:
-    """Two databases spell a paper's authors differently, so only one of them is asked."""
-    has_ids = records["authors"].map(lambda own: sum(1 + bool(ids) for _, ids in own))
-    ranked = records.assign(has_ids=has_ids).sort_values(["has_ids", "source"])
-    asked = records[
-        records["source"] == ranked.groupby("document")["source"].transform("last").sort_index()
-    ]
-    mentions = pd.DataFrame(
-        [(row.document, *mention) for row in asked.itertuples() for mention in row.authors],
-        columns=["document", "name", "ids"],
-    ).astype({"document": int, "name": "str"})
-    if mentions.empty:
-        raise InputError(f"{records.at[0, 'file']}: no paper has an author")
-    node = people.identify(mentions, loosely=is_export)
-    return mentions[["document"]].assign(node=node).drop_duplicates()
-
-
-def _reject_shared_ids(records: pd.DataFrame, titles: pd.Series) -> None:
-    """Merging two different papers that share an id would invent co-authors."""
-    repeated = records[records.duplicated("id", keep=False)]
-    for record in repeated.itertuples():
-        kept = titles[record.document]
-        one, other = (re.sub(r"\W", "", title.casefold()) for title in (kept, record.title))
-        if not (one.startswith(other) or other.startswith(one)):
-            raise InputError(
-                f"{record.file}: id {record.id!r} is given to two papers, "
-                f"{record.title[:60]!r} and {kept[:60]!r}"
-            )

@@ -1,107 +1,161 @@
-"""Who wrote a paper: people are told apart by their ids, and then by their full names."""
+"""Who wrote a paper: author name disambiguation by ids, names, co-authors and institutions."""
 
-import html
-import re
-import unicodedata
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-ENTITY = re.compile(r"&#?\w+;")
-INITIALS = r"(?:[^\W\d_a-z]\.?-?){1,5}"
-SUFFIX = r"(?:Jr|Sr|II|III|IV|2nd|3rd)\.?"
+from linkcast.reading.bibliographic.bylines import RESEARCHER_ID, Mention
+from linkcast.reading.bibliographic.evidence import Evidence, Likeness, Match, names_fit
+from linkcast.reading.bibliographic.lookalikes import lookalikes
+from linkcast.reading.bibliographic.names import fullness, similar, spelling
+from linkcast.reading.bibliographic.persons import Person, Persons
+from linkcast.reading.records import Notes
 
-Mention = tuple[str, tuple[str, ...]]  # a name, and ids of the form scheme:value
-
-
-def split_names(cell: str, separator: str = ";") -> list[str]:
-    """Unescape first: an entity such as &ntilde; ends in the separator. Gaps keep their place."""
-    plain = ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
-    names = unicodedata.normalize("NFC", plain).strip("; ").split(separator)
-    return [" ".join(name.replace(",", ", ").split()) for name in names]
+# The points that merge compatible names: one for each shared co-author, one for an institution.
+POINTS_TO_MERGE, POINTS_TO_MERGE_COMMON = 1, 2
+DOUBTFUL = "Pairs of authors who may be one person, kept apart"
 
 
-def letters(text: str) -> str:
-    """Without case, accents, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text).casefold())
+class People(NamedTuple):
+    nodes: list[str]  # for each mention
+    lookalikes: pd.DataFrame | None
+    notes: Notes
 
 
-@lru_cache(1 << 17)  # a name recurs in its papers and in the references to them
-def name_parts(name: str) -> tuple[str, str]:
-    """The letters of the surname and of the given names."""
-    surname, given = _split(name)
-    return letters(surname), letters(given)
+def identify(documents: Sequence[int], mentions: Sequence[Mention]) -> People:
+    """Name the person behind each mention, and list the pairs of people who may yet be one.
 
+    Mentions are joined by id, then by spelling, and then where compatible names share co-authors
+    or an institution. Two mentions of one document are never joined.
 
-def may_be_one(name: str, other: str) -> bool:
-    """Whether, for one surname, each one's given names could be short for the other's."""
-    mine, theirs = (
-        list(map(letters, re.findall(r"[^\W\d_][^\W\dA-Z_]*", _split(each)[1])))
-        for each in (name, other)
-    )
-    return "".join(mine) == "".join(theirs) or all(
-        a == b or (min(len(a), len(b)) == 1 and a[:1] == b[:1])
-        for a, b in zip(mine, theirs, strict=False)
-    )
-
-
-def _split(name: str) -> tuple[str, str]:
-    """The surname and the given names of "Voss, Ana", "Voss A.B." or "Ana Voss 0001"."""
-    name = re.sub(rf",? {SUFFIX}$| \(.*\)$| \d+$", "", name)
-    if "," in name:
-        surname, _, given = name.partition(",")
-    elif found := re.fullmatch(rf"(.+?)((?: {INITIALS})+)", name):
-        surname, given = found.groups()
-    else:
-        given, _, surname = name.rpartition(" ")
-    return surname, given
-
-
-def short_name(name: str) -> str:
-    surname, given = name_parts(name)
-    return f"{surname} {given[:1]}"
-
-
-def identify(mentions: pd.DataFrame, loosely: bool) -> pd.Series:
-    """A name for the person behind each row of `name` and `ids`, the same for the same person.
-
-    `loosely` ignores case, accents, punctuation and whether the surname comes first.
+    >>> bylines = [["Voss, Ana", "Roe, Cy"], ["Voss, A.", "Roe, Cy"], ["Roe, C.", "Orr, Di"]]
+    >>> people = identify([0, 0, 1, 1, 2, 2], [Mention(n) for own in bylines for n in own])
+    >>> people.nodes[2], people.lookalikes.values.tolist()
+    ('Voss, Ana', [['Roe, C.', 'Roe, Cy', 'compatible names']])
     """
-    name = mentions["name"]
-    ids = mentions["ids"].explode().dropna().astype("str")
-    if ids.empty and not loosely:
-        return name
-    key = name.map({each: _spelling(each) for each in name.unique()}) if loosely else name
-    by_id = groups(ids, len(mentions))
-    holders = pd.DataFrame(
-        {"key": key[ids.index], "scheme": ids.str.split(":").str[0], "person": by_id[ids.index]}
+    spellings = list(map(cache(spelling), (mention.name for mention in mentions)))
+    by_spelling = defaultdict(list)
+    for number, written in enumerate(spellings):
+        by_spelling[written].append(number)
+    # Most spellings have the same ids throughout, or none, and never occur twice in a byline.
+    plain: list[list[int]] = []
+    doubtful: list[list[int]] = []
+    repeats = 0
+    for namesakes in by_spelling.values():
+        repeated = len(namesakes) - len({documents[number] for number in namesakes})
+        ids_differ = len({mentions[number].ids for number in namesakes}) > 1
+        (doubtful if repeated or ids_differ else plain).append(namesakes)
+        repeats += repeated
+    singles = [[number] for namesakes in doubtful for number in namesakes]
+    persons = Persons(documents, mentions, plain + singles)
+
+    _join_by_id(persons, mentions, spellings)
+    shared = []
+    for namesakes in doubtful:
+        if _are_several(persons, namesakes):
+            shared.append(namesakes)
+        else:
+            persons.gather(namesakes, Person.ids_allow)
+    evidence = Evidence(persons)
+    matches = evidence.matches()
+    merged = _join_by_evidence(persons, matches)
+    for namesakes in shared:  # those whom nothing assigns to a person with an id
+        persons.gather(number for number in namesakes if not persons.of[number].ids)
+    if merged or shared:
+        matches = evidence.matches()
+
+    names = _node_names(persons, mentions)
+    pairs = lookalikes(matches, names)
+    notes = {
+        "Names merged by shared co-authors or institution": merged,
+        "Names that repeat within a byline, kept apart": repeats,
+        DOUBTFUL: len(pairs),
+    }
+    return People([names[persons.of[n]] for n in range(len(mentions))], pairs, notes)
+
+
+def _join_by_id(persons: Persons, mentions: Sequence[Mention], spellings: list[str]) -> None:
+    """Equal names go first, so that an id which two co-authors bear stays with its usual name."""
+    holders, namesakes = defaultdict(list), defaultdict(list)
+    for number, mention in enumerate(mentions):
+        for own in mention.ids:
+            holders[own].append(number)
+            namesakes[own, spellings[number]].append(number)
+    for some in namesakes.values():
+        persons.gather(some)
+    for (scheme, _), some in holders.items():
+        # Web of Science assigns ResearcherIDs by a program, at times to a colleague.
+        persons.gather(some, _have_similar_names if scheme == RESEARCHER_ID else None)
+
+
+def _have_similar_names(one: Person, other: Person) -> bool:
+    return any(similar(mine, theirs) for mine in one.names for theirs in other.names)
+
+
+def _are_several(persons: Persons, namesakes: list[int]) -> bool:
+    """Whether ids or a byline show that several people bear this name."""
+    people = {persons.of[number] for number in namesakes}
+    documents = [document for person in people for document in person.documents]
+    known = [person for person in people if person.ids]
+    return len(set(documents)) < len(documents) or any(
+        one.conflicting_ids(other) for one, other in combinations(known, 2)
     )
-    holders = holders.drop_duplicates()
-    # A name joins its mentions unless one database knows two people by it.
-    shared = holders.loc[holders.duplicated(["key", "scheme"]), "key"]
-    joins = ~key.isin(shared) | ~name.index.isin(ids.index)
-    person = pd.Series(groups(pd.concat([ids, "name:" + key[joins]]), len(mentions)))
-
-    spellings = pd.DataFrame({"person": person, "name": name}).value_counts().reset_index()
-    spellings["length"] = spellings["name"].str.count(r"[^\W\d]")
-    best = spellings.sort_values(["length", "count", "name"]).groupby("person")["name"].last()
-    first_id = ids.str.split(":", n=1).str[1].groupby(person[ids.index]).min().reindex(best.index)
-    is_shared = best.duplicated(keep=False) & first_id.notna()
-    first_id = first_id.astype("str")
-    return person.map(best.mask(is_shared, best + " (" + first_id + ")"))
 
 
-def groups(keys: pd.Series, size: int) -> np.ndarray:
-    """A number for each of `size` rows, the same for rows that a chain of keys connects."""
-    codes, distinct = keys.factorize()
-    shape = (size + len(distinct),) * 2
-    links = sparse.coo_array((np.ones(len(keys)), (keys.index, size + codes)), shape)
-    return connected_components(links, directed=False)[1][:size]
+def _join_by_evidence(persons: Persons, matches: list[Match]) -> int:
+    """The best supported go first. A name that fits two people equally well joins neither."""
+    supported = [
+        match for match in matches if match.likeness == Likeness.COMPATIBLE and match.points
+    ]
+    rivals = defaultdict(list)
+    for match in supported:
+        rivals[match.one, match.points].append(match.other)
+        rivals[match.other, match.points].append(match.one)
+    merged = 0
+    for match in supported:
+        if match.points < (POINTS_TO_MERGE_COMMON if match.is_common else POINTS_TO_MERGE):
+            continue
+        one, other = persons.current(match.one), persons.current(match.other)
+        is_tied = any(
+            (rival := persons.current(each)) is not chosen
+            and _may_be_one(rival, person)
+            and not _may_be_one(rival, chosen)
+            for key, person, chosen in ((match.one, one, other), (match.other, other, one))
+            for each in rivals[key, match.points]
+        )
+        if not is_tied and _may_be_one(one, other):
+            merged += persons.join(one, other)
+    return merged
 
 
-def _spelling(name: str) -> str:
-    surname, given = name_parts(name)
-    return f"{given} {surname}" + "".join(re.findall(rf" ({SUFFIX}|\d+|\(.*\))$", name)).rstrip(".")
+def _may_be_one(one: Person, other: Person) -> bool:
+    return (
+        one.documents.isdisjoint(other.documents) and one.ids_allow(other) and names_fit(one, other)
+    )
+
+
+def _node_names(persons: Persons, mentions: Sequence[Mention]) -> dict[Person, str]:
+    """Each one's fullest spelling. Namesakes get an id added, or failing that a number."""
+    names = {}
+    for person in sorted(persons, key=lambda person: person.first):
+        written = [mentions[number].name for number in person.mentions]
+        names[person] = written[0]
+        if len(written) > 1:
+            counts = Counter(written)
+            names[person] = max(counts, key=lambda name: (fullness(name), counts[name], name))
+    bearers, taken = Counter(names.values()), set(names.values())
+    seen: set[str] = set()
+    for person, name in names.items():
+        if bearers[name] > 1 and person.ids:
+            name = f"{name} ({min(person.ids)[1]})"
+        unique, number = name, 1
+        while unique in seen or (number > 1 and unique in taken):
+            number += 1
+            unique = f"{name} ({number})"
+        seen.add(unique)
+        names[person] = unique
+    return names

@@ -7,12 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from linkcast.reading.bibliographic.databases import OPENALEX, SCOPUS, WEB_OF_SCIENCE
-from linkcast.reading.bibliographic.people import letters, name_parts
+from linkcast.reading.bibliographic.databases import SCOPUS, WEB_OF_SCIENCE
+from linkcast.reading.bibliographic.names import are_initials, letters, parse
 
 DOI_PREFIX = r"^(?:https?://(?:dx\.)?doi\.org/|doi:? *)+"
 DOI = re.compile(r"10\.\d+/[^\s,\]]+")
-SEPARATORS = {WEB_OF_SCIENCE: "; ", SCOPUS: "; ", OPENALEX: "|"}  # a DOI may contain ";"
+FIRST_AUTHOR = re.compile(r"[^,;]*(?:, [^\W\d_a-z][^,;\da-z]{0,8}(?=[,;]))?")
+YEAR = re.compile(r"\((\d{4})\)|^[^,]*(?:, [^,\d]+)?, (\d{4}),")
 TELLING_TITLE = 25  # letters; a shorter title, such as "Introduction", needs its author too
 
 
@@ -28,9 +29,7 @@ def match(records: pd.DataFrame) -> pd.DataFrame:
     found = []
     by_id = _unique(records.melt("document", ["id", "doi"]).set_index("value")["document"])
     for source, own in records.groupby("source"):
-        lists = own.set_index("document")["references"].str.split(
-            SEPARATORS.get(source, ";"), regex=False
-        )
+        lists = _lists(own.set_index("document")["references"], source)
         written = paper_ids(lists.explode().astype("str")).rename("text").rename_axis("citing")
         references = written[written != ""].reset_index().drop_duplicates()
         if source in (WEB_OF_SCIENCE, SCOPUS):
@@ -45,6 +44,39 @@ def match(records: pd.DataFrame) -> pd.DataFrame:
     return references[(references["cited"] < 0) | ~references.duplicated()]
 
 
+def _lists(cells: pd.Series, source: str) -> pd.Series:
+    """Each cell's references. An old DOI may contain a semicolon, as in 10.1/x.CO;2-K."""
+    if source == SCOPUS:
+        return cells.map(_scopus_references)
+    if source == WEB_OF_SCIENCE:  # bibliometrix leaves out the space
+        cells = cells.str.replace(r";([^\d\s;][^;,]*,|\d{4},)", r"; \1", regex=True)
+        return cells.str.split("; ", regex=False)
+    if cells.str.contains(";", regex=False).any():
+        cells = cells.str.replace(r"(?i)(\.CO);(2)", "\\1\0\\2", regex=True)
+        cells = cells.str.replace(";", "|", regex=False).str.replace("\0", ";", regex=False)
+    elif cells.str.fullmatch(r"([^\s,]+(, ?[^\s,]+)*,?)?").all():  # ids, perhaps as Python's list
+        cells = cells.str.replace(r"^\[|\]$|['\"]", "", regex=True).str.replace(",", "|")
+    return cells.str.split("|", regex=False)
+
+
+def _scopus_references(cell: str) -> list[str]:
+    """Semicolons part the references, and may also part their authors and stand in their titles."""
+    references: list[str] = []
+    lacks_title = lacks_year = False
+    for piece in cell.split("; "):
+        words = piece.partition(",")[0].removesuffix(" Jr.").split()
+        begins_with_author = len(words) > 1 and are_initials(words[-1])
+        if lacks_title or (
+            lacks_year and not begins_with_author and re.search(r", \(\d{4}\)$", piece)
+        ):
+            references[-1] += f"; {piece}"
+        else:
+            references.append(piece)
+        lacks_title = "," not in piece and (begins_with_author or (lacks_title and len(words) < 4))
+        lacks_year = not piece.endswith(")")
+    return references
+
+
 class Finder:
     """Looks a written reference up by DOI; by author, year, volume and page; by title and year."""
 
@@ -52,7 +84,7 @@ class Finder:
         self.by_id = by_id.to_dict()
         places, self.by_opening = {}, defaultdict(list)
         for paper in records.itertuples():
-            surname = name_parts(paper.authors[0][0])[0] if paper.authors else ""
+            surname = parse(paper.authors[0].name).surname if paper.authors else ""
             year = f"{paper.time:.0f}"
             if paper.volume and paper.page:
                 place = surname, year, letters(paper.volume), letters(paper.page)
@@ -69,10 +101,10 @@ class Finder:
     def _lookups(self, text: str) -> Iterator[Any]:
         for doi in DOI.findall(text.lower()):
             yield self.by_id.get(doi, self.by_id.get(doi.removesuffix(";epub").rstrip("."), -1))
-        year = re.search(r"\((\d{4})\)|^[^,]*, (\d{4}),", text)
+        year = YEAR.search(text)
         if not year:
             return
-        surname = name_parts(text.partition(",")[0])[0]
+        surname = parse(author[0] if (author := FIRST_AUTHOR.match(text)) else "").surname
         if place := re.search(
             r", (?:V(\w+)|(\d+)(?: \([^)]*\)|, [\d-]+)?), (?:P|pp?\. )(\w+)", text
         ):
@@ -80,14 +112,14 @@ class Finder:
             yield self.by_place.get((surname, year[1] or year[2], volume, page), -1)
         phrases = _phrases(text) if year[1] else []  # Web of Science gives no titles
         for start, phrase in enumerate(phrases):
-            for title, author, document in self.by_opening.get((phrase, year[1]), ()):
-                is_telling = sum(map(len, title)) >= TELLING_TITLE or author == surname
+            for title, first, document in self.by_opening.get((phrase, year[1]), ()):
+                is_telling = sum(map(len, title)) >= TELLING_TITLE or first == surname
                 if is_telling and phrases[start : start + len(title)] == title:
                     yield document
 
 
 def _phrases(text: str) -> list[str]:
-    return list(filter(None, map(letters, re.split("[,()]", re.sub(r"</?\w+>", "", text)))))
+    return list(filter(None, map(letters, re.split("[,;()]", re.sub(r"</?\w+>", "", text)))))
 
 
 def _unique(documents: pd.Series) -> pd.Series:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from linkcast.errors import InputError
 from linkcast.reading import records
-from linkcast.reading.aliases import merged, read_aliases
+from linkcast.reading.aliases import read_aliases
 from linkcast.reading.graph_files import formats
 from linkcast.reading.graph_files.listed_graph import VALID_FROM
 from linkcast.reading.records import LINKS, Documents, Links
@@ -50,9 +50,9 @@ def read_link_files(
     elif described is not None:
         texts = records.documents(described)
     if aliases:
-        table = read_aliases(aliases, encoding)
         known = [links.rows[end] for end in ENDS] + ([texts.authorship["node"]] if texts else [])
-        links = _renamed(replace(links, notes=links.notes | merged(table, known, aliases)), table)
+        table, notes = read_aliases(aliases, known, encoding)
+        links = _renamed(replace(links, notes=links.notes | notes), table)
         if texts:
             node = texts.authorship["node"]
             authorship = texts.authorship.assign(node=node.map(table).fillna(node))

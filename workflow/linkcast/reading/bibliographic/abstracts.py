@@ -1,0 +1,42 @@
+"""Abstracts without the publisher's notices, which are no part of what a paper is about."""
+
+import re
+
+import pandas as pd
+
+COPYRIGHT = (
+    r"(?:(?:Copyright:? ?)?(?:©|\([Cc]\) ?(?=(?:19|20)\d\d\b))|Copyright,? (?=(?:19|20)\d\d\b))"
+)
+# A notice names its holder: capitalised words and these, up to a full stop.
+HOLDER_WORDS = (
+    "and|of|the|by|for|on|behalf|as|part|trading|under|exclusive|licen[cs]ee?|to|authors?|s|a|an"
+    "|rights|reserved|de|company|published"
+)
+HOLDER = rf"(?:(?>[\W\d_]+?|[^\W\d_a-z]\w*|(?:{HOLDER_WORDS})\b)){{0,70}}(?:(?<=\.)|$)"
+NOTICE = re.compile(
+    rf"(?:Crown )?{COPYRIGHT}(?:{HOLDER})?|Published by {HOLDER}|All [Rr]ights [Rr]eserved\.?"
+    r"|(?:This is an open[ -]access article|(?:Selection and(?:/or)? p|P)eer[ -]review under resp)"
+    r".*?(?:\.(?= )|$)|\[No abstract available\]|<<ETX>>|&lt;&lt;ETX&gt;&gt;"
+)
+HAS_NOTICE = (
+    r"©|\([Cc]\) ?(?:19|20)|Copyright|Published by |ights [Rr]eserved|access article|review under"
+    r"|No abstract|ETX"
+)
+# After an abstract, all that follows the sign is the notice, in whatever words.
+LAST_NOTICE = re.compile(rf"(?<=[.?!)] ){COPYRIGHT}.{{0,300}}$")
+MIN_ABSTRACT = 200  # characters
+
+
+def without_notices(abstracts: pd.Series) -> pd.Series:
+    """
+    >>> without_notices(pd.Series(["© 2020 Moss Press B.V. Moss grows. All rights reserved."]))[0]
+    'Moss grows.'
+    """
+    marked = abstracts[abstracts.str.contains(HAS_NOTICE)]
+    return abstracts.mask(abstracts.index.isin(marked.index), marked.map(_without_notices))
+
+
+def _without_notices(abstract: str) -> str:
+    if last := LAST_NOTICE.search(abstract, max(MIN_ABSTRACT, len(abstract) - 320)):
+        abstract = abstract[: last.start()]
+    return NOTICE.sub(" ", abstract).strip()

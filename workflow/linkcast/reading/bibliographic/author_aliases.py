@@ -1,0 +1,41 @@
+"""The user's aliases, applied to authors."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from linkcast.reading.aliases import read_aliases
+from linkcast.reading.bibliographic.people import DOUBTFUL, People
+
+
+def with_aliases(
+    people: People, documents: list[int], names: list[str], path: Path, encoding: str | None
+) -> People:
+    """An alias may be a node's name, or any spelling that only that node has."""
+    nodes = pd.Series(people.nodes, dtype="str")
+    spellings = pd.DataFrame({"name": names, "node": nodes}).drop_duplicates()
+    spellings = spellings.drop_duplicates("name", keep=False)
+    renamed, notes = read_aliases(
+        path, [nodes], encoding, dict(spellings.to_numpy()), _papers(nodes, documents)
+    )
+
+    def rename(column: pd.Series) -> pd.Series:
+        return column.map(renamed).astype("str").fillna(column)
+
+    nodes, pairs = rename(nodes), people.lookalikes
+    if pairs is not None:
+        pairs = pairs.assign(alias=rename(pairs["alias"]), name=rename(pairs["name"]))
+        papers = _papers(nodes, documents)
+        ends = list(zip(pairs["alias"], pairs["name"], strict=True))
+        is_open = pd.Series([papers[a].isdisjoint(papers[b]) for a, b in ends], dtype=bool)
+        is_repeat = pd.Series(map(frozenset, ends), dtype=object).duplicated()
+        pairs = pairs[is_open & ~is_repeat].reset_index(drop=True)
+        notes = {DOUBTFUL: len(pairs), **notes}
+    return People(nodes.tolist(), pairs, people.notes | notes)
+
+
+def _papers(nodes: pd.Series, documents: list[int]) -> dict[str, set[int]]:
+    papers: dict[str, set[int]] = {}
+    for node, document in zip(nodes.tolist(), documents, strict=True):
+        papers.setdefault(node, set()).add(document)
+    return papers
