@@ -138,6 +138,8 @@ def test_a_rectangular_matrix_has_two_kinds(name, content, write):
         (MATRIX.replace("2 3\n", "2 4\n"), "Line 6"),
         (MATRIX.replace("2 3 3", "2 3 99999999999"), "too short"),
         (MATRIX.replace("2 3 3", "2 99999999999 3"), "past the limit"),
+        (MATRIX.replace("2 1\n", "2 1 2020\n"), "line 5 is not 2 plain numbers"),
+        ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 1,5\n", "line 3"),
         (MATRIX.replace("pattern", "complex"), "complex"),
     ],
 )

@@ -11,7 +11,7 @@ from linkcast.reading.tables.table import Table
 
 ENDS = "source", "target"
 ADDRESS = r"[\w.+%-][\w.+%'=&#-]*@[\w-]+(?:\.[\w-]+)+"
-ADDRESSES = re.compile(rf"{ADDRESS}(?:, ?{ADDRESS})*")
+ADDRESSES = rf"{ADDRESS}(?:[,;] ?{ADDRESS})*"
 # An address with the name before it, or with a remark after it.
 MAILBOX = re.compile(
     rf"(?P<name>.*?)(?:[<\[(]\s*(?:mailto:|smtp:)?|mailto:|^|(?<=[\s'\"]))"
@@ -52,14 +52,18 @@ def one_row_a_recipient(table: Table) -> Table:
         return _with_one_spelling(table)
 
     senders = {cell: _person(cell) for cell in from_cells.tolist()}
-    lists = _recipients(to_cells.tolist(), senders)
+    is_plain = to_cells.str.fullmatch(ADDRESSES)  # as most are, and these need no parsing
+    lists = _recipients(to_cells[~is_plain].tolist(), senders)
     ids = _ids([*senders.values(), *(person for people in lists.values() for person in people)])
     sender_ids = {cell: ids[person] for cell, person in senders.items()}
     recipient_ids = {cell: list(dict.fromkeys(map(ids.get, lists[cell]))) for cell in lists}
+    for cell in to_cells[is_plain].tolist():
+        addresses = cell.lower().replace(",", " ").replace(";", " ").split()
+        recipient_ids[cell] = list(dict.fromkeys(addresses))
     is_blind |= target.isin([cell for cell in lists if not lists[cell]])
     if not is_blind.any() and all(
         [sender_ids.get(cell, cell)] == recipient_ids.get(cell, [cell]) == [cell]
-        for cell in senders | lists
+        for cell in senders | recipient_ids
     ):
         return table
     cells = table.cells.assign(source=source.map(sender_ids), target=target.map(recipient_ids))
@@ -129,8 +133,6 @@ def _recipients(cells: list[str], senders: dict[str, Person]) -> dict[str, list[
 
 def _beside_addresses(text: str) -> list[Person]:
     """The people between commas. In `Li, Bo <bo@x.org>`, one word is no whole name."""
-    if ADDRESSES.fullmatch(text):  # the quick way
-        return [Person("", address.strip().lower()) for address in text.split(",")]
     people: list[Person] = []
     for part in _split(text, ","):
         addresses = re.findall(ADDRESS, part)

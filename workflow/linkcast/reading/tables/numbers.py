@@ -11,6 +11,7 @@ from linkcast.reading.tables.table import Table
 
 SPACED = r"^[-+]?\d{1,3}(?:[ '’\xa0\u202f]\d{3})+(?:[.,]\d+)?$"  # 1 200 and 1'200
 LEADING = r"[-+]?[1-9]\d{0,2}"  # what may stand before a mark for thousands
+TO_ASCII = str.maketrans("−－＋．，０１２３４５６７８９", "--+.,0123456789")
 NAMES = {".": "point", ",": "comma"}
 
 
@@ -38,7 +39,8 @@ def plain_numbers(cells: pd.Series) -> pd.Series:
 
 
 def _with_decimal_point(table: Table, column: str, cells: pd.Series) -> pd.Series:
-    cells = cells.str.replace("−", "-", regex=False)
+    if not cells.str.isascii().all():
+        cells = cells.str.translate(TO_ASCII)
     is_spaced = cells.str.contains(SPACED)
     if is_spaced.any():
         cells = cells.mask(is_spaced, cells.str.replace(r"[^-+\d.,]", "", regex=True))
