@@ -37,7 +37,7 @@ def workbook(path, **sheets):
     [
         ("007,NA\n7,x\n", [("007", "NA"), ("7", "x")]),
         ("Java F#\n# a comment\nC# Java\n", [("C#", "Java"), ("F#", "Java")]),
-        ("% sym unweighted\n1 2  1 100\n", [("1", "2", 100, 1)]),
+        ("% sym unweighted\n1 2  1 100\n", [("1", "2", pd.Timestamp(100, unit="s"), 1)]),
         ("# FromNodeId\tToNodeId\n1\t2\n", [("1", "2")]),
         ("# From one node to another\n1 2\n", [("1", "2")]),
         ("1 2 1082040961\n", [("1", "2", pd.Timestamp("2004-04-15 14:56:01"))]),
@@ -59,7 +59,7 @@ def workbook(path, **sheets):
         ("from,to\n1,2.0\n2,3.0\n", [("1", "2"), ("2", "3")]),
         ('"Voss, Ana" "Li, Bo"\n', [("Li, Bo", "Voss, Ana")]),
         ("a b {'year': 2019, 'weight': 2}\n", [("a", "b", 2019, 2)]),
-        ("sender,recipient,from,to\na,b,2019,2020\n", [("a", "b")]),
+        ("sender,recipient,from,to\na,b,2019,2020\n", [("a", "b", 2019)]),
         ("Source,Target,Timestamp\na,b,<[2019.0]>\n", [("a", "b", 2019)]),
         ("From,To\nAna,Bo Li; Cy Wu\n", [("Ana", "Bo Li"), ("Ana", "Cy Wu")]),
         ("From: (Name),From: (Address),To: (Name),To: (Address)\nA,a,B,b\n", [("a", "b")]),
@@ -84,7 +84,7 @@ def test_lists_with_no_header_or_one_of_their_own(content, expected, write):
         ("# only\n% comments\n", "only comments"),
         ("a b\nb c\nc\n", "line 3: target is empty"),
         ("a b\nb c\n# note\nc d e\n", "line 4: 3 fields"),
-        ("Chief,Aide\n" + "".join(f"a,{c}\n" for c in "bcdefghijklm"), "a header or a link"),
+        ("chief,aide\n" + "".join(f"al,{c}o\n" for c in "bcdefghijklm"), "a header or a link"),
     ],
 )
 def test_what_is_unclear_is_asked(content, message, write):
@@ -168,7 +168,9 @@ def test_a_folder_of_texts(write, tmp_path):
     write("ice", "texts/b/2019-05-01 notes.md")
     write("soil", "texts/b/2021.txt")
     write("x", "texts/photo.png")
-    graph = linkcast.read_links(write("J. Peña,b,2018\nb,c,2022\n"), tmp_path / "texts")
+    graph = linkcast.read_links(
+        write("J. Peña,b,2018\nb,c,2022\n"), tmp_path / "texts", static_text=True
+    )
     assert list(graph.snapshot(until=2020).word_counts.words) == ["ice", "reef"]
     assert graph.authorship.sum(axis=1).tolist() == [1, 2, 0]
     assert graph.notes["Files that are not text, skipped"] == 1

@@ -143,7 +143,7 @@ def test_repeats_merge_and_loops_are_counted(write):
 def test_a_year_covers_all_its_dates_and_since_limits_links_alone(write):
     links = "source,target,time\na,b,2018-06-01\nb,c,2019-12-31 23:00\nc,d,2020-01-01\n"
     documents = "node,text,time\na,reef,2018\ne,ice,2019\nf,storm,2020\ng,soil,\n"
-    graph = linkcast.read_links(write(links), write(documents, "documents.csv"))
+    graph = linkcast.read_links(write(links), write(documents, "documents.csv"), static_text=True)
     snapshot = graph.snapshot(since=2019, until=2019)
     assert rows(snapshot) == [("b", "c", pd.Timestamp("2019-12-31 23:00"))]
     assert list(snapshot.nodes) == list("abceg")

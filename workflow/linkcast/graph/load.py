@@ -1,25 +1,24 @@
 """The public ways to get a graph."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
 
 from linkcast.errors import InputError
 from linkcast.graph.graph import Graph
 from linkcast.graph.of_links import link_graph
 from linkcast.graph.of_papers import Network, paper_graph
-from linkcast.reading import records
+from linkcast.reading import arrays, frames
 from linkcast.reading.bibliographic.papers import read_paper_files
 from linkcast.reading.datasets.download import fetch
 from linkcast.reading.datasets.registry import dataset
 from linkcast.reading.graph_files.listed_graph import ListedGraph
-from linkcast.reading.tables import node_files
-from linkcast.reading.tables.columns import Chosen, Columns
+from linkcast.reading.tables.columns import Chosen
 from linkcast.reading.tables.link_files import read_link_files
-from linkcast.reading.tables.table import from_frame
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -35,7 +34,45 @@ def read_links(
     encoding: str | None = None,
     static_text: bool = False,
 ) -> Graph:
-    """Read links and, optionally, the nodes' documents. What is None follows from the files."""
+    """Read a file of links and, optionally, the nodes' documents.
+
+    Parameters
+    ----------
+    path
+        A table (text, Excel or Parquet) or a graph file.
+    documents
+        A table of texts or of nodes, or a folder of texts.
+    directed
+        Whether a link points from source to target. By default as the file shows.
+    columns
+        The columns' roles, where the file leaves a doubt: in order, as in
+        `"source,target,-,time"`, or by header, as in `{"time": "When"}`.
+    aliases
+        A table of spellings to merge.
+    bipartite
+        Whether there are two kinds of node. By default as the file shows.
+    encoding
+        That of the text files, such as `"windows-1250"`.
+    static_text
+        Whether undated texts are known to be older than all the links.
+
+    Raises
+    ------
+    InputError
+        If a file has a fault, or can be read in two ways.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "links.csv")
+    ...     _ = path.write_text("citing,cited,Jahr\\nana,bo,2019\\nbo,cy,2020\\n")
+    ...     graph = read_links(path)
+    >>> graph.facts["Links read as"]
+    'text separated by commas; source = citing, target = cited, time = Jahr'
+    >>> graph.directed
+    True
+    """
     read = read_link_files(
         Path(path), _path(documents), columns, _path(aliases), bipartite, encoding
     )
@@ -50,7 +87,33 @@ def read_papers(
     aliases: str | Path | None = None,
     encoding: str | None = None,
 ) -> Graph:
-    """Read tables or exports of papers as a network of authors."""
+    """Read tables of papers, or exports of bibliographic databases, as a network of authors.
+
+    Parameters
+    ----------
+    paths
+        One file, or several of any mix of formats.
+    network
+        `"coauthor"` or `"citation"`. By default it follows from the files.
+    min_papers
+        How many papers an author needs, by each cut-off, to be a node.
+        With None, it follows from the number of authors.
+    columns
+        The columns' roles by header, as in `{"authors": "Byline"}`.
+    aliases
+        A table of spellings to merge.
+    encoding
+        That of the text files, such as `"windows-1250"`.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "papers.csv")
+    ...     _ = path.write_text("id,year,authors,title\\n1,2019,Ana Voss; Bo Li,Reefs\\n")
+    ...     list(read_papers(path).nodes)
+    ['Ana Voss', 'Bo Li']
+    """
     files = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
     if not files:
         raise InputError("no file of papers is given")
@@ -61,7 +124,22 @@ def read_papers(
 def load_dataset(
     name: str = "demo", network: Network | None = None, min_papers: int | None = None
 ) -> Graph:
-    """Load a built-in data set, downloading what LINKCAST_DATA does not hold yet."""
+    """Load a built-in data set, downloading what LINKCAST_DATA does not hold yet.
+
+    Parameters
+    ----------
+    name
+        The data set's name. `"demo"` is generated, and needs no download.
+    network
+        For a data set of papers, `"coauthor"` or `"citation"`.
+    min_papers
+        How many papers an author needs to be a node. Each data set has a default.
+
+    Examples
+    --------
+    >>> load_dataset("demo", network="coauthor").directed
+    False
+    """
     source = dataset(name)
     source.check_options(network, min_papers)
     fetch(source)
@@ -73,53 +151,221 @@ def load_dataset(
 
 
 def from_pandas(
-    links: pd.DataFrame,
-    documents: pd.DataFrame | None = None,
-    directed: bool = False,
+    links: frames.Frame,
+    documents: frames.Frame | None = None,
+    directed: bool | None = None,
     nodes: Iterable[object] = (),
     bipartite: bool | None = None,
+    columns: Chosen = None,
     static_text: bool = False,
 ) -> Graph:
-    """Take frames with the columns of the clean tables. Node ids stay as they are.
+    """Take frames of pandas, Polars or Arrow, whose columns are judged as those of files are.
 
-    `nodes` adds those that have neither links nor documents.
+    Ids stay as they are, unless two kinds of node share them: then they become "user 7" and
+    "item 7".
+
+    Parameters
+    ----------
+    links
+        A row for each link, with its two ends, and perhaps a time and a weight.
+    documents
+        A row for each text, with its node, and perhaps a time.
+    directed
+        Whether a link points from source to target. By default as the frame shows.
+    nodes
+        Further nodes, which have neither links nor documents.
+    bipartite
+        Whether there are two kinds of node. By default as the frame shows.
+    columns
+        The columns' roles, as for `read_links`.
+    static_text
+        Whether undated texts are known to be older than all the links.
+
+    Examples
+    --------
+    >>> plays = pd.DataFrame({"user_id": [1, 1, 2], "game_id": [1, 2, 2], "week": [1, 2, 3]})
+    >>> graph = from_pandas(plays)
+    >>> list(graph.nodes)
+    ['game 1', 'game 2', 'user 1', 'user 2']
+    >>> graph.facts["Links read as"]
+    'frame; source = user_id, target = game_id, time = week'
     """
-    listed = pd.DataFrame({"node": pd.Series(list(nodes))})
-    return link_graph(
-        replace(_links(links), nodes=listed),
-        _documents(documents),
-        directed,
-        bipartite,
-        static_text,
-    )
+    read = frames.read_frames(links, documents, nodes, columns, bipartite)
+    return link_graph(*read, directed, bipartite, static_text)
 
 
 def from_networkx(
-    graph: nx.Graph, bipartite: bool | None = None, static_text: bool = False
+    graph: nx.Graph,
+    bipartite: bool | None = None,
+    static_text: bool = False,
+    columns: Chosen = None,
 ) -> Graph:
-    """Take link attributes `time` and `weight`, and node attributes `text` and `bipartite`."""
+    """Take a networkx graph, whose links' attributes are judged as a table's columns are.
+
+    Parameters
+    ----------
+    graph
+        Of any class. A node's `text` is its document, and `bipartite` its kind.
+    bipartite
+        Whether there are two kinds of node. By default as the graph shows.
+    static_text
+        Whether undated texts are known to be older than all the links.
+    columns
+        The attributes' roles, as in `{"weight": "calls", "text": "bio"}`.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from_networkx(nx.Graph([("ana", "bo", {"year": 2019})])).facts["Links read as"]
+    'networkx graph; source, target, time = year'
+    """
     links, nodes = ListedGraph.of(graph).frames()
-    if "weight" in links:
-        links["weight"] = links["weight"].fillna(1)  # as networkx itself assumes
-    listed = nodes[["node"]]
-    kinds = node_files.kinds(from_frame(nodes, Columns(("node",)), "nodes"), links)
-    if kinds is not None:
-        listed = listed.assign(kind=kinds.to_numpy())
-    texts = [(node, text) for node, text in graph.nodes(data="text") if text]
-    documents = pd.DataFrame(texts, columns=["node", "text"], dtype=object) if texts else None
-    read = replace(_links(links), nodes=listed)
-    return link_graph(read, _documents(documents), graph.is_directed(), bipartite, static_text)
+    read = frames.read_attributes(
+        links, nodes, graph.is_directed(), columns, bipartite, "networkx graph"
+    )
+    return link_graph(*read, None, bipartite, static_text)
+
+
+def from_igraph(
+    graph: Any, bipartite: bool | None = None, static_text: bool = False, columns: Chosen = None
+) -> Graph:
+    """Take an igraph graph, whose edges' attributes are judged as a table's columns are.
+
+    Parameters
+    ----------
+    graph
+        A vertex goes by its `name`, or else by its index. Its `text` is its document,
+        and its `type` its kind.
+    bipartite
+        Whether there are two kinds of node. By default as the graph shows.
+    static_text
+        Whether undated texts are known to be older than all the links.
+    columns
+        The attributes' roles, as in `{"weight": "calls", "text": "bio"}`.
+
+    Examples
+    --------
+    >>> import igraph
+    >>> list(from_igraph(igraph.Graph.TupleList([("ana", "bo"), ("bo", "cy")])).nodes)
+    ['ana', 'bo', 'cy']
+    """
+    links, nodes = frames.of_igraph(graph)
+    read = frames.read_attributes(
+        links, nodes, graph.is_directed(), columns, bipartite, "igraph graph"
+    )
+    return link_graph(*read, None, bipartite, static_text)
+
+
+def from_scipy(
+    matrix: sparse.sparray | sparse.spmatrix | ArrayLike,
+    nodes: Sequence[object] | None = None,
+    directed: bool | None = None,
+    bipartite: bool | None = None,
+) -> Graph:
+    """Take an adjacency matrix, sparse or dense, whose entry (i, j) weighs the link from i to j.
+
+    Parameters
+    ----------
+    matrix
+        If it is not square, its rows are one kind of node and its columns another.
+    nodes
+        The nodes' names; with two kinds, those of the rows and then of the columns.
+        By default they are 0, 1 and so on, or "row 0" and "column 0".
+    directed
+        By default, only if a square matrix is not symmetric.
+    bipartite
+        With True, the rows and columns of a square matrix are two kinds too.
+
+    Examples
+    --------
+    >>> graph = from_scipy([[0, 2], [2, 0]], nodes=["ana", "bo"])
+    >>> graph.directed, graph.links().to_numpy().tolist()
+    (False, [['ana', 'bo', 2.0]])
+    """
+    links = arrays.matrix_links(matrix, nodes, directed, bipartite)
+    return link_graph(links, None, directed, bipartite)
+
+
+def from_edge_index(
+    edge_index: ArrayLike,
+    times: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    nodes: int | Sequence[object] | None = None,
+    directed: bool | None = None,
+    bipartite: bool | None = None,
+) -> Graph:
+    """Take an array or a tensor with two rows, as PyTorch Geometric holds its links.
+
+    Parameters
+    ----------
+    edge_index
+        The sources' positions in the first row, and the targets' in the second.
+    times
+        One for each link: numbers or dates.
+    weights
+        One for each link.
+    nodes
+        Their number, or their names by position. By default, 0 to the largest position.
+    directed
+        By default, only if some link is not listed both ways.
+    bipartite
+        With True, each row counts its own kind of node, "left 0" and "right 0".
+
+    Examples
+    --------
+    >>> graph = from_edge_index([[0, 1, 1, 2], [1, 0, 2, 1]], times=[5, 5, 7, 7])
+    >>> graph.directed, len(graph.links())
+    (False, 2)
+    """
+    links = arrays.edge_index_links(edge_index, times, weights, nodes, directed, bipartite)
+    return link_graph(links, None, directed, bipartite)
+
+
+def as_graph(data: Any) -> Graph:
+    """Take whatever one of the loaders takes, with that loader's defaults.
+
+    Parameters
+    ----------
+    data
+        A Graph, a graph of networkx or igraph, a frame of links, an adjacency matrix,
+        an edge index, or the path of a file of links.
+
+    Raises
+    ------
+    InputError
+        For anything else, and for an array that may be a matrix or a list of links.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> len(as_graph(np.array([[0, 1, 2], [1, 2, 3]])).nodes)
+    4
+    """
+    libraries = {kind.__module__.partition(".")[0] for kind in type(data).__mro__}
+    if isinstance(data, Graph):
+        return data
+    if isinstance(data, str | Path):
+        return read_links(data)
+    if "networkx" in libraries:
+        return from_networkx(data)
+    if "igraph" in libraries:
+        return from_igraph(data)
+    if (
+        isinstance(data, pd.DataFrame)
+        or hasattr(data, "__arrow_c_stream__")
+        or "polars" in libraries
+    ):
+        return from_pandas(data)
+    if sparse.issparse(data):
+        return from_scipy(data)
+    if hasattr(data, "__array__"):
+        array = arrays.as_array(data, "graph")
+        return from_edge_index(array) if arrays.is_edge_index(array) else from_scipy(array)
+    raise InputError(
+        f"a {type(data).__name__} is not a graph. Give a Graph, a graph of networkx or igraph, "
+        "a frame of links, an adjacency matrix or an edge index"
+    )
 
 
 def _path(path: str | Path | None) -> Path | None:
     return Path(path) if path else None
-
-
-def _links(frame: pd.DataFrame) -> records.Links:
-    return records.links(from_frame(frame, records.LINKS, "links"))
-
-
-def _documents(frame: pd.DataFrame | None) -> records.Documents | None:
-    if frame is None:
-        return None
-    return records.documents(from_frame(frame, records.DOCUMENTS, "documents"))

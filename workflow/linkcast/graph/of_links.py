@@ -7,8 +7,8 @@ from scipy import sparse
 from linkcast.errors import InputError
 from linkcast.graph.clock import ALWAYS, Clock
 from linkcast.graph.graph import TARGET_KIND, UNKNOWN_KIND, Graph
-from linkcast.graph.kinds import two_kinds
 from linkcast.graph.parts import incidence, positions, simplify
+from linkcast.reading.bipartite import two_kinds
 from linkcast.reading.records import Documents, Links, Notes
 from linkcast.text.corpus import Corpus
 

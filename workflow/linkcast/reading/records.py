@@ -1,5 +1,6 @@
 """What the readers give: links and documents, in an order that does not depend on the file's."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -44,7 +45,8 @@ class Links:
 def links(table: Table) -> Links:
     rows = pd.DataFrame({end: table.require(end) for end in LINKS.required})
     if table.has("time"):
-        table.require("time")
+        gap = "is empty, while other links have one. For no times, give --columns time="
+        table.reject("time", table.cells["time"].isna(), gap)
         rows["time"] = values.times(table, "time")
     if table.has("weight"):
         rows["weight"] = values.weights(table)
@@ -54,6 +56,8 @@ def links(table: Table) -> Links:
 
 def documents(table: Table) -> Documents:
     time = _document_times(table) if table.has("time") else np.nan
+    if "text" not in table.cells:
+        raise InputError(f"{table.name}: no column named text. Name it with --columns text=NAME")
     if not table.has("text"):
         raise InputError(f"{table.name}: the text column is empty")
     rows = pd.DataFrame({"node": table.require("node"), "time": time, "text": table.text("text")})
@@ -62,9 +66,11 @@ def documents(table: Table) -> Documents:
     is_new = ~rows.duplicated(["time", "text"])
     authorship = pd.DataFrame({"node": rows["node"], "document": is_new.cumsum() - 1})
     distinct = rows[is_new].reset_index(drop=True)
-    notes = table.notes | {
-        "Rows that repeat a text and time, read as one document": len(rows) - len(distinct)
-    }
+    # The links' notes have the same names.
+    notes = {
+        re.sub(r"^(.*(?:lines|headers|cells).*), ", r"\1, in the documents, ", note): count
+        for note, count in table.notes.items()
+    } | {"Rows that repeat a text and time, read as one document": len(rows) - len(distinct)}
     notes = {"Rows of documents": len(rows), **{n: c for n, c in notes.items() if c}}
     return Documents(
         distinct[["time"]], distinct["text"], authorship.drop_duplicates(), None, notes,

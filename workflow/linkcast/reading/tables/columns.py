@@ -1,4 +1,4 @@
-"""Which column of a table plays which role."""
+"""Which column of a table plays which role, as far as its header or the user says."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from linkcast.errors import InputError, unknown
 # beside a date, "time" is the time of day.
 NAMES = {
     "time": "timestamp datetime date time year sent datesent sentat createdat created unixts ts",
-    "weight": "weight count rating strength",
+    "weight": "weight count rating strength sign",
     "node": "node nodeid id",
     "year": "year date time",
     "authors": "authors author",
@@ -32,20 +32,30 @@ ENDS = [
 ]
 # What may stand around those names, as in FromNodeId or sender_email.
 AROUND = "(?:node|user|person)?(?:id|name|email|address)?"
-ACTORS = "user|customer|member|reader|person|student|actor|buyer"
-THINGS = "item|product|movie|film|book|song|track|artist|article|group|event|course|tag|business"
+ACTORS = "user|customer|member|reader|person|student|actor|buyer|author|player|visitor"
+WORKS = "item|product|movie|film|book|song|track|album|game"
+THINGS = f"{WORKS}|artist|article|paper|post|page|video|group|event|course|tag|business"
 ANY_SOURCE = re.compile("|".join([ACTORS, *(source for source, _ in ENDS)]))
 ROLES = (
     *("source", "target", "time", "weight", "node", "text", "label", "sheet"),
+    *("document_time", "document_sheet"),
     *("id", "year", "authors", "title", "abstract", "references", "author_ids", "full_names"),
 )
 SKIP = ("", "-", "_", "skip")
+# RecBole and Neo4j write a column's type after its name, as in rating:float.
+TYPE = re.compile(r":(token|float|double|int|long|string)(_seq)?$")
 
 Chosen = str | Sequence[str] | Mapping[str, str] | None
 
 
 def folded(name: object) -> str:
-    return re.sub(r"[\W_]", "", str(name)[:100].casefold())
+    return re.sub(r"[\W_]", "", TYPE.sub("", str(name)[:100]).casefold())
+
+
+def words(name: object) -> list[str]:
+    """The words of a header, such as "created" and "at" of createdAt or created_at."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", TYPE.sub("", str(name)[:100]))
+    return re.findall(r"[^\W\d_]+", spaced.casefold())
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,7 @@ class Columns:
     # The user's word: a header's name, a position from 0, or "" for none.
     chosen: Mapping[str, str | int] = field(default_factory=dict)
     known_as: Mapping[str, str] = field(default_factory=NAMES.copy)
+    listed: int = 0  # how many columns the user has listed in order, the skipped ones too
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -71,7 +82,8 @@ class Columns:
         if isinstance(chosen, Mapping):
             chosen = [f"{role}={name or ''}" for role, name in chosen.items()]
         places: dict[str, str | int] = {}
-        for position, item in enumerate(chosen.split(",") if isinstance(chosen, str) else chosen):
+        items = chosen.split(",") if isinstance(chosen, str) else chosen
+        for position, item in enumerate(items):
             role, is_named, name = (part.strip() for part in item.partition("="))
             if role.lower() in places:
                 raise InputError(f"columns names {role} twice")
@@ -79,9 +91,17 @@ class Columns:
                 places[role.lower()] = name if is_named else position
             elif role not in SKIP:
                 raise unknown("role in columns", role, ROLES)
-        if any(isinstance(place, int) for place in places.values()):
-            places = dict.fromkeys(self.roles, "") | places
-        return replace(self, chosen=places)
+        if not any(isinstance(place, int) for place in places.values()):
+            return replace(self, chosen=places)
+        # A time that lies beyond the listed columns is not waived by silence.
+        unlisted = {role: "" for role in self.roles if role != "time"}
+        listed = sum("=" not in item for item in items)
+        return replace(self, chosen=unlisted | places, listed=listed)
+
+    def only(self, *roles: str) -> Self:
+        """These roles alone, none of which is required."""
+        chosen = {role: place for role, place in self.chosen.items() if role in roles}
+        return replace(self, required=(), optional=roles, chosen=chosen)
 
     def find(self, header: Sequence[object]) -> dict[str, list[int]]:
         """The positions that bear each role's chosen name, or else its surest one."""
@@ -109,14 +129,6 @@ class Columns:
 
     def _is_chosen(self, role: str) -> bool:
         return self.chosen.get(role, "") != ""
-
-
-def are_two_kinds(source: object, target: object) -> bool:
-    """Whether the headers of the two ends say so, as user and item do."""
-    return bool(
-        _positions([folded(source)], f"(?:{ACTORS})(?:id|name)?")
-        and _positions([folded(target)], f"(?:{THINGS})(?:id|name)?")
-    )
 
 
 def _ends(names: list[str]) -> dict[str, list[int]]:

@@ -1,9 +1,10 @@
 """A user's table, with its columns found by name and its faults reported by line."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from linkcast.errors import InputError
@@ -19,6 +20,7 @@ class Table:
     place: Callable[[int], str]  # from a label of `cells` to "line 7"
     form: str = "table"
     notes: dict[str, int] = field(default_factory=dict)
+    has_header: bool = True
 
     def reject(self, column: str, faulty: pd.Series, cause: str) -> None:
         """Stop at the first faulty row, if there is one."""
@@ -42,19 +44,47 @@ class Table:
         return self.cells.reindex(columns=[column])[column].astype("str").fillna("")
 
     def describe(self) -> str:
+        """The format, and how each column was used."""
         roles = ", ".join(
             role if title == role else f"{role} = {title}" for role, title in self.titles.items()
         )
-        unused = [str(title) for title in self.others if title]
-        listed = ", ".join(unused) if len(unused) <= 8 else f"{len(unused)} other columns"
-        return "; ".join(filter(None, [self.form, roles, listed and f"not used: {listed}"]))
+        unused = ", ".join(
+            str(title) or "one without a name"
+            for title, cells in self.others.items()
+            if title != "" or cells.notna().any()
+        )
+        return "; ".join(filter(None, [self.form, roles, unused and f"not used: {unused}"]))
+
+    def using(self, positions: Mapping[str, int]) -> Table:
+        """With roles given to some of the other columns, less the rows in which all are empty."""
+        if not positions:
+            return self
+        used = self.others.iloc[:, list(positions.values())]
+        cells = pd.concat([self.cells, used.set_axis(list(positions), axis=1)], axis=1)
+        others = self.others.iloc[:, ~np.isin(range(self.others.shape[1]), [*positions.values()])]
+        titles = self.titles | dict(zip(positions, map(str, used.columns), strict=True))
+        table = replace(self, cells=cells, others=others, titles=titles)
+        if not cells.iloc[:, 0].hasnans:
+            return table
+        return table.without(cells.isna().all(axis=1), "Rows whose used cells are empty, skipped")
+
+    def without(self, rows: pd.Series, note: str) -> Table:
+        """Less these rows, which are counted."""
+        if not rows.any():
+            return self
+        notes = self.notes | {note: self.notes.get(note, 0) + int(rows.sum())}
+        return replace(self, cells=self.cells[~rows], others=self.others[~rows], notes=notes)
 
 
 def locate_roles(header: list[Any], columns: Columns, name: str) -> dict[str, int]:
     if missing := columns.missing(header):
-        wanted = " or ".join(str(columns.chosen.get(role) or role) for role in missing)
+        wanted = " or ".join(
+            place if isinstance(place := columns.chosen.get(role), str) and place else role
+            for role in missing
+        )
+        needs = f"needs {', '.join(columns.required)}, and " if columns.required else ""
         raise InputError(
-            f"{name}: no column named {wanted}. It needs {', '.join(columns.required)}, and has "
+            f"{name}: no column named {wanted}. It {needs}has "
             f"{', '.join(map(str, header))[:200]}. Name them with --columns {missing[0]}=NAME"
         )
     found = columns.find(header)
@@ -75,12 +105,13 @@ def from_frame(
     place: Callable[[int], str] | None = None,
     form: str = "table",
 ) -> Table:
-    header = list(frame.columns)
-    found = locate_roles(header, columns, name)
-    used = list(found.values())
+    """The table with the roles that its headers, or the user, name."""
+    found = locate_roles(list(frame.columns), columns, name)
+    return without_roles(frame, name, place, form).using(found)
+
+
+def without_roles(
+    frame: pd.DataFrame, name: str, place: Callable[[int], str] | None = None, form: str = "table"
+) -> Table:
     frame = frame.reset_index(drop=True)
-    cells = frame.iloc[:, used].set_axis(list(found), axis=1)
-    cells = cells.dropna(how="all") if cells.iloc[:, 0].hasnans else cells
-    others = frame.iloc[:, [each for each in range(len(header)) if each not in used]]
-    titles = {role: str(header[position]) for role, position in zip(found, used, strict=True)}
-    return Table(name, cells, others, titles, place or (lambda row: f"row {row + 1}"), form)
+    return Table(name, frame.iloc[:, :0], frame, {}, place or (lambda row: f"row {row + 1}"), form)

@@ -13,7 +13,7 @@ from linkcast.reading.endings import PARQUET, WORKBOOK, ending
 from linkcast.reading.files import MAX_BYTES, read_text
 from linkcast.reading.tables import delimited, workbook
 from linkcast.reading.tables.columns import Columns
-from linkcast.reading.tables.table import Table, from_frame
+from linkcast.reading.tables.table import Table, locate_roles, without_roles
 
 Parser = Callable[[str, Columns, str], Table]  # of a text, the columns and a name for messages
 
@@ -29,17 +29,25 @@ def with_header(text: str, columns: Columns, name: str) -> Table:
 
 
 def read_table(
-    path: str | Path, columns: Columns, parse: Parser = with_header, encoding: str | None = None
+    path: str | Path,
+    columns: Columns,
+    parse: Parser = with_header,
+    encoding: str | None = None,
+    *,
+    with_roles: bool = True,
 ) -> Table:
+    """Without `with_roles`, `columns` only serve to find the header, and `parse` assigns none."""
     path = Path(path)
     require_file(path)
     if ending(path) in PARQUET:
-        table = from_frame(_parquet(path), columns, str(path), form="Parquet")
+        table = without_roles(_parquet(path), str(path), form="Parquet")
+        if with_roles:
+            table = table.using(locate_roles(list(table.others), columns, table.name))
     elif ending(path) in WORKBOOK:
         table = _from_workbook(path, columns, parse)
     else:
         table = parse(checked_text(path, encoding), columns, str(path))
-    if table.cells.empty:
+    if not len(table.cells):
         raise InputError(f"{path}: there is a header, but no rows")
     return table
 
@@ -57,7 +65,8 @@ def _from_workbook(path: Path, columns: Columns, parse: Parser) -> Table:
     sheets = workbook.sheets(path)
     if not sheets:
         raise InputError(f"{path}: the file is empty")
-    if chosen := columns.chosen.get("sheet"):
+    option = "document_sheet" if "node" in columns.required else "sheet"
+    if chosen := columns.chosen.get(option):
         if chosen not in sheets:
             raise InputError(f"{path}: {unknown('sheet', chosen, sheets)}")
         fitting = [str(chosen)]
@@ -70,7 +79,7 @@ def _from_workbook(path: Path, columns: Columns, parse: Parser) -> Table:
     if len(fitting) > 1:
         raise InputError(
             f"{path}: which sheet holds the table: {', '.join(fitting)}? "
-            "Name it with --columns sheet=NAME"
+            f"Name it with --columns {option}=NAME"
         )
     table = parse(sheets[fitting[0]], columns, f"{path}, sheet {fitting[0]}")
     kind = "" if table.form.startswith("text") else f"{table.form}, "

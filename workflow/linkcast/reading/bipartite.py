@@ -33,6 +33,11 @@ def two_kinds(source: np.ndarray, target: np.ndarray, size: int) -> np.ndarray |
     return np.where(is_linked, side ^ is_flipped[component], -1)
 
 
+def has_odd_cycle(links: np.ndarray, size: int) -> bool:
+    """Which rules out two kinds. `links` has the sources in one row, and the targets in another."""
+    return _sides(links[0], links[1], size) is None
+
+
 def _sides(
     source: np.ndarray, target: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray] | None:
