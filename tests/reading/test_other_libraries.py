@@ -1,10 +1,8 @@
 """Graphs as other libraries hold them, against networkx."""
 
-import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -12,6 +10,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import linkcast
+
+igraph = pytest.importorskip("igraph")
+pl = pytest.importorskip("polars")
 
 
 def rows(graph):
