@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 import linkcast
-from linkcast.methods.blend import model as blend
-from linkcast.methods.blend import perceptron
+from linkcast.methods.blend import optimiser, perceptron
+from linkcast.methods.blend.pair_features import PairFeatures
+from linkcast.methods.blend.training import ON_WINDOWS
 from linkcast.reproduce.measures import auc, hits
 from linkcast.reproduce.srw import protocol as srw
 from linkcast.text.corpus import Corpus
@@ -25,7 +26,7 @@ def by_source(seed=0):
     )
     cases = srw.cases(graph)
     published, _ = srw.compare(cases, seed)
-    features, from_past, names = _described(graph, cases, seed)
+    features, from_past, prior = _described(graph, cases, seed)
     rows = [
         _row("blend, trained on its past", *each) for each in zip(cases, from_past, strict=True)
     ]
@@ -35,11 +36,11 @@ def by_source(seed=0):
     for training, testing in [*halves, *(pair[::-1] for pair in halves)]:
         is_link = np.concatenate([cases[i].query.is_destination for i in training])
         source = np.repeat(np.arange(len(training)), [len(features[i]) for i in training])
-        lessons = perceptron.Lessons(
+        examples = optimiser.TrainingSet(
             np.vstack([features[i] for i in training]), is_link, np.zeros(len(source)),
-            np.zeros_like(source), source % perceptron.MEMBERS, repeats=1,
+            np.zeros_like(source), source % optimiser.MEMBERS, repeats=1,
         )  # fmt: skip
-        model = perceptron.train(lessons, blend.prior(names), blend.ON_WINDOWS, rng)
+        model = perceptron.train(examples, prior, ON_WINDOWS, rng)
         name = "blend, trained on half the sources"
         rows += [_row(name, cases[i], model.log_odds(features[i])) for i in testing]
     own = pd.DataFrame(rows, columns=published.columns)
@@ -56,15 +57,15 @@ def _described(graph, cases, seed):
         if len(past.edges) > REFIT * learned_on:
             state, learned_on = model.learn(past, {}), len(past.edges)
         if time != described_at:
-            pairs = blend.PairDescription(past, tuple(state["groups"]), papers=True)
+            pairs = PairFeatures(past, tuple(state["groups"]), papers=True)
             described_at = time
         source = np.searchsorted(np.flatnonzero(graph.joined <= time), case.node)
         friends = np.append(past.adjacency[[source]].indices, source)
         ball = np.union1d(friends, past.adjacency[friends].indices)
         targets = ball[case.query.candidates]
-        features.append(pairs.features(np.full(len(targets), source), targets))
+        features.append(pairs.matrix(np.full(len(targets), source), targets))
         scores.append(perceptron.Perceptron.of(state).log_odds(features[-1]))
-    return features, scores, pairs.names
+    return features, scores, np.array([feature.prior for feature in pairs.columns])
 
 
 def _halfway(graph, node):

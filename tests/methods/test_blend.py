@@ -32,13 +32,18 @@ def world():
     return graph, pairs, 1 - (1 - chance[pairs]) ** (0.15 * STEPS)
 
 
+@pytest.fixture(scope="module")
+def full_scores(world):
+    graph, pairs, _ = world
+    return linkcast.method("blend").fit(graph).score_pairs(*pairs)
+
+
 def everything(model):
     return model.score_rows(np.arange(len(model.graph_.nodes)))
 
 
-def test_scores_are_calibrated_probabilities(world):
-    graph, pairs, truth = world
-    scores = linkcast.method("blend").fit(graph).score_pairs(*pairs)
+def test_scores_are_calibrated_probabilities(world, full_scores):
+    scores, truth = full_scores, world[2]
     assert scores.sum() == pytest.approx(truth.sum(), rel=0.2)
     order = np.argsort(scores)
     fifth = (np.cumsum(scores[order]) / scores.sum() * 4.999).astype(int)  # of the foreseen links
@@ -46,9 +51,8 @@ def test_scores_are_calibrated_probabilities(world):
     assert 2 / 3 < ratios.min() < ratios.max() < 3 / 2
 
 
-def test_a_shortlist_changes_only_far_pairs_and_costs_little(world, monkeypatch):
-    graph, pairs, truth = world
-    full = linkcast.method("blend").fit(graph).score_pairs(*pairs)
+def test_a_shortlist_changes_only_far_pairs_and_costs_little(world, full_scores, monkeypatch):
+    (graph, pairs, truth), full = world, full_scores
     monkeypatch.setattr(shortlist, "FULL_PAIRS", 1)
     monkeypatch.setattr(shortlist, "MIN_LENGTH", 60)
     model = linkcast.method("blend").fit(graph)

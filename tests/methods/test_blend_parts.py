@@ -11,11 +11,12 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 
 import linkcast
+from linkcast.graph.ages import rank_age
 from linkcast.graph.cutoffs import TimeCut
 from linkcast.linalg.top_k import top_product
-from linkcast.methods.blend import diffusion, perceptron
-from linkcast.methods.blend.cosines import Space
-from linkcast.methods.blend.sampling import ages, draw_examples
+from linkcast.methods.blend import diffusion, optimiser, perceptron
+from linkcast.methods.blend.cosines import ProfileCosines
+from linkcast.methods.blend.sampling import draw_examples
 from linkcast.tasks.holdout import Fold
 from linkcast.tasks.new import NewLinks
 
@@ -44,7 +45,7 @@ def test_top_product_keeps_each_rows_largest(seed, count, diagonal):
 def test_cosines_of_every_profile_with_every_other(seed, number):
     rng = np.random.default_rng(seed)
     profiles = counts(rng, number, 6, 9)
-    space = Space({str(i): sparse.csr_array(each) for i, each in enumerate(profiles)})
+    space = ProfileCosines({str(i): sparse.csr_array(each) for i, each in enumerate(profiles)})
     sources, targets = rng.integers(6, size=(2, 15))
     expected = [
         cosine_similarity(profiles[:, y], profiles[:, x])
@@ -57,7 +58,7 @@ def test_smoothing_with_all_dimensions_keeps_the_cosines_of_the_centred_texts():
     rng = np.random.default_rng(0)
     text, ring = rng.random((20, 5)), np.roll(np.eye(20), 1, axis=1)
     walk = sparse.csr_array(ring)
-    words = diffusion.own_words(sparse.csr_array(text), walk + walk.T, 5)
+    words = diffusion.text_embedding(sparse.csr_array(text), walk + walk.T, 5)
     views = {"own words": words, "later": diffusion.diffused(words, walk)[2]}
     own = normalize(text - text.mean(axis=0))
     later = normalize(np.linalg.matrix_power(0.2 * np.eye(20) + 0.8 * ring, 2) @ own)
@@ -68,7 +69,7 @@ def test_smoothing_with_all_dimensions_keeps_the_cosines_of_the_centred_texts():
 
 
 def test_age_is_the_share_that_came_later():
-    assert ages(np.array([1990, 2020, 2020, 2005])).tolist() == [0.75, 0, 0, 0.5]
+    assert rank_age(np.array([1990, 2020, 2020, 2005])).tolist() == [0.75, 0, 0, 0.5]
 
 
 def test_windows_step_back_by_shares_of_the_links():
@@ -107,13 +108,13 @@ def test_the_perceptron_recovers_known_probabilities_from_a_biased_sample():
     is_link = rng.random(len(truth)) < special.expit(truth + window)
     chance = np.where(features[:, 0] > 1, 0.3, 0.05)
     kept = is_link | (rng.random(len(truth)) < chance)
-    lessons = perceptron.Lessons(
+    examples = optimiser.TrainingSet(
         features[kept], is_link[kept], -np.log(chance[kept]), window[kept],
-        np.arange(kept.sum()) % perceptron.MEMBERS, repeats=1,
+        np.arange(kept.sum()) % optimiser.MEMBERS, repeats=1,
     )  # fmt: skip
-    found = perceptron.train(lessons, np.zeros(3), perceptron.Regime(16, 600, 0.04), rng).log_odds(
-        features
-    )
+    found = perceptron.train(
+        examples, np.zeros(3), optimiser.Hyperparameters(16, 600, 0.04), rng
+    ).log_odds(features)
     assert np.abs(found - truth).mean() < 0.15
     assert roc_auc_score(is_link, found) > roc_auc_score(is_link, truth) - 0.005
 

@@ -1,3 +1,4 @@
+from functools import cache
 from itertools import permutations, product
 
 import networkx as nx
@@ -12,9 +13,9 @@ from linkcast.methods.graph_kernel.svm import one_class_svm
 from strategies import networks
 
 
-def listed_walks(network, link, hops, decay):
+def listed_walks(graph, link, hops, decay):
     """Every walk of the link's AIG, as (left arm, right arm, weight)."""
-    around = linkcast.aig(linkcast.from_networkx(network), *link, hops)
+    around = linkcast.aig(graph, *link, hops)
     around.remove_edge(*link)
 
     def arms(path, weight):
@@ -28,11 +29,16 @@ def listed_walks(network, link, hops, decay):
     return [(left, right, a * b) for (left, a), (right, b) in both]
 
 
-def listed_kernel(network, rows, columns, interests, hops, normalisation, decay):
+def listed_kernel(graph, rows, columns, interests, hops, normalisation, decay):
     if interests is not None:
         unit = interests / np.linalg.norm(interests, axis=1, keepdims=True)
         cosine = unit @ unit.T
 
+    @cache
+    def walks_of(link):
+        return listed_walks(graph, link, hops, decay)
+
+    @cache
     def arm_kernel(one, other):
         if len(one) != len(other):
             return 0
@@ -48,13 +54,13 @@ def listed_kernel(network, rows, columns, interests, hops, normalisation, decay)
         )
 
     def kernel(link, other):
-        one, two = (listed_walks(network, each, hops, decay) for each in (link, other))
+        one, two = walks_of(link), walks_of(other)
         if normalisation == "cosine":
             return total(one, two) / np.sqrt(total(one, one) * total(two, two))
         return total(one, two) / (sum(walk[2] for walk in one + two) / 2)
 
     def either_way(link, other):
-        if network.is_directed():
+        if graph.directed:
             return kernel(link, other)
         return (kernel(link, other) + kernel(link, other[::-1])) / 2
 
@@ -79,10 +85,9 @@ def test_closed_form_equals_listing_the_walks(network, topical, hops, normalisat
     rows, columns = [data.draw(link), data.draw(pair)], [data.draw(link), data.draw(pair)]
     interests = random_interests(network) if topical else None
     frame = pd.DataFrame(interests).iloc[::-1] if topical else None
-    fast = linkcast.link_kernel(
-        linkcast.from_networkx(network), rows, columns, frame, hops, normalisation, decay
-    )
-    slow = listed_kernel(network, rows, columns, interests, hops, normalisation, decay)
+    graph = linkcast.from_networkx(network)
+    fast = linkcast.link_kernel(graph, rows, columns, frame, hops, normalisation, decay)
+    slow = listed_kernel(graph, rows, columns, interests, hops, normalisation, decay)
     np.testing.assert_allclose(fast, slow, rtol=1e-9, atol=1e-12)
 
 

@@ -89,7 +89,7 @@ def test_path_features_are_means_over_the_listed_paths():
     graph = linkcast.from_networkx(network)
     values = np.random.default_rng(0).normal(size=graph.adjacency.nnz)
     value = dict(zip(zip(*graph.adjacency.nonzero(), strict=True), values, strict=True))
-    first, last = PairFeatures(graph, pd.DataFrame({"x": values}), False).rows(
+    (_, first), (_, last) = PairFeatures(graph, pd.DataFrame({"x": values}), False).rows(
         np.array([0]), "path"
     )
     middles = nx.common_neighbors(network, 0, 33)

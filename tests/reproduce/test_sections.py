@@ -9,7 +9,9 @@ from linkcast.reproduce.srw import synthetic as srw_synthetic
 from linkcast.reproduce.srw.section import Network, srw_section
 
 
-def test_latent_bounds_hold_and_tighten():
+def test_latent_bounds_hold_and_tighten(monkeypatch):
+    monkeypatch.setattr(latent, "NODES", 400)  # for the weighting, whose verdicts are not read
+    monkeypatch.setattr(latent, "MIXED_NODES", latent.MIXED_NODES // 5)
     bounds = pd.concat(latent.bounds(nodes, 2, graphs=2, seed=0) for nodes in (500, 3000))
     assert bounds.eval("d_opt <= d_max <= limit and exact_width < published_width").all()
     section = latent_section(bounds, latent.weighting(2, 0), latent.mixed_radii(2, 0), "")

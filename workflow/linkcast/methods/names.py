@@ -22,8 +22,8 @@ METHODS = {
     "supervised_kernel": "graph_kernel.supervised_kernel:SupervisedKernel",
     "hrg": "hrg.model:HierarchicalRandomGraph",
     "supervised_walk": "supervised_walk.model:SupervisedWalk",
-    "logistic_regression": "supervised_walk.classifiers:LogisticRegression",
-    "decision_tree": "supervised_walk.classifiers:DecisionTree",
+    "logistic_regression": "supervised_walk.estimators:LogisticRegression",
+    "decision_tree": "supervised_walk.estimators:DecisionTree",
     "blend": "blend.model:Blend",
 }
 

@@ -10,11 +10,11 @@ from linkcast.linalg.matrices import row_norms, unit_rows
 from linkcast.linalg.products import Arrays
 from linkcast.linalg.top_k import typed_arrays
 
-LANES = 16  # the most profiles in one space: an entry meets them all in a vector instruction
+LANES = 16  # the most profiles: one vector instruction multiplies an entry with them all
 
 
-class Space:
-    """Matrices with a row for each node, over the same columns: nodes, words or papers."""
+class ProfileCosines:
+    """Compares named profiles that have the same columns: nodes, words or papers."""
 
     def __init__(self, profiles: Mapping[str, sparse.csr_array]) -> None:
         assert 0 < len(profiles) <= LANES
@@ -29,7 +29,7 @@ class Space:
         self.longest = int(np.diff(stacked.indptr[:: len(profiles)]).max(initial=0))
 
     def cosines(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """For each pair, the target's profiles by the source's."""
+        """A table for each pair: the target's profiles in rows, and the source's in columns."""
         order = np.argsort(sources, kind="stable")
         return _cosines(
             order, sources, targets, len(self.names), self.width, self.longest, self.unit
@@ -69,7 +69,7 @@ def _cosines(
         for profile in range(count):
             row, found = targets[pair] * count + profile, np.uint64(0)
             for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-                shared[found] = entry  # overwritten next unless the source has it too: no branch
+                shared[found] = entry  # kept only if the source has it too, without a branch
                 found += np.uint64(slots[np.uint32(columns[entry])] > 0)
             if found:
                 total[:] = 0

@@ -1,48 +1,68 @@
-"""The features of `blend`: both ends' counts, and the cosines between their profiles."""
+"""The features of a pair in `blend`: both ends' counts, and the cosines between their profiles."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import TINY
 from linkcast.linalg.top_k import top_product
-from linkcast.methods.blend.cosines import Space
+from linkcast.methods.blend import tuning
+from linkcast.methods.blend.cosines import ProfileCosines
 from linkcast.methods.blend.diffusion import cosines, stretched
-from linkcast.methods.blend.node_features import Group, Portraits
+from linkcast.methods.blend.link_features import activity_name, outgoing
+from linkcast.methods.blend.node_features import Group, node_features
 
 
-class PairDescription:
-    """All that it holds is linear in the nodes, and a pair costs the same however far apart."""
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    kind: Literal["count", "cosine", "diffusion"]
+    needs: set[str]  # the groups that it depends on
+    prior: float = 0  # its log-odds for one standard deviation, before any link is seen
+
+
+class PairFeatures:
+    """Describes any pair of a graph, at a cost that does not depend on how far apart they are.
+
+    The `columns` are the first end's counts, the second end's, the cosines, and the diffusions.
+    In an undirected pair, the more active end comes first, so that order changes nothing.
+    """
 
     def __init__(self, graph: Graph, groups: tuple[Group, ...], papers: bool) -> None:
-        portraits = Portraits(graph, groups, papers)
-        profiles = (portraits.over_nodes, portraits.over_words, portraits.over_papers)
-        self.spaces = [Space(named) for named in profiles if named]
-        # A cosine times its two lengths is the plain inner product, so no scale is lost.
-        counts = portraits.counts | {
-            f"length of {name}": length
-            for space in self.spaces
-            for name, length in zip(space.names, space.lengths, strict=True)
-            if name != "self"
+        parts, self._step = node_features(graph, groups, papers)
+        counts = _merged(part.counts for part in parts)
+        over_nodes = _merged(part.over_nodes for part in parts)
+        over_words = _merged(part.over_words for part in parts)
+        over_papers = _merged(part.over_papers for part in parts)
+        self.embeddings = _merged(part.embeddings for part in parts)
+        needs = {name: part.needs for part in parts for name in part.counts}
+        profile_needs = {
+            name: part.needs
+            for part in parts
+            for name in part.over_nodes | part.over_words | part.over_papers
         }
+        self._cosines = [ProfileCosines(p) for p in (over_nodes, over_words, over_papers) if p]
+        self._walk = over_nodes["itself"] + over_nodes["walk"]
+        activity = counts.get(activity_name(graph), graph.degree)
+        self._precedence = None if graph.directed else np.argsort(activity, kind="stable").argsort()
+
+        # A cosine times its two norms is the plain inner product, so no scale is lost.
+        for each in self._cosines:
+            for name, norm in zip(each.names, each.lengths, strict=True):
+                if name != "itself":
+                    counts[f"norm of {name}"], needs[f"norm of {name}"] = norm, profile_needs[name]
         self.counts = np.stack(list(counts.values()), axis=1, dtype=np.float32)
         # Counts grow with the graph, which says nothing about the rate of new links.
         self.counts /= np.maximum(self.counts.mean(axis=0, dtype=float), TINY)
-        self.names = [f"{end}: {name}" for end in ("source", "target") for name in counts] + [
-            f"{own} * {other}"
-            for space in self.spaces
-            for other in space.names
-            for own in space.names
-        ]
-        self.vectors = portraits.vectors
-        self.names += list(self.vectors)
-        self._walk = portraits.over_nodes["self"] + portraits.over_nodes["walk"]
-        self._moves = portraits.moves
-        activity = counts.get("new links out 0.12", graph.degree)
-        self._precedence = None if graph.directed else np.argsort(activity, kind="stable").argsort()
+        self.columns = self._name_columns(graph, needs, profile_needs)
 
-    def features(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """A row for each pair. An undirected one is always seen from its more active end."""
+    def matrix(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """A row for each pair."""
         sources, targets = sources.astype(np.int64), targets.astype(np.int64)
         swap = np.zeros(len(sources), bool)
         if self._precedence is not None:
@@ -50,13 +70,52 @@ class PairDescription:
         columns = [
             self.counts[np.where(swap, *ends)] for ends in ((targets, sources), (sources, targets))
         ]
-        for space in self.spaces:  # which are quickest on runs of one source
-            table = space.cosines(sources, targets)
+        for each in self._cosines:  # before swapping, as they are quickest on runs of one source
+            table = each.cosines(sources, targets)
             table[swap] = table[swap].transpose(0, 2, 1)
-            columns.append(table.reshape(len(sources), len(space.names) ** 2))
-        columns += [stretched(cosines(view, sources, targets)) for view in self.vectors.values()]
+            columns.append(table.reshape(len(sources), len(each.names) ** 2))
+        columns += [stretched(cosines(v, sources, targets)) for v in self.embeddings.values()]
         return np.column_stack(columns)
+
+    def frame(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
+        """`matrix`, with the names of the features."""
+        names = [feature.name for feature in self.columns]
+        return pd.DataFrame(self.matrix(sources, targets), columns=names)
 
     def nearby(self, sources: np.ndarray, count: int) -> sparse.csr_array:
         """For each source, the `count` nodes where a short walk over all its ties mostly ends."""
-        return top_product(self._walk[sources], self._moves, count)
+        return top_product(self._walk[sources], self._step, count)
+
+    def _name_columns(
+        self, graph: Graph, counts: dict[str, set[str]], profiles: dict[str, set[str]]
+    ) -> list[Feature]:
+        """`counts` and `profiles` give the groups that each of them needs."""
+        links = outgoing(graph, "links")
+        prior = {(name, name): tuning.SIMILARITY_PRIOR for name in (links, "walk", "text")}
+        prior["walk", "itself"] = prior["itself", "walk"] = tuning.PROXIMITY_PRIOR
+        ends = ("source", "target") if graph.directed else ("more active end", "less active end")
+        columns = [
+            Feature(
+                f"{end}: relative {name}",
+                "count",
+                needs,
+                tuning.ACTIVITY_PRIOR * (name == activity_name(graph)),
+            )
+            for end in ends
+            for name, needs in counts.items()
+        ]
+        columns += [
+            Feature(
+                f"cosine: {a} vs {b}", "cosine", profiles[a] | profiles[b], prior.get((a, b), 0)
+            )
+            for each in self._cosines
+            for b in each.names
+            for a in each.names
+        ]
+        return columns + [
+            Feature(f"diffusion: {name}", "diffusion", {"kernel"}) for name in self.embeddings
+        ]
+
+
+def _merged[Value](parts: Iterable[dict[str, Value]]) -> dict[str, Value]:
+    return {name: value for part in parts for name, value in part.items()}

@@ -164,7 +164,8 @@ class TopicalKernel(WalkKernel):
 
     >>> import linkcast, pandas as pd
     >>> links = pd.DataFrame({"source": list("abc"), "target": list("bcd")})
-    >>> texts = ["coral reef", "reef tide", "tide coral", "coral reef"] + ["ice thaw"] * 2
+    >>> texts = [f"coral reef tide atoll {name}" for name in ("ann", "bo", "cy", "di")]
+    >>> texts += [f"ice thaw glacier snow {name}" for name in ("ed", "flo")]
     >>> graph = linkcast.from_pandas(links, pd.DataFrame({"node": list("abcdef"), "text": texts}))
     >>> model = linkcast.method("topical_kernel", topics=2).fit(graph)
     >>> both_reefs, reefs_and_ice = model.score([("a", "d"), ("a", "e")])

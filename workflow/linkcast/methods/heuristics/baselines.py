@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from linkcast.graph.ages import recent_links
 from linkcast.graph.clock import Clock
@@ -39,6 +40,10 @@ class DegreeProduct(Pointwise):
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return self.graph_.degree[sources] * self.graph_.degree[targets]
+
+    def pair_features(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
+        degree = self.graph_.degree
+        return pd.DataFrame({"source: degree": degree[sources], "target: degree": degree[targets]})
 
 
 @dataclass(eq=False, kw_only=True)
@@ -78,6 +83,12 @@ class RecentActivity(Pointwise):
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return self.activity_[sources] * self.activity_[targets]
+
+    def pair_features(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
+        activity = self.activity_
+        return pd.DataFrame(
+            {"source: activity": activity[sources], "target: activity": activity[targets]}
+        )
 
 
 @dataclass(eq=False, kw_only=True)

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.sparse.linalg import eigsh
 
 from linkcast.compiled import vectorised
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
+from linkcast.linalg.matrices import entries
 from linkcast.linalg.path_sums import PathSum
+from linkcast.linalg.products import row_dots
 from linkcast.methods.base import Fraction, Method, Positive, State
 
 # Katz's beta times the largest eigenvalue. At 1 the sum diverges, and near 1 it converges slowly.
@@ -72,6 +75,13 @@ class Katz(Method):
         scores = self.walks_.rows(sources)
         scores[np.arange(len(sources)), sources] -= 1
         return scores
+
+    def contributions(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
+        adjacency = self.graph_.adjacency
+        one = self.beta_ * entries(adjacency, sources, targets)
+        two = self.beta_**2 * row_dots(adjacency, adjacency, sources, targets)
+        longer = self.score_pairs(sources, targets) - one - two
+        return pd.DataFrame({"one step": one, "two steps": two, "longer walks": longer})
 
 
 @dataclass(eq=False, kw_only=True)

@@ -1,27 +1,31 @@
-"""Backstrom and Leskovec's baselines: classifiers of pairs, trained on the latest links."""
+"""What the classifiers of pairs share: their training examples, features and explanations."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
+import pandas as pd
 
-from linkcast.compiled import compiled
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
 from linkcast.linalg.blocks import blocks
-from linkcast.methods.base import Count, Method, Positive, Seed, Some, State
+from linkcast.methods.base import Method, Seed, Some, State
+from linkcast.methods.explanation import shapley_values, typical_features
 from linkcast.methods.feature_groups import feature_groups
 from linkcast.methods.supervised_walk.arc_features import arc_features
 from linkcast.methods.supervised_walk.pair_features import Group, PairFeatures
 from linkcast.progress import progress
 
+MIN_SOURCES = 100  # to train on, however large the graph
 TRAINING_PAIRS = 4_000_000  # whose features are computed
-OTHERS = 50_000  # of them, the pairs without a link that are kept
+NEGATIVES = 50_000  # of them, the pairs without a link that are kept
 BLOCK_FEATURES = 16  # blocks are this much shorter than usual, as each cell has dozens of features
 
 
 @dataclass(eq=False, kw_only=True)
 class Classifier(Method):
+    """Describes pairs for a classifier, which a subclass gives as `train` and `predict`."""
+
     features: Some[Group] = feature_groups("node", "network", "path")  # type: ignore[assignment]
     seed: Seed = 0
 
@@ -43,12 +47,12 @@ class Classifier(Method):
         labels, rng = self.task.training_labels(graph, self.seed), np.random.default_rng(self.seed)
         size = len(labels.train.nodes)
         sources = np.flatnonzero(np.diff(labels.future.indptr))
-        sources = np.sort(rng.permutation(sources)[: max(100, TRAINING_PAIRS // size)])
+        sources = np.sort(rng.permutation(sources)[: max(MIN_SOURCES, TRAINING_PAIRS // size)])
         self._describe_pairs(labels.train)
         examples, answers = [], [np.zeros(0, bool)]
         for block in progress(list(blocks(sources, BLOCK_FEATURES * size)), "gathering examples"):
             is_link = labels.future[block].toarray() > 0
-            is_drawn = rng.random(is_link.shape) < OTHERS / (len(sources) * size)
+            is_drawn = rng.random(is_link.shape) < NEGATIVES / (len(sources) * size)
             chosen = np.flatnonzero(is_link | (is_drawn & labels.is_candidate(block)))
             examples.append(self._examples(block, np.unravel_index(chosen, is_link.shape)))
             answers.append(is_link.ravel()[chosen])
@@ -71,72 +75,41 @@ class Classifier(Method):
             [self.predict(self.model_, self._examples(part)) for part in parts]
         ).reshape(-1, size)
 
+    def pair_features(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame(self._pair_examples(sources, targets), columns=[*self._group_by_name()])
+
+    def contributions(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
+        examples, groups = self._pair_examples(sources, targets), self._group_by_name().values()
+        typical = typical_features(self.graph_, self._pair_examples)
+
+        def score(known: frozenset[str]) -> np.ndarray:
+            is_known = [group in known for group in groups]
+            return self.predict(self.model_, np.where(is_known, examples, typical))
+
+        return shapley_values(score, get_args(Group))
+
+    def _group_by_name(self) -> dict[str, Group]:
+        first = np.zeros(1, int)
+        return {name: g for g in self._groups for name, _ in self.pairs_.rows(first, g)}
+
+    def _pair_examples(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        examples = np.empty((len(sources), len(self._group_by_name())), np.float32)
+        for block in blocks(np.unique(sources), BLOCK_FEATURES * len(self.graph_.nodes)):
+            own = (block[0] <= sources) & (sources <= block[-1])
+            examples[own] = self._examples(
+                block, (np.searchsorted(block, sources[own]), targets[own])
+            )
+        return examples
+
+    @property
+    def _groups(self) -> list[Group]:
+        return list(dict.fromkeys(self.features))
+
     def _describe_pairs(self, graph: Graph) -> None:
         self.pairs_ = PairFeatures(graph, arc_features(graph), symmetric=not graph.directed)
 
     def _examples(self, sources: np.ndarray, cells: Any = ...) -> np.ndarray:
         """A row for each of the block's `cells`. Single precision halves the memory moved."""
-        rows = (row for group in self.features for row in self.pairs_.rows(sources, group))
+        rows = (row for group in self._groups for _, row in self.pairs_.rows(sources, group))
         columns = np.stack([row[cells].astype(np.float32) for row in rows])
         return columns.reshape(len(columns), -1).T
-
-
-@dataclass(eq=False, kw_only=True)
-class LogisticRegression(Classifier):
-    """The log-odds of a link against a sampled non-link, with a ridge `penalty`."""
-
-    penalty: Positive = 1
-
-    def train(self, examples: np.ndarray, is_link: np.ndarray) -> State:
-        from sklearn import linear_model
-
-        mean, spread = examples.mean(axis=0, dtype=float), examples.std(axis=0, dtype=float)
-        scale = np.divide(1, spread, out=np.zeros(len(spread)), where=spread > 1e-6)
-        # Smaller features are a larger penalty, whose own parameter differs between versions.
-        scale /= np.sqrt(self.penalty)
-        model = linear_model.LogisticRegression(solver="newton-cholesky")
-        weights = model.fit((examples - mean) * scale, is_link).coef_[0] * scale
-        return {"weights": weights, "offset": float(model.intercept_[0] - weights @ mean)}
-
-    def predict(self, model: State, examples: np.ndarray) -> np.ndarray:
-        return np.einsum("ij,j->i", examples, model["weights"]) + model["offset"]
-
-
-@dataclass(eq=False, kw_only=True)
-class DecisionTree(Classifier):
-    """The share of links among the training pairs in the same leaf of a tree."""
-
-    depth: Count = 8
-
-    def train(self, examples: np.ndarray, is_link: np.ndarray) -> State:
-        from sklearn.tree import DecisionTreeClassifier
-
-        tree = DecisionTreeClassifier(
-            criterion="entropy", max_depth=self.depth, random_state=self.seed % 2**32,
-            min_samples_leaf=max(5, int(np.sqrt(len(examples)))),
-        ).fit(examples, is_link).tree_  # fmt: skip
-        return {
-            "children": np.stack([tree.children_left, tree.children_right], axis=1),
-            "feature": np.array(tree.feature),
-            "threshold": np.array(tree.threshold),
-            "share": np.array(tree.value[:, 0, 1]),
-        }
-
-    def predict(self, model: State, examples: np.ndarray) -> np.ndarray:
-        values = examples.astype(np.float32, copy=False)  # as scikit-learn split them
-        return model["share"][
-            _leaves(values, model["children"], model["feature"], model["threshold"])
-        ]
-
-
-@compiled
-def _leaves(
-    examples: np.ndarray, children: np.ndarray, feature: np.ndarray, threshold: np.ndarray
-) -> np.ndarray:
-    leaves = np.empty(len(examples), np.int64)
-    for row in range(len(examples)):
-        place = 0
-        while children[place, 0] >= 0:
-            place = children[place, int(examples[row, feature[place]] > threshold[place])]
-        leaves[row] = place
-    return leaves

@@ -19,6 +19,9 @@ from linkcast.methods.heuristics.text_similarity import TextSimilarity
 from linkcast.methods.supervised_walk.arc_features import idle_times
 
 Group = Literal["node", "network", "path"]
+type Named = tuple[str, np.ndarray | tuple[np.ndarray, np.ndarray]]  # of the pair, or of each end
+
+WALK_FLOOR = 1e-3  # of a uniform walk's score, so that pairs without a path have a logarithm
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,43 +30,52 @@ class PairFeatures:
     arcs: pd.DataFrame  # the features of links that paths are described by
     symmetric: bool  # give the lesser and the greater end's value, not the source's and target's
 
-    def rows(self, sources: np.ndarray, group: Group) -> Iterator[np.ndarray]:
-        """Each feature, from a block of sources to every node."""
+    def rows(self, sources: np.ndarray, group: Group) -> Iterator[tuple[str, np.ndarray]]:
+        """Each feature's name, and its values from a block of sources to every node."""
         shape = len(sources), len(self.graph.nodes)
-        for feature in getattr(self, f"_{group}")(sources):
-            ends = feature if isinstance(feature, tuple) else (feature,)
-            if self.symmetric and len(ends) == 2:
-                ends = np.minimum(*ends), np.maximum(*ends)
-            yield from (np.broadcast_to(values, shape) for values in ends)
+        features = {"node": self._node, "network": self._network, "path": self._path}[group]
+        for name, values in features(sources):
+            if not isinstance(values, tuple):
+                named = {name: values}
+            elif self.symmetric:
+                named = {
+                    f"lesser {name}": np.minimum(*values),
+                    f"greater {name}": np.maximum(*values),
+                }
+            else:
+                named = {f"source: {name}": values[0], f"target: {name}": values[1]}
+            yield from ((label, np.broadcast_to(each, shape)) for label, each in named.items())
 
-    def _node(self, sources: np.ndarray) -> Iterator[object]:
+    def _node(self, sources: np.ndarray) -> Iterator[Named]:
         if self.graph.has_text:
-            yield self._text.score_rows(sources)
-            yield _ends(np.log1p(np.diff(self.graph.authorship.indptr)), sources)
+            yield "text cosine", self._text.score_rows(sources)
+            yield "log documents", _ends(np.log1p(np.diff(self.graph.authorship.indptr)), sources)
         if self.graph.clock:
-            yield _ends(self._idle_times, sources)
+            yield "idle time", _ends(self._idle_times, sources)
 
-    def _network(self, sources: np.ndarray) -> Iterator[object]:
+    def _network(self, sources: np.ndarray) -> Iterator[Named]:
         graph = self.graph
         walk, adamic_adar = (model.score_rows(sources) for model in self._heuristics)
-        yield np.log(walk * len(graph.nodes) + 1e-3)
-        yield np.log1p(adamic_adar)
-        yield np.log1p(rows_times(graph.adjacency, sources, graph.adjacency))
-        yield _ends(np.log1p(graph.degree), sources)
+        yield "log random walk", np.log(walk * len(graph.nodes) + WALK_FLOOR)
+        yield "log Adamic/Adar", np.log1p(adamic_adar)
+        yield (
+            "log common neighbours",
+            np.log1p(rows_times(graph.adjacency, sources, graph.adjacency)),
+        )
+        yield "log degree", _ends(np.log1p(graph.degree), sources)
         if graph.directed:
-            yield (graph.adjacency[sources] - graph.arcs[sources]).toarray()  # a link the other way
-            yield _ends(np.log1p(graph.arcs.sum(axis=1)), sources)
-            yield _ends(np.log1p(graph.arcs.sum(axis=0)), sources)
+            yield "a link the other way", (graph.adjacency[sources] - graph.arcs[sources]).toarray()
+            yield "log outgoing degree", _ends(np.log1p(graph.arcs.sum(axis=1)), sources)
+            yield "log incoming degree", _ends(np.log1p(graph.arcs.sum(axis=0)), sources)
 
-    def _path(self, sources: np.ndarray) -> Iterator[object]:
-        """Means over the paths of two steps, of the link at the source and that at the target."""
+    def _path(self, sources: np.ndarray) -> Iterator[Named]:
+        """Each link feature's mean over the links from either end to the common neighbours."""
         adjacency = self.graph.adjacency
         paths = np.maximum(rows_times(adjacency, sources, adjacency), 1)
-        for outward, inward in self._valued_arcs:
-            yield (
-                rows_times(outward, sources, adjacency) / paths,
-                rows_times(adjacency, sources, inward) / paths,
-            )
+        for name, (outward, inward) in zip(self.arcs, self._valued_arcs, strict=True):
+            from_source = rows_times(outward, sources, adjacency) / paths
+            from_target = rows_times(adjacency, sources, inward) / paths
+            yield f"path mean of {name}", (from_source, from_target)
 
     @cached_property
     def _text(self) -> Method:

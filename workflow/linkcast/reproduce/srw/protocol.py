@@ -13,7 +13,7 @@ from linkcast.linalg.matrices import with_values
 from linkcast.methods.heuristics.neighbors import AdamicAdar, CommonNeighbors
 from linkcast.methods.supervised_walk.arc_features import arc_features
 from linkcast.methods.supervised_walk.biased_walk import AttributedGraph, BiasedWalk, Query
-from linkcast.methods.supervised_walk.classifiers import DecisionTree, LogisticRegression
+from linkcast.methods.supervised_walk.estimators import DecisionTree, LogisticRegression
 from linkcast.methods.supervised_walk.pair_features import Group, PairFeatures
 from linkcast.progress import progress
 from linkcast.reproduce.measures import auc, hits
@@ -85,7 +85,7 @@ def _cases_at(graph: Graph, time: float, authors: np.ndarray) -> Iterator[Case]:
         )  # fmt: skip
         targets = ball[query.candidates]
         features = {
-            group: np.stack([row[0, targets] for row in described.rows(source, group)], axis=1)
+            group: np.stack([row[0, targets] for _, row in described.rows(source, group)], axis=1)
             for group in GROUPS["All features"]
         }
         heuristics = {
