@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from html.entities import html5
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ MORE_STOP_WORDS = (
     "used using various"
 )
 UNSPACED_SCRIPT = re.compile("([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+)")
-ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")
+ENTITY = re.compile(r"& ?(?:amp;)*(#?\w+;)")
 # Indexes and exponents belong to their word. Without quoted attributes, "a<b and c>d" is no tag.
 MARKUP = re.compile(
     r"</?(?:(su[bp]|inf)|[A-Za-z][\w:]*(?:\s+[\w:-]+=(?:\"[^\"<]*\"|'[^'<]*'))*\s*/?)>"
@@ -83,10 +84,16 @@ def _count_pieces(texts: pd.Series) -> tuple[sparse.csr_array, pa.Array]:
 
 def _prose(text: str) -> str:
     if "&" in text:
-        text = ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
+        text = ENTITY.sub(_character, text)
     if "<" in text:
         text = MARKUP.sub(lambda tag: "" if tag[1] else " ", text)
     return ADDRESS.sub(" ", text) if "://" in text or "www." in text else text
+
+
+def _character(entity: re.Match[str]) -> str:
+    """Whole names only: `html.unescape` would find &eth in "law & ethics;"."""
+    name = entity[1]
+    return html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, entity[0])
 
 
 def _tally(lists: pa.Array) -> tuple[sparse.csr_array, pa.Array]:

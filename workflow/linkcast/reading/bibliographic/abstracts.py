@@ -4,8 +4,9 @@ import re
 
 import pandas as pd
 
+BEFORE_YEAR = r"(?=(?:19|20)\d\d\b)"
 COPYRIGHT = (
-    r"(?:(?:Copyright:? ?)?(?:©|\([Cc]\) ?(?=(?:19|20)\d\d\b))|Copyright,? (?=(?:19|20)\d\d\b))"
+    rf"(?:(?:Copyright:? ?)?(?:©|& ?COPY;|\([Cc]\) ?{BEFORE_YEAR})|Copyright,? {BEFORE_YEAR})"
 )
 # A notice names its holder: capitalised words and these, up to a full stop.
 HOLDER_WORDS = (
@@ -19,12 +20,12 @@ NOTICE = re.compile(
     r".*?(?:\.(?= )|$)|\[No abstract available\]|<<ETX>>|&lt;&lt;ETX&gt;&gt;"
 )
 HAS_NOTICE = (
-    r"©|\([Cc]\) ?(?:19|20)|Copyright|Published by |ights [Rr]eserved|access article|review under"
-    r"|No abstract|ETX"
+    r"©|COPY;|\([Cc]\) ?(?:19|20)|Copyright|Published by |ights [Rr]eserved|access article"
+    r"|review under|No abstract|ETX"
 )
 # After an abstract, all that follows the sign is the notice, in whatever words.
-LAST_NOTICE = re.compile(rf"(?<=[.?!)] ){COPYRIGHT}.{{0,300}}$")
-MIN_ABSTRACT = 200  # characters
+LAST_NOTICE = re.compile(rf"(?<=[.?!) ] )(?:{COPYRIGHT}|Published by (?:the )?[A-Z]).*")
+MIN_ABSTRACT, MAX_NOTICE = 200, 500  # characters
 
 
 def without_notices(abstracts: pd.Series) -> pd.Series:
@@ -37,6 +38,6 @@ def without_notices(abstracts: pd.Series) -> pd.Series:
 
 
 def _without_notices(abstract: str) -> str:
-    if last := LAST_NOTICE.search(abstract, max(MIN_ABSTRACT, len(abstract) - 320)):
+    if last := LAST_NOTICE.search(abstract, max(MIN_ABSTRACT, len(abstract) - MAX_NOTICE)):
         abstract = abstract[: last.start()]
     return NOTICE.sub(" ", abstract).strip()

@@ -33,10 +33,11 @@ class Mention(NamedTuple):
     institutions: tuple[str, ...] = ()
 
 
-def bylines(table: Table, source: str | None) -> pd.DataFrame:
+def bylines(table: Table, source: str | None, verbatim: bool = False) -> pd.DataFrame:
     """For each record, its `authors`, and in `byline` their number, with those left unnamed."""
     read = {WEB_OF_SCIENCE: _web_of_science, SCOPUS: _scopus, OPENALEX: _openalex, None: _clean}
-    listed = [[each for each in own if each.name] for own in read[source](table)]
+    lists = _verbatim(table) if verbatim else read[source](table)
+    listed = [[each for each in own if each.name] for own in lists]
     authors = [[each for each in own if each.name.lower() not in NOBODY] for own in listed]
     size = pd.Series(map(len, listed), table.cells.index)
     if source == OPENALEX:
@@ -56,6 +57,10 @@ def _aligned(names: list[str], scheme: str, ids: list[str], places: list[str]) -
         Mention(name, () if value in NO_ID else ((scheme, value),), _institutions(place))
         for name, value, place in zip(names, values, places, strict=True)
     ]
+
+
+def _verbatim(table: Table) -> list[list[Mention]]:
+    return [list(map(Mention, split_names(cell))) for cell in table.text("authors").tolist()]
 
 
 def _clean(table: Table) -> list[list[Mention]]:

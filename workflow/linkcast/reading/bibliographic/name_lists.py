@@ -63,8 +63,8 @@ def typed_lists(table: Table, role: str) -> pd.Series:
     )
     has_separators = any("," in cell and _is_parted(cell) for cell in lists)
     commas_part_people = kinds["list"] > kinds["name"] and not has_separators
-    commas_invert_names = not kinds["list"] and (
-        has_separators or kinds["name"] >= kinds["doubtful"]
+    commas_invert_names = kinds["name"] >= kinds["doubtful"] + kinds["list"] or (
+        has_separators and not kinds["list"]
     )
 
     def people(cell: str) -> list[str] | None:

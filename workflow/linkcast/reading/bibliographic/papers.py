@@ -48,21 +48,19 @@ def read_paper_files(
 def papers(
     tables: Sequence[Table],
     dated: bool = False,
-    names_are_nodes: bool = False,
+    verbatim: bool = False,
     aliases: Path | None = None,
     encoding: str | None = None,
 ) -> Documents:
     """With `dated`, the year column holds dates that are kept whole.
 
-    With `names_are_nodes`, each name as written is one person, and no two names are merged.
+    With `verbatim`, each text between semicolons is one author, and none are merged.
     """
-    records = read_records(tables, dated)
+    records = read_records(tables, dated, verbatim)
     distinct = records.drop_duplicates("document").reset_index(drop=True)
     documents, mentions = duplicates.mentions(records)
     names = [mention.name for mention in mentions]
-    found = (
-        people.People(names, None, {}) if names_are_nodes else people.identify(documents, mentions)
-    )
+    found = people.People(names, None, {}) if verbatim else people.identify(documents, mentions)
     if aliases:
         found = with_aliases(found, documents, names, aliases, encoding)
     authorship = pd.DataFrame({"document": documents, "node": found.nodes}).drop_duplicates()
@@ -98,7 +96,7 @@ def papers(
     citations = matched.loc[possible].sort_values(["citing", "cited"])
     named = np.bincount(authorship["document"], minlength=len(distinct))
     stated = records.groupby("document")["byline"].max()
-    byline = named if names_are_nodes else np.maximum(named, stated)
+    byline = named if verbatim else np.maximum(named, stated)
     rows = distinct[["id", "time", "title"]].assign(byline=byline)
     is_export = bool(records["source"].any())
     return Documents(
@@ -106,9 +104,11 @@ def papers(
     )
 
 
-def read_records(tables: Sequence[Table], dated: bool = False) -> pd.DataFrame:
+def read_records(
+    tables: Sequence[Table], dated: bool = False, verbatim: bool = False
+) -> pd.DataFrame:
     """All records, in an order that is not the files', each with the number of its `document`."""
-    records = pd.concat([_records(table, dated) for table in tables], ignore_index=True)
+    records = pd.concat([_records(table, dated, verbatim) for table in tables], ignore_index=True)
     return duplicates.numbered(records)
 
 
@@ -123,7 +123,7 @@ def _missing_pages(tables: Sequence[Table]) -> Facts:
     return {"Incomplete": message}
 
 
-def _records(table: Table, dated: bool) -> pd.DataFrame:
+def _records(table: Table, dated: bool, verbatim: bool) -> pd.DataFrame:
     source = databases.source_of(table)
     if source:  # a paper in early access has no year yet
         year = table.text("year").where(table.text("year") != "", table.text("early").str[-4:])
@@ -153,7 +153,7 @@ def _records(table: Table, dated: bool) -> pd.DataFrame:
             "title": title,
             "text": title + "\n" + abstract,
             "has_abstract": abstract != "",
-            **bylines(table, source),
+            **bylines(table, source, verbatim),
             **{role: table.text(role) for role in ("references", "volume", "page")},
             "source": source or "",
             "file": table.name,

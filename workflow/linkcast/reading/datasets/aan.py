@@ -40,7 +40,7 @@ def read(folder: Path) -> Documents:
     records["references"] = records["id"].map(citations.groupby("citing")["cited"].agg(";".join))
     records["title"] = records["title"].fillna("").map(html.unescape)
     records["author"] = records["author"].fillna("").map(mend_names)
-    titled = papers([from_frame(records, PAPERS, str(metadata))], names_are_nodes=True)
+    titled = papers([from_frame(records, PAPERS, str(metadata))], verbatim=True)
     texts = pd.concat(
         [
             pd.Series([f"{paper.title}\n{_body(folder, paper.id)}" for paper in part.itertuples()])

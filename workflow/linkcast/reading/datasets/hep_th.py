@@ -29,7 +29,7 @@ def read(folder: Path) -> Documents:
     citations = pd.DataFrame(cited, columns=["citing", "cited"])
     citations = citations.apply(lambda ids: ids.str.zfill(7))  # the ids of 2000-2003 begin with 0
     records["references"] = records["id"].map(citations.groupby("citing")["cited"].agg(";".join))
-    return papers([from_frame(records, PAPERS, str(archive))], dated=True, names_are_nodes=True)
+    return papers([from_frame(records, PAPERS, str(archive))], dated=True, verbatim=True)
 
 
 def _record(paper: str, content: str) -> dict[str, object]:
