@@ -61,7 +61,7 @@ def measure(paths):
 if __name__ == "__main__":
     exports = defaultdict(list)
     for file in sorted(Path(sys.argv[1]).iterdir()):
-        exports[re.sub(r"[-_ ]\(?\d{1,2}\)?$", "", file.stem)].append(file)
+        exports[re.sub(r"[-_ ]\(?\d{1,2}\)?$", "", file.stem) + file.suffix].append(file)
     header(
         "Export", "Nodes", "People with an id", "Wrong merges, by spelling", "Wrong merges",
         "Missed merges, by spelling", "Missed merges", "Of those, in the draft",
@@ -69,6 +69,9 @@ if __name__ == "__main__":
     )  # fmt: skip
     for name, files in exports.items():
         try:
-            row(name, *(f"{count:,}" for count in measure(files)))
+            counts = measure(files)
         except InputError as error:
             print(f"Skipped: {error}", file=sys.stderr)
+            continue
+        if counts[1]:  # without ids, there is no truth to measure against
+            row(name, *(f"{count:,}" for count in counts))

@@ -136,14 +136,38 @@ def test_one_cell_does_not_choose_the_network(size, citing, authors, network, wr
         ("@article{voss20,\n author = {Voss, Ana},\n}\n", "BibTeX"),
         ("PMID- 1\nTI  - Moss\n", "PubMed"),
         ('<?xml version="1.0"?>\n<PubmedArticleSet>\n</PubmedArticleSet>', "PubMed"),
-        ("Key,Item Type,Publication Year,Author,Title,Abstract Note,Date\nk,book,2000,a,t,x,2000\n", "Zotero"),
-        ("About the data\nPublication ID,DOI,Title,Source title,PubYear,Authors\np,,t,s,2000,a\n", "Dimensions"),
-        ("Lens ID,Title,Publication Year,Author/s\n1,t,2000,a\n", "Lens"),
     ],
 )  # fmt: skip
 def test_other_formats_are_refused_by_name(content, form, write):
     with pytest.raises(linkcast.InputError, match=f"of {form}"):
         linkcast.read_papers(write(content))
+
+
+@pytest.mark.parametrize(
+    ("source", "header"),
+    [
+        ("Zotero", "Key,Publication Year,Author,Title,Abstract Note,DOI,Item Type"),
+        ("Dimensions", "About the data\nPublication ID,PubYear,Authors,Title,Abstract,DOI,Source title"),
+        ("Lens", "Lens ID,Publication Year,Author/s,Title,Abstract,DOI,Source Title"),
+        ("IEEE Xplore", "PDF Link,Publication Year,Authors,Document Title,Abstract,DOI,Publication Title"),
+    ],
+)  # fmt: skip
+def test_exports_without_author_ids(source, header, write):
+    rows = 'a,2000,"Ruiz Orr, Ana Di",Moss,Walls,,j\nb,2001,"Roe, Cy; Lind, Bo",Ice,,,j\nc,,Kim,Sun,,,j'
+    graph = linkcast.read_papers(write(f"{header}\n{rows}"))
+    assert graph.facts["Papers read as"].startswith(source)
+    assert list(graph.nodes) == ["Lind, Bo", "Roe, Cy", "Ruiz Orr, Ana Di"]
+    assert list(graph.word_counts.words) == ["ice", "moss", "walls"]
+    assert graph.notes["Records without a year, dropped"] == 1
+
+
+def test_the_authors_of_a_consortium_are_not_new_to_each_other(write):
+    team = ";".join(f"m{n}" for n in range(101))
+    path = write(f"id,year,authors,title\n1,2000,{team},x\n2,2000,m0;hub,y\n3,2000,m1;hub,z\n4,2000,out;hub,w\n")  # fmt: skip
+    graph = linkcast.read_papers(path)
+    lists = linkcast.method("adamic_adar").fit(graph).recommend()
+    assert len(graph.edges) == 3
+    assert lists.loc[lists["source"] == "m0", "target"].tolist() == ["out"]
 
 
 LONG = "Moss grows on walls. " * 12
@@ -172,7 +196,7 @@ def test_an_abstract_loses_only_the_notice(written, kept):
 def test_markup_and_addresses_make_no_words():
     text = (
         "&lt;i&gt;Moss&lt;/i&gt; &amp;amp; CO<sub>2</sub> at https://reef.example/tide?x=ice or "
-        'www.reef.example, <a href="x">Pe&ntilde;a</a>: low<high and wet>dry'
+        'www.reef.example, <a href="x">Pe&ntilde;a</a>: low<high and wet>dry & amp; law & ethics;'
     )
     words = count_words(pd.Series([text])).words
-    assert list(words) == ["co2", "dry", "high", "low", "moss", "peña", "wet"]
+    assert list(words) == ["co2", "dry", "ethics", "high", "law", "low", "moss", "peña", "wet"]

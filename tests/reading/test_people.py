@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import linkcast
+from linkcast.graph.of_papers import aliases_draft
 from linkcast.reading.bibliographic.bylines import ORCID, OWN_ID, RESEARCHER_ID, Mention
 from linkcast.reading.bibliographic.names import compatible, parse, similar, spelling
 from linkcast.reading.bibliographic.papers import read_paper_files
@@ -192,6 +193,41 @@ def test_the_first_line_of_a_draft_wins(read):
     merged = read(content, read(content).lookalikes.to_csv(index=False))
     assert (nodes(merged), pairs(merged)) == (["Orr, Di", "Voss, Ana", "Voss, Arno"], [])
     assert merged.notes["Lines of the draft for an alias that has a name already, skipped"] == 1
+
+
+def test_nobody_is_suggested_to_a_lookalike_or_to_its_partner(write):
+    content = table(
+        "Voss, Ana;Orr, Di", "Orr, Di;Roe, Cy", "Roe, Cy;Voss, A.", "Orr, Di;Kim, Al", "Kim, Al;Lund, Bo"
+    )  # fmt: skip
+    graph = linkcast.read_papers(write(content))
+    assert aliases_draft(graph).values.tolist() == [["Voss, A.", "Voss, Ana", "compatible names"]]
+    lists = linkcast.method("degree_product").fit(graph).recommend()
+    for voss in ("Voss, A.", "Voss, Ana"):
+        assert set(lists.loc[lists["source"] == voss, "target"]) == {"Kim, Al", "Lund, Bo"}
+
+
+@pytest.mark.parametrize("network", ["coauthor", "citation"])
+def test_the_partner_of_a_spelling_that_is_left_out_is_not_new(network, write):
+    bylines = ["Voss, Ana;Orr, Di", "Voss, Ana;Orr, Di", "Roe, Cy;Kim, Al", "Roe, Cy;Kim, Al"]
+    papers = pd.read_csv(write(table(*bylines, "Voss, A.;Roe, Cy")))
+    content = papers.assign(references=["", "p0", "", "", "p2"]).to_csv(index=False)
+    graph = linkcast.read_papers(write(content), network, min_papers=2)
+    voss, roe = graph.nodes.get_indexer(["Voss, Ana", "Roe, Cy"])
+    assert "Voss, A." not in graph.nodes
+    assert (graph.arcs[voss, roe], graph.known[voss, roe]) == (0, 1)
+    assert graph.known[roe, voss] == (network == "coauthor")
+    assert graph.snapshot(until=2003).known[voss, roe] == 0
+
+
+@pytest.mark.parametrize(
+    ("other", "left"), [("Voss, A.", ["-Voss, Ana"]), ("Orr, Di", ["-Voss, Ana", "Orr, Di"])]
+)
+def test_a_draft_reads_back_with_guarded_names_or_no_lines(other, left, write):
+    path = write(table("-Voss, Ana", other))
+    draft = aliases_draft(linkcast.read_papers(path)).to_csv(index=False).replace('"-', "\"'-")
+    merged = linkcast.read_papers(path, aliases=write(draft, "aliases-draft.csv"))
+    assert list(merged.nodes) == left
+    assert aliases_draft(merged).empty
 
 
 def test_aliases_cannot_merge_two_authors_of_a_paper(read):

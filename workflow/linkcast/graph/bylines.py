@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from linkcast.graph.parts import simplify
+from linkcast.graph.parts import incidence, simplify
 from linkcast.linalg.blocks import blocks
 from linkcast.reading.records import Notes
 
@@ -44,6 +44,21 @@ def consortium_pairs(graph: Graph) -> sparse.csr_array:
         return _sharing_a_column(members, members)
     cited, citing = written @ graph.citations[is_large].T, written @ graph.citations[:, is_large]
     return _sharing_a_column(members, cited) + _sharing_a_column(citing, members)
+
+
+def lookalike_pairs(graph: Graph) -> sparse.csr_array:
+    """The pairs that may have met under a spelling that has too few papers to be a node.
+
+    A paper's `lookalikes` are the nodes that may be such an author of it, one to a line.
+    """
+    listed = graph.papers.get("lookalikes", pd.Series(dtype="str"))
+    names = listed[listed != ""].str.split("\n").explode()
+    node = graph.nodes.get_indexer(names)
+    perhaps = incidence(node[node >= 0], names.index[node >= 0], graph.authorship.shape)
+    written = graph.authorship + perhaps
+    if graph.directed:
+        return perhaps @ graph.citations @ written.T + written @ (graph.citations @ perhaps.T)
+    return perhaps @ written.T + written @ perhaps.T
 
 
 def _sharing_a_column(left: sparse.csr_array, right: sparse.csr_array) -> sparse.csr_array:

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from linkcast.errors import InputError, NotApplicable, unknown
-from linkcast.graph.bylines import consortium_pairs
+from linkcast.graph.bylines import consortium_pairs, lookalike_pairs
 from linkcast.graph.clock import ALWAYS, Clock, Time
 from linkcast.linalg.matrices import entries
 from linkcast.plurals import counted
@@ -55,7 +55,7 @@ class Graph:
     static_text: bool = False  # whether undated texts may be taken to be older than every link
 
     citations: sparse.csr_array  # documents by documents, from the citing to the cited
-    papers: pd.DataFrame  # if the documents are papers: `title`, and `byline`, how many authors
+    papers: pd.DataFrame  # of papers: `title`, `byline` (how many authors) and `lookalikes`
     min_papers: int = 1
 
     notes: dict[str, int] = field(default_factory=dict)  # what was read, dropped or merged
@@ -188,11 +188,11 @@ class Graph:
         if len(self.negative_edges):
             known = known + self.matrix(*self.negative_edges[["source", "target"]].to_numpy().T)
         if self.is_of_papers:
-            known = known + consortium_pairs(self)
+            known = known + consortium_pairs(self) + lookalike_pairs(self)
         if len(self.lookalikes):
             twins = self.matrix(*self.lookalikes[["source", "target"]].to_numpy().T)
             twins = twins + twins.T + sparse.eye_array(len(self.nodes))
-            known = twins + twins @ known + known @ twins
+            known = twins + twins @ known @ twins
         if known is self.arcs:
             return known
         return (sparse.triu(known, 1) + sparse.tril(known, -1)).tocsr().sign().sorted_indices()

@@ -14,6 +14,8 @@ from linkcast.graph.parts import incidence, positions
 from linkcast.reading.records import Documents
 from linkcast.text.corpus import Corpus
 
+DRAFT_COLUMNS = ["alias", "name", "evidence"]
+
 
 def paper_graph(papers: Documents, network: Network | None, min_papers: int | None) -> Graph:
     """The network of the authors who have `min_papers`. What is None follows from the papers."""
@@ -52,7 +54,7 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int | No
         citations=incidence(
             papers.citations["citing"], papers.citations["cited"], (len(time), len(time))
         ),
-        papers=papers.rows[["title", "byline"]],
+        papers=papers.rows[["title", "byline"]].assign(lookalikes=_left_out(papers, authors)),
         min_papers=min_papers,
     )
     edges, link_notes = paper_edges(graph)
@@ -71,8 +73,30 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int | No
     )
 
 
+def aliases_draft(graph: Graph) -> pd.DataFrame:
+    """The pairs of nodes that may be one person, the likeliest first, as a table of aliases.
+
+    Its columns are `alias`, `name` and `evidence`. Saved as CSV and passed as `aliases`, it merges
+    every pair that is left in it, unless an earlier line has given the alias a name already or
+    two authors of one paper would become one.
+    """
+    pairs = graph.named(graph.lookalikes).rename(columns={"source": "alias", "target": "name"})
+    return pairs.reindex(columns=DRAFT_COLUMNS, fill_value="").astype("str")
+
+
 def _lookalikes(papers: Documents, authors: pd.Index) -> pd.DataFrame:
-    pairs = pd.DataFrame(papers.lookalikes, columns=["alias", "name", "evidence"], dtype="str")
+    pairs = pd.DataFrame(papers.lookalikes, columns=DRAFT_COLUMNS, dtype="str")
     source, target = (authors.get_indexer(pairs[end]) for end in ("alias", "name"))
     located = pd.DataFrame({"source": source, "target": target, "evidence": pairs["evidence"]})
     return located[(source >= 0) & (target >= 0)].reset_index(drop=True)
+
+
+def _left_out(papers: Documents, authors: pd.Index) -> pd.Series:
+    """For each paper, the lookalikes of those of its authors who are no nodes, one to a line."""
+    pairs = pd.DataFrame(papers.lookalikes, columns=["alias", "name"], dtype="str")
+    both_ways = pd.DataFrame(
+        np.vstack([pairs, pairs.iloc[:, ::-1]]), columns=["node", "lookalike"], dtype="str"
+    )
+    is_open = ~both_ways["node"].isin(authors) & both_ways["lookalike"].isin(authors)
+    listed = papers.authorship.merge(both_ways[is_open]).groupby("document")["lookalike"]
+    return listed.agg("\n".join).reindex(papers.rows.index, fill_value="").astype("str")

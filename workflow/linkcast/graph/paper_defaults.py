@@ -12,6 +12,8 @@ MIN_SUPPORT = 0.2  # the papers that make the usual network, for each that makes
 def default_network(papers: Documents) -> tuple[Network, str]:
     """Co-authors for an export and citations for a table, unless few papers make such links."""
     citing = 0 if papers.citations is None else papers.citations["citing"].nunique()
+    if not papers.notes.get("References"):
+        return "coauthor", "as the papers come without references"
     if not citing:
         return "coauthor", "as no reference names another of the papers"
     shared = int((papers.authorship["document"].value_counts() > 1).sum())

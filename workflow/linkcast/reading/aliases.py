@@ -29,6 +29,10 @@ SECOND_NAME = "Lines of the draft for an alias that has a name already, skipped"
 COAUTHORS = "Lines of the draft that would merge two authors of one paper, skipped"
 
 
+class _EmptyDraft(Exception):
+    """A draft without lines, as a run had no doubts or the user has rejected them all."""
+
+
 def read_aliases(
     path: Path,
     known: Iterable[pd.Series],
@@ -41,7 +45,10 @@ def read_aliases(
     `known` holds the nodes, and `spellings` gives the node for other names that they go by. Two
     nodes that have one of their `papers` in common are never merged.
     """
-    table = with_string_ids(read_table(path, ALIASES, _parse, encoding), "alias", "name")
+    try:
+        table = with_string_ids(read_table(path, ALIASES, _parse, encoding), "alias", "name")
+    except _EmptyDraft:
+        return pd.Series(dtype="str"), {}
     lines = _lines(table)
     nodes = _nodes(lines, pd.concat(list(known)), spellings or {})
     if len(lines) and not lines["alias"].isin(nodes).any():
@@ -100,11 +107,13 @@ def _nodes(lines: pd.DataFrame, known: pd.Series, spellings: Mapping[str, str]) 
     wanted = pd.concat([lines["alias"], lines["name"]])
     distinct = known.drop_duplicates()
     nodes = pd.concat([pd.Series(spellings, dtype="str"), distinct.set_axis(distinct)])
-    found = {}
+    # In a draft, an apostrophe keeps a spreadsheet from running a name such as -Ana as a formula.
+    guarded = nodes[nodes.index.isin(wanted[wanted.str.startswith("'")].str[1:])]
+    found = {f"'{name}": node for name, node in guarded.items()}
     if wanted.equals(wanted.str.lower()):
         lowered = pd.DataFrame({"name": nodes.index.str.lower(), "node": nodes.to_numpy()})
         lowered = lowered[lowered["name"].isin(wanted)].drop_duplicates()
-        found = dict(lowered.drop_duplicates("name", keep=False).to_numpy())
+        found |= dict(lowered.drop_duplicates("name", keep=False).to_numpy())
     return found | dict(nodes[nodes.index.isin(wanted)].items())
 
 
@@ -112,4 +121,7 @@ def _parse(text: str, columns: Columns, name: str) -> Table:
     layout = delimited.find_header(text, columns)
     if columns.missing(layout.header):
         layout = replace(layout, header=list(columns.required), has_header=False)
-    return delimited.parse(text, layout, columns, name)
+    table = delimited.parse(text, layout, columns, name)
+    if table.cells.empty and "evidence" in table.cells:
+        raise _EmptyDraft
+    return table

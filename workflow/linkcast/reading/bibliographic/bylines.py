@@ -36,7 +36,7 @@ class Mention(NamedTuple):
 def bylines(table: Table, source: str | None, verbatim: bool = False) -> pd.DataFrame:
     """For each record, its `authors`, and in `byline` their number, with those left unnamed."""
     read = {WEB_OF_SCIENCE: _web_of_science, SCOPUS: _scopus, OPENALEX: _openalex, None: _clean}
-    lists = _verbatim(table) if verbatim else read[source](table)
+    lists = (_verbatim if verbatim else read.get(source, _listed))(table)
     listed = [[each for each in own if each.name] for own in lists]
     authors = [[each for each in own if each.name.lower() not in NOBODY] for own in listed]
     size = pd.Series(map(len, listed), table.cells.index)
@@ -61,6 +61,14 @@ def _aligned(names: list[str], scheme: str, ids: list[str], places: list[str]) -
 
 def _verbatim(table: Table) -> list[list[Mention]]:
     return [list(map(Mention, split_names(cell))) for cell in table.text("authors").tolist()]
+
+
+def _listed(table: Table) -> list[list[Mention]]:
+    """Names without ids, which semicolons alone part. Zotero keeps an empty surname's comma."""
+    return [
+        _aligned([name.lstrip(", ") for name in split_names(names)], OWN_ID, [], places.split(";"))
+        for names, places in _cells(table, "authors", "affiliations")
+    ]
 
 
 def _clean(table: Table) -> list[list[Mention]]:

@@ -1,4 +1,4 @@
-"""Exports of Web of Science, Scopus and OpenAlex, as tables with the roles of `PAPERS`."""
+"""Exports of bibliographic databases, as tables with the roles of `PAPERS`."""
 
 import re
 from dataclasses import replace
@@ -48,6 +48,26 @@ COLUMNS = {
         references="referenced_works references", author_count="authors_count",
         affiliations="author_institutions",
     ),
+    "Dimensions": _columns(
+        "authors title year",
+        id="Publication_ID", doi="DOI", authors="Authors", title="Title", abstract="Abstract",
+        year="PubYear",
+    ),
+    "Lens": _columns(
+        "authors title year",
+        id="Lens_ID", doi="DOI", authors="Author/s", title="Title", abstract="Abstract",
+        year="Publication_Year", references="References",
+    ),
+    "IEEE Xplore": _columns(
+        "authors title year",
+        id="PDF_Link", doi="DOI", authors="Authors", title="Document_Title", abstract="Abstract",
+        year="Publication_Year", affiliations="Author_Affiliations",
+    ),
+    "Zotero": _columns(
+        "authors title year",
+        id="Key", doi="DOI", authors="Author", title="Title", abstract="Abstract_Note",
+        year="Publication_Year",
+    ),
 }  # fmt: skip
 # Author, Title and Year may be any table's. One of these titles shows whose export it is.
 MARKS = {
@@ -55,6 +75,10 @@ MARKS = {
     SCOPUS: "EID Authors_ID Source_title Author_full_names DOI",
     OPENALEX: "work_id author_names citation_count author_ids authorships.raw_author_name "
     "authorships.author.display_name",
+    "Dimensions": "Publication_ID",
+    "Lens": "Lens_ID",
+    "IEEE Xplore": "Document_Title",
+    "Zotero": "Abstract_Note Item_Type",
 }
 
 
@@ -75,10 +99,8 @@ def parse(text: str, columns: Columns, name: str) -> Table:
             layout = delimited.find_header(text, own)
             if _is_from(source, layout.header, columns):
                 return _export_table(source, text, layout, columns, name)
-        header = delimited.find_header(text, columns).header
-        if columns.missing(header):
-            other_formats.reject_text(text[:TOP], name)
-            other_formats.reject_table(header, name)
+        if columns.missing(delimited.find_header(text, columns).header):
+            other_formats.reject(text[:TOP], name)
     return with_header(text, columns, name)
 
 
