@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from typing import Any
 
 import pandas as pd
@@ -71,7 +72,7 @@ def evaluate(
 
     measured, skipped = {}, {}
     for label, model in models.items():
-        if reason := model.misfit(graph):
+        if reason := model.misfit(deepcopy(windows["test"][0].train)):  # it may be a plug-in's
             warnings.warn(f"{label} does not suit this network: {reason}", stacklevel=2)
         try:
             measured[label] = replicates(

@@ -62,9 +62,10 @@ def in_a_window(reason: NotApplicable) -> NotApplicable:
 
 
 def score_block(model: Method, window: Window, block: Candidates) -> np.ndarray:
-    """The scores of the block's candidates, in their order."""
+    """The scores of the block's candidates, in their order. A method gets copies of its arrays."""
     if window.retrieved is None:
-        scores = model.score_rows(block.sources)[window.is_candidate(block.sources)]
+        scores = model.score_rows(block.sources.copy())[window.is_candidate(block.sources)]
     else:
-        scores = model.score_pairs(np.repeat(block.sources, np.diff(block.starts)), block.targets)
+        sources = np.repeat(block.sources, np.diff(block.starts))
+        scores = model.score_pairs(sources, block.targets.copy())
     return snap(model.without_nan(scores))

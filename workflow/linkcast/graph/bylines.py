@@ -36,6 +36,11 @@ def paper_edges(graph: Graph) -> tuple[pd.DataFrame, Notes]:
     return simplify(edges[["source", "target"]].assign(time=time, weight=weight), graph.directed)
 
 
+def joining_times(written: sparse.csr_array, times: np.ndarray, min_papers: int) -> np.ndarray:
+    """When each author reached `min_papers`, which all have. The papers are in order of time."""
+    return times[written.sorted_indices().indices[written.indptr[:-1] + min_papers - 1]]
+
+
 def consortium_pairs(graph: Graph) -> sparse.csr_array:
     """The pairs that have met in a paper with too many authors to make links."""
     is_large, written = graph.papers["byline"].to_numpy() > MAX_AUTHORS, graph.authorship

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -155,7 +156,22 @@ class Graph:
     def with_static_text(self) -> Graph:
         """With the undated texts taken to be older than every link, and so their nodes too."""
         has_undated = self.authorship @ (self.document_times == ALWAYS) > 0
-        return replace(self, static_text=True, joined=np.where(has_undated, ALWAYS, self.joined))
+        joined = np.where(has_undated, ALWAYS, self.joined)
+        return replace(self, static_text=True, joined=joined).without_early_kinds()
+
+    def without_early_kinds(self) -> Graph:
+        """Where only links tell a node's kind, the node joins with its first link.
+
+        In an earlier snapshot, its having a kind would give away that a link is to come.
+        """
+        if not (self.bipartite and self.clock):
+            return self
+        first_link = np.full(len(self.nodes), np.inf)
+        for edges, end in product((self.edges, self.negative_edges), ("source", "target")):
+            if len(edges):
+                np.minimum.at(first_link, edges[end].to_numpy(), edges["time"].to_numpy())
+        stated = np.setdiff1d(self.kinds[first_link == np.inf], UNKNOWN_KIND)
+        return replace(self, joined=np.where(np.isin(self.kinds, stated), self.joined, first_link))
 
     def without_words(self) -> Graph:
         """Quicker to cut, for work that needs only who wrote what and when."""

@@ -96,7 +96,7 @@ def link_graph(
         notes=links.notes | documents.notes | notes,
         facts=links.facts | documents.facts,
     )
-    return graph.with_static_text() if static_text else graph
+    return graph.with_static_text() if static_text else graph.without_early_kinds()
 
 
 def _by_sign(edges: pd.DataFrame, directed: bool) -> tuple[pd.DataFrame, pd.DataFrame, Notes]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from linkcast.errors import InputError, unknown
-from linkcast.graph.bylines import MAX_AUTHORS, paper_edges
+from linkcast.graph.bylines import MAX_AUTHORS, joining_times, paper_edges
 from linkcast.graph.clock import Clock
 from linkcast.graph.graph import Graph
 from linkcast.graph.paper_defaults import Network, default_network, default_pruning
@@ -42,7 +42,7 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int | No
     authors, written = authors[is_kept], written[is_kept]
     graph = Graph(
         nodes=authors,
-        joined=time[written.indices[written.indptr[:-1] + min_papers - 1]],
+        joined=joining_times(written, time, min_papers),
         kinds=np.zeros(len(authors), np.int8),
         edges=pd.DataFrame(),
         directed=network == "citation",

@@ -113,7 +113,7 @@ class Method:
         A method that cannot run raises NotApplicable, and one that does not suit the graph warns.
         """
         require_graph(graph)
-        if reason := self.misfit(graph):
+        if reason := self.misfit(self._own(graph)):
             warnings.warn(f"{name_of(self)} does not suit this network: {reason}", stacklevel=2)
         if self.learns_from_the_past and graph.undated_documents:
             warnings.warn(f"{name_of(self)} does not use the text: {UNDATED}", stacklevel=2)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from linkcast.graph.bylines import MAX_AUTHORS, paper_edges
+from linkcast.graph.bylines import MAX_AUTHORS, joining_times, paper_edges
 from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import entries
 
@@ -38,7 +38,9 @@ def without_fold(graph: Graph, fold: Fold, seed: int) -> tuple[Graph, np.ndarray
         is_kept = rng.permutation(len(is_kept)) % FOLDS != fold.number
         rest = graph.with_documents(is_kept)
         rest = replace(rest, edges=paper_edges(rest)[0], notes={}, facts={})
-        return rest.with_nodes(np.diff(rest.authorship.indptr) >= graph.min_papers), is_kept
+        rest = rest.with_nodes(np.diff(rest.authorship.indptr) >= graph.min_papers)
+        joined = joining_times(rest.authorship, rest.document_times, graph.min_papers)
+        return replace(rest, joined=joined), is_kept
 
     # Both directions of a pair share a fold, or one would give the other away.
     ends = np.sort(graph.edges[["source", "target"]].to_numpy(np.int64), axis=1)
