@@ -327,3 +327,104 @@ def test_the_notes_account_for_every_line(tmp_path_factory, body):
     assert notes["Rows of links"] == 1 + body.count("a,b,x") + body.count("b,c")
     skipped = sum(count for note, count in notes.items() if note.endswith("skipped"))
     assert notes["Rows of links"] + skipped + 1 == len(lines)
+
+
+def crowd(prefix="n"):
+    """300 links among friends of friends, in no order and either way round."""
+    random = np.random.default_rng(0)
+    links = np.array(nx.powerlaw_cluster_graph(103, 3, 0.8, seed=0).edges) + 1
+    return [(f"{prefix}{u}", f"{prefix}{v}") for u, v in random.permuted(links, axis=1)]
+
+
+def cycled(*values):
+    return np.resize(values, len(crowd()))
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        (["3. März 2019", "14 août 2019", "1 de diciembre de 2019", "2 мая 2020"],
+         ["2019-03-03", "2019-08-14", "2019-12-01", "2020-05-02"]),
+        (["janvier 2019", "Mai 2019", "ottobre 2019", "dez. 2019"],
+         ["2019-01", "2019-05", "2019-10", "2019-12"]),
+        (["2019-W01", "2019-W02", "2019-W52", "2020-W53"],
+         ["2018-12-31", "2019-01-07", "2019-12-23", "2020-12-28"]),
+        (["Q4 2018", "Q1 2019", "Q2 2019", "Q1 2020"], ["2018-10", "2019-01", "2019-04", "2020-01"]),
+        ([day.replace("-", ". ") + "." for day in DAYS], DAYS),
+        (["2008/09", "2009/10", "2010/11", "2011/12"], [2008, 2009, 2010, 2011]),
+        (["2011-12"] * 4, ["2011-12"] * 4),
+    ],
+)  # fmt: skip
+def test_periods_and_months_in_other_languages(read, values, expected):
+    graph = read(table("source,target,x", values))
+    assert times(graph) == [pd.Timestamp(t) if isinstance(t, str) else t for t in expected]
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ((2, 1, 3), {1, 2, 3}),
+        ((21, 19, 20, 19, 20, 21, 22), {19, 20, 21, 22}),
+        (("T2", "T1", "T10"), {1, 2, 10}),
+        ((350.5, 12.25, 900.75), {12.25, 350.5, 900.75}),
+        ((2090, 1850, 2075, 1990), {1850, 1990, 2075, 2090}),
+    ],
+)
+def test_what_may_be_steps_is_asked_about_whatever_its_name(read, values, expected):
+    content = table("source,target,kierros", cycled(*values), ends=crowd())
+    with pytest.raises(linkcast.InputError, match="time=kierros"):
+        read(content)
+    assert set(times(read(content, columns="time=kierros"))) == expected
+
+
+@pytest.mark.parametrize("header", ["year,month,day", "Jahr,Monat,Tag"])
+def test_a_date_in_three_columns(read, header):
+    content = table(f"source,target,{header}", [2020] * 4, [1, 2, 3, 4], [13, 14, 15, 16])
+    assert times(read(content)) == list(map(pd.Timestamp, DAYS))
+
+
+def test_ends_are_found_among_other_columns(read):
+    expected = set(map(frozenset, crowd()))
+    teams = cycled("Einkauf", "Labor")
+    rows = [f"{team},{u},{v}" for team, (u, v) in zip(teams, crowd(), strict=True)]
+    numbered = [f"{5000 + n},{u},{v}" for n, (u, v) in enumerate(crowd())]
+    for header, lines in ("Team,Wer,Wen", rows), ("Belegnummer,Wer,Wen", numbered):
+        assert pairs(read("\n".join([header, *lines]))) == expected
+    content = table("Wer,Wen,Menge", cycled(1, 1, 1, 2, 3), ends=crowd(""))
+    assert pairs(read(content)) == set(map(frozenset, crowd("")))
+    staff = read("id,manager_id,salary\n1,3,500\n2,3,700\n3,4,600\n", columns="time=")
+    assert pairs(staff) == {frozenset(pair) for pair in ("13", "23", "34")}
+
+
+def test_telephone_numbers_are_one_kind(read):
+    ends = [(f"49{int(u) ** 3 + 10**9}", f"49{int(v) ** 3 + 10**9}") for u, v in crowd("")]
+    assert len(read(table("Anrufer,Ziel", ends=[*ends, ends[0][:1] * 2])).nodes) == 103
+
+
+def test_arrows_and_a_log_that_starts_at_zero(write):
+    graph = linkcast.read_links(write("b ==> a\nb ==> c\n"))
+    assert (graph.directed, graph.links().to_numpy().tolist()) == (True, [["b", "a"], ["b", "c"]])
+    log = "".join(f"{u} {v} {7 * n}\n" for n, (u, v) in enumerate(crowd()))
+    assert times(linkcast.read_links(write(log))) == list(range(0, 7 * len(crowd()), 7))
+
+
+@pytest.mark.parametrize("content", ["who,date,weight\n{0},{1},2\n", "who,when\n{0},{1}\n"])
+def test_a_date_or_a_weight_does_not_stand_in_for_a_missing_end(read, content):
+    header, row = content.splitlines(keepends=True)
+    with pytest.raises(linkcast.InputError, match="roles of the columns are unclear"):
+        read(header + "".join(row.format(u, day) for (u, _), day in zip(RING, DAYS, strict=True)))
+
+
+def test_documents_whose_dates_have_lost_their_format(read):
+    links, documents = table("source,target,time", DAYS), "node,text,posted\nana,reef,43891\n"
+    with pytest.raises(linkcast.InputError, match="document_time=posted"):
+        read(links, documents)
+    graph = read(links, documents, columns="document_time=posted")
+    assert [graph.snapshot(until=day).has_text for day in DAYS[1:3]] == [False, True]
+
+
+def test_lines_around_a_table_without_a_header(write):
+    rows = table("```csv", DAYS)
+    assert pairs(linkcast.read_links(write(f"{rows}```\n"))) == set(map(frozenset, RING))
+    with pytest.raises(linkcast.InputError, match="line 1: an id spans lines"):
+        linkcast.read_links(write(rows.replace("```csv\nana", '"ana\nvoss"')))

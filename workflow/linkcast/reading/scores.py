@@ -9,7 +9,7 @@ from linkcast.reading.tables import values
 from linkcast.reading.tables.columns import Columns
 from linkcast.reading.tables.table_files import read_table
 
-SCORES = Columns(("source", "target", "score"), ("window",))
+SCORES = Columns(("source", "target", "score"), ("window",), has_option=False)
 
 
 def read_scores(path: Path, encoding: str | None = None) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from linkcast.errors import InputError, unknown
 # beside a date, "time" is the time of day.
 NAMES = {
     "time": "timestamp datetime date time year sent datesent sentat createdat created unixts ts",
-    "weight": "weight count rating strength sign",
+    "weight": "weight count rating strength sign gewicht poids peso waga вес 权重 重み 가중치",
     "node": "node nodeid id",
     "year": "year date time",
     "authors": "authors author",
@@ -66,6 +66,7 @@ class Columns:
     chosen: Mapping[str, str | int] = field(default_factory=dict)
     known_as: Mapping[str, str] = field(default_factory=NAMES.copy)
     listed: int = 0  # how many columns the user has listed in order, the skipped ones too
+    has_option: bool = True  # whether --columns reaches this table
 
     @property
     def roles(self) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from enum import Enum, auto
 from functools import cached_property
 
@@ -9,12 +10,15 @@ import numpy as np
 import pandas as pd
 
 from linkcast.reading.tables.columns import folded, words
+from linkcast.reading.tables.numeric_times import FIRST_UNIX_SECOND
 from linkcast.reading.tables.table import Table
+from linkcast.reading.tables.written_dates import MONTH_NAME, NUMBERED_STEP
 
 SAMPLE = 1000  # cells, evenly spread over the column
 MAX_DATE_LENGTH = 70
+MIN_COUNTED = 20  # rows whose numbers do not follow each other by chance
 YEARS = (1800, 2100)
-UNIX_SECONDS = (1e8, 4.2e9)  # from 1973 to 2103
+YEARS_AHEAD = 5  # as far as plans and bookings go
 NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 YEAR = r"(?:1[5-9]|2[01])\d\d"
 WORD = r"[^\W\d_]{3,}\.?"
@@ -22,13 +26,14 @@ DATE = re.compile(
     "(?:<?\\[)?(?:"  # Gephi puts times in brackets
     + "|".join(
         [
-            rf"{YEAR}[-/.年] ?\d\d?(?:[-/.月] ?\d\d?日?|月)?(?:[ T_,].*|Z|[\]>]+)?",  # 2020-01-31
+            rf"{YEAR}[-/.年] ?\d\d?(?:[-/.月] ?\d\d?[日.]?|月)?(?:[ T_,].*|Z|[\]>]+)?",
             rf"{YEAR}(?:[- ]?[QW]\d\d?|[-/ ]{WORD}[-/ ]\d\d?.*|\d{{4}}[T _-]\d.*)",  # 2020-Q1
+            rf"Q[1-4][-/ ]{YEAR}|{YEAR}년.*",
             rf"(?:{WORD},? )?\d\d?[-/.] ?\d\d?[-/.] ?(?:\d\d|\d{{4}})(?:[ T,].*)?",  # 31/1/20
             rf"\d\d?[-/]{YEAR}",
             rf"(?:{WORD},? )?\d\d?\w{{0,2}}[-/. ]+(?:de )?{WORD}[-/, ]+(?:de )?\d{{2,4}}\b.*",
             rf"(?:{WORD},? )?{WORD} +\d\d?\w{{0,2}},? (?:.* )?\d{{4}}\b.*",  # Jan 31, 2020
-            rf"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[- ]{YEAR}",
+            rf"{MONTH_NAME}[- ]{YEAR}",
             r"(?<=<\[).*",
         ]
     )
@@ -36,11 +41,15 @@ DATE = re.compile(
 )
 DAY = r"(?:0[1-9]|[12]\d|3[01])"
 DATE_IN_DIGITS = (
-    rf"(?:18|19|20)\d\d(?:0[1-9]|1[0-2]){DAY}(?:\d\d){{0,3}}"  # 20200131, with or without a time
+    rf"(?:18|19|20)\d\d(?:0[1-9]|1[0-2])(?:{DAY}(?:\d\d){{0,3}})?"  # 202001, 20200131, a time
     rf"|(?:{DAY}|[1-9]){DAY}(?:19|20)\d\d|(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d"
 )
+ARROW = "[-=]+>|→"
 TIME_OF_DAY = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?"
-PERIOD = rf"(?:\w+[ -]?)?(?<!\d){YEAR}(?:[ -]?[^\W\d]\w*)?"
+PERIOD = (
+    rf"(?:\w+[ -]?)?(?<!\d){YEAR}(?:[ -]?[^\W\d]\w*|[-/](?:\d\d|{YEAR}))?"  # Fall 2019, WS 2019/20
+    rf"|{MONTH_NAME}[- ]'?\d\d?|\d\d?\.?[- ]{MONTH_NAME}|{NUMBERED_STEP}"
+)
 # The last word of a header says what the column is: message_id, call_duration.
 IDS = "id|uid|uuid|key|idx|index|row|rowid|no|nr|number|code|zip|phone|isbn|unnamed"
 MEASURES = (
@@ -116,6 +125,8 @@ class Column:
             return Content.EMPTY
         if len(self.numbers) > len(self.sample) / 2:
             return self._content_of_numbers()
+        if len(set(self.sample)) in range(3, 13) and self.sample.str.fullmatch(MONTH_NAME).all():
+            return Content.PERIODS
         # A word that stands for a gap, such as NULL, may fill most cells, and counts once.
         count = len(filled) + self.sample[~self.sample.isin(filled)].nunique()
         short = filled[filled.str.len() <= MAX_DATE_LENGTH].tolist()
@@ -132,10 +143,13 @@ class Column:
     def _content_of_numbers(self) -> Content:
         numbers = self.numbers[self.numbers != 0] if self.numbers.any() else self.numbers
         is_whole = (numbers % 1 == 0).all()
-        if is_whole and _nearly_all(numbers.between(*YEARS)):
+        # Numbers that reach far into the future are more likely distances or sums of money.
+        last_year = datetime.now(UTC).year + YEARS_AHEAD
+        if is_whole and _nearly_all(numbers.between(YEARS[0], last_year)):
             return Content.YEARS
         written = self.sample.str.removesuffix(".0")
-        is_unix = (_nearly_all((numbers / 1000**n).between(*UNIX_SECONDS)) for n in range(4))
+        seconds = FIRST_UNIX_SECOND, datetime(last_year, 12, 31, tzinfo=UTC).timestamp()
+        is_unix = (_nearly_all((numbers / 1000**n).between(*seconds)) for n in range(4))
         if any(is_unix) or _nearly_all(written.str.fullmatch(DATE_IN_DIGITS)):
             return Content.TIMESTAMPS
         return Content.WHOLE_NUMBERS if is_whole else Content.FRACTIONS
@@ -150,9 +164,10 @@ class Column:
 
     @cached_property
     def counts_rows(self) -> bool:
-        """Whether it runs 1, 2, 3 and so on down the table."""
+        """Whether it runs 1, 2, 3 and so on down the table, or on from a later number."""
         first = pd.to_numeric(self.cells.iloc[:SAMPLE].astype("str"), errors="coerce")
-        return len(first) > 1 and first.iloc[0] in (0, 1) and bool((np.diff(first) == 1).all())
+        is_enough = len(first) >= MIN_COUNTED or (len(first) > 1 and first.iloc[0] in (0, 1))
+        return is_enough and bool((np.diff(first) == 1).all())
 
     @property
     def is_prose(self) -> bool:

@@ -81,6 +81,8 @@ def parse_without_roles(text: str, layout: Layout, name: str) -> Table:
     above = layout.above + layout.has_header
     lines = re.split(LINE_END, text, maxsplit=above) if above else [text]
     body = "".join(lines[above:])
+    if not layout.has_header and above and re.fullmatch('"[^"]*', lines[above - 1]):
+        raise InputError(f"{name}, line {above}: an id spans lines: check its quotes")
 
     def place(row: int) -> str:
         return f"line {next(islice(records(body, layout.delimiter, above), row, None))[0]}"
@@ -91,11 +93,11 @@ def parse_without_roles(text: str, layout: Layout, name: str) -> Table:
     cells = [pc.utf8_trim_whitespace(column) for column in cells]
     is_filled = [pc.binary_length(column).to_numpy() > 0 for column in cells]
     is_comment = np.zeros(len(has_surplus), bool)
-    if layout.has_header and ("#" in body or "`" in body):
-        is_alone = ~is_filled[1] if len(cells) > 1 else True
-        is_comment = _starts(cells[0], "# ") | (
-            (_starts(cells[0], "#") | _starts(cells[0], "```")) & is_alone
-        )
+    is_alone = ~is_filled[1] if len(cells) > 1 else True
+    if layout.has_header and "#" in body:
+        is_comment |= _starts(cells[0], "# ") | (_starts(cells[0], "#") & is_alone)
+    if "`" in body:
+        is_comment |= _starts(cells[0], "```") & is_alone
     if (is_long := has_surplus & ~is_comment).any():
         line, row = next(islice(records(body, layout.delimiter, above), is_long.argmax(), None))
         usual = "the header has" if layout.has_header else "the first rows have"

@@ -9,7 +9,8 @@ import pandas as pd
 from linkcast.reading.records import Links
 from linkcast.reading.tables.columns import folded, words
 from linkcast.reading.tables.contents import Column, free_columns
-from linkcast.reading.tables.link_columns import ENDS
+from linkcast.reading.tables.link_columns import ENDS, is_arrow
+from linkcast.reading.tables.mail import RECIPIENT_TITLE
 from linkcast.reading.tables.table import Table
 
 # Gephi writes a link's type in the language of its menus.
@@ -17,7 +18,7 @@ DIRECTED = (
     "(?:directed|orient[eé]e?|orientat[oa]?|orientovan.|gerichtet|gericht|dirigid[ao]|"
     "direcionad[ao]|skierowan.|ориентированн..|направленн..|有向|방향)"
 )
-UNDIRECTED = f"(?:un|on|non|no|n[aã]o|nie|ne|не){DIRECTED}|mutual|[无無]向|무방향"
+UNDIRECTED = f"(?:un|on|non|nicht|no|n[aã]o|nie|ne|не){DIRECTED}|mutual|[无無]向|무방향"
 ONE_WAY = "sender|caller|citing|follower|origin"
 SYMMETRIC = "source|src|ego|head|.* (?:co.*|friend|partner|neighbou?r|peer|contact)"
 MAIL_HEADERS = ("subject", "cc", "bcc", "body", "messageid", "sent")
@@ -28,6 +29,9 @@ FACT = "Direction in the data"
 def with_direction(links: Links, table: Table) -> tuple[Links, Table]:
     """The links with their direction, and the table with the column that states it, if one does."""
     for column in free_columns(table):
+        if not table.has_header and is_arrow(column):
+            links = stated(links, True, "as the arrows say")
+            return links, table.using({"direction": column.position})
         if (is_arc := _arcs(column)) is not None:
             two_way = links.rows[~is_arc[links.rows.index]]
             back = two_way.rename(columns=dict(zip(ENDS, ENDS[::-1], strict=True)))
@@ -86,7 +90,8 @@ def _direction(rows: pd.DataFrame, table: Table) -> tuple[bool, str]:
         shared = re.sub(r"^(.*).* \1.*", r"\1", f"{source} {target}")  # how both start
         is_inflected = len(shared) >= max(MIN_STEM, len(source) / 2, len(target) / 2)
         endings = {source.removeprefix(shared), target.removeprefix(shared)}
-        if re.search(ONE_WAY, source) or (is_inflected and endings != {"a", "b"}):
+        is_received = RECIPIENT_TITLE.match(target) and not source.startswith("from")
+        if re.search(ONE_WAY, source) or is_received or (is_inflected and endings != {"a", "b"}):
             return True, f"as the headers {headers} say"
         if _is_mail(rows, table):
             return True, "as it is a log of mail"

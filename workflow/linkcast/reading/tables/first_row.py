@@ -6,13 +6,14 @@ import pandas as pd
 
 from linkcast.errors import InputError
 from linkcast.reading.tables.columns import NAMES, Columns, folded
-from linkcast.reading.tables.contents import DATE, NUMBER
+from linkcast.reading.tables.contents import ARROW, DATE, NUMBER
 from linkcast.reading.tables.delimited import Layout
 
 VALUE = re.compile(f"{NUMBER}|{DATE.pattern}")
 ROLE_NAMES = f"{NAMES['time']} {NAMES['weight']}".split()
 HEADER_SHAPES = {"a", "A", "Aa", "a a", "Aa a", "a_a", "A_A", "Aa_Aa", "aAa"}
 MIN_ROWS = 3  # whose ids share a shape that a header lacks
+MIN_LINKED_ROWS = 50  # that each share an end with another, beside a first row that shares none
 MIN_LONE_SHARE = 0.05  # of the links, whose ends are in no other, for one more to be no surprise
 
 
@@ -22,8 +23,8 @@ def is_header(rows: pd.DataFrame, text: str, layout: Layout, columns: Columns, n
     titles = {folded(cell) for cell in first}
     if any(isinstance(n, str) and n and folded(n) in titles for n in columns.chosen.values()):
         return True
-    if rest.empty:
-        return False
+    if rest.empty or re.fullmatch(ARROW, first[1]):
+        return any(folded(cell) in ROLE_NAMES for cell in first[2:])
     is_numbering = [cell for cell in first if cell] == list(map(str, range((first != "").sum())))
     if is_numbering:  # pandas' header for columns without names
         verdict = _is_numbering_a_header(first, rest, layout.delimiter)
@@ -75,6 +76,8 @@ def _are_words_a_header(
     if any(re.search("[0@]", shape) for shape in shapes) or all(len(end) == 1 for end in ends):
         return False
     is_lone = ~ids.duplicated(keep=False).groupby(level=0).any()
+    if len(rest) >= MIN_LINKED_ROWS and not is_lone.any():
+        return True
     are_full_names = all(shape.startswith("Aa") and " A" in shape for shape in shapes)
     return False if are_full_names and is_lone.mean() >= MIN_LONE_SHARE else None
 

@@ -1,13 +1,16 @@
 """Which columns of a table of links are its ends, its time and its weight."""
 
 import re
+from itertools import combinations
 
 from linkcast.errors import InputError
-from linkcast.reading.tables.columns import ACTORS, THINGS, WORKS, Columns
+from linkcast.reading.tables.columns import ACTORS, NAMES, THINGS, WORKS, Columns
 from linkcast.reading.tables.contents import (
+    ARROW,
     DATED,
     IDS,
     MEASURES,
+    PLAIN_NUMBERS,
     Column,
     Content,
     free_columns,
@@ -15,6 +18,7 @@ from linkcast.reading.tables.contents import (
 )
 from linkcast.reading.tables.table import Table, locate_roles
 from linkcast.reading.tables.time_column import (
+    is_named_like_time,
     looks_like_time,
     time_column,
     which_time,
@@ -22,7 +26,10 @@ from linkcast.reading.tables.time_column import (
 )
 
 ENDS = ["source", "target"]
-ROW_NUMBERS = r"|id|idx|index|row|rowid|key|no|nr|edgeid|linkid|unnamed\d*"
+ROW_NUMBERS = r"|id|idx|index|row|rowid|key|no|edgeid|linkid|unnamed\d*|.*(?:nr|number|nummer)"
+PARENTS = "parent|manager|supervisor|boss|reply|referrer"  # beside which a row's id is a node
+MAX_CATEGORIES = 20
+PLACES = "x|y|z|lat|latitude|lon|lng|longitude"
 NOT_IDS = (Content.EMPTY, Content.DATES, Content.TIMES_OF_DAY, Content.FRACTIONS)
 CATEGORY_SHARE = 0.2  # of another column's distinct values, below which a column is a category
 
@@ -84,13 +91,20 @@ def _ends(table: Table, columns: Columns, every: list[Column], chosen: Roles) ->
             f"{table.name}: there is one column, and a link needs two: a source and a target"
         )
     ids = _first_ids(free) if not table.has_header else _may_be_ends(free, len(wanted))
+    if any(column.content is Content.DATES or _is_weight(column) for column in ids[:2]):
+        raise _unclear(table, every)  # as an end is missing
     if len(ids) == len(wanted) or (len(ids) > len(wanted) == 2 and _stand_apart(*ids)):
         return dict(zip(wanted, ids, strict=False))
+    twins = [pair for pair in combinations(ids, 2) if _are_twins(*pair)]
+    if len(twins) == 1 and len(wanted) == 2:
+        return dict(zip(wanted, twins[0], strict=True))
     raise _unclear(table, every)
 
 
 def _first_ids(free: list[Column]) -> list[Column]:
-    """Without a header, the ends come first, or right after the time."""
+    """Without a header, the ends come first, or right after the time, or around an arrow."""
+    if len(free) > 2 and is_arrow(free[1]):
+        return [free[0], free[2]]
     if len(free) > 2 and free[1].content is not free[0].content:
         is_unix = free[0].content is Content.TIMESTAMPS and free[2].content not in DATED
         if free[0].content is Content.DATES or (is_unix and _overlap(free[1], free[2])):
@@ -98,14 +112,20 @@ def _first_ids(free: list[Column]) -> list[Column]:
     return free[:2]
 
 
+def is_arrow(column: Column) -> bool:
+    return len(column.sample) > 0 and bool(column.sample.str.fullmatch(ARROW).all())
+
+
 def _may_be_ends(free: list[Column], wanted: int) -> list[Column]:
     """Columns are ruled out, by ever weaker signs, as long as enough of them are left."""
+    has_parents = any(column.mentions(PARENTS) for column in free)
     signs = (
         lambda column: column.content in NOT_IDS or not column.name,
         lambda column: column.content not in DATED and looks_like_time(column),
-        lambda column: bool(re.fullmatch(ROW_NUMBERS, column.name)) and column.counts_rows,
-        lambda column: column.is_named(MEASURES),
+        lambda column: column.is_named(MEASURES) or _is_weight(column),
+        lambda column: _numbers_the_rows(column) and not has_parents,
         looks_like_time,
+        is_named_like_time,
         lambda column: column.is_constant and column.position > 1,
     )
     for is_no_end in signs:
@@ -114,9 +134,24 @@ def _may_be_ends(free: list[Column], wanted: int) -> list[Column]:
     return free
 
 
+def _is_weight(column: Column) -> bool:
+    return column.is_numeric and column.name in NAMES["weight"].split()
+
+
+def _numbers_the_rows(column: Column) -> bool:
+    return bool(re.fullmatch(ROW_NUMBERS, column.name)) and column.counts_rows
+
+
 def _stand_apart(one: Column, other: Column, *rest: Column) -> bool:
     """Whether the first two of several columns hold ids, as none of the rest does."""
     if one.is_named(IDS) and other.is_named(IDS) and not any(c.is_named(IDS) for c in rest):
+        return True
+    fewest = min(len(one.distinct), len(other.distinct))
+    if all(column.cells.duplicated().any() for column in (one, other)) and all(
+        len(column.distinct) <= min(fewest / 2, MAX_CATEGORIES)
+        and (column.is_numeric or not (_overlap(column, one) or _overlap(column, other)))
+        for column in rest
+    ):
         return True
     if one.is_numeric or other.is_numeric:
         return one.is_numeric and other.is_numeric and not any(c.is_numeric for c in rest)
@@ -124,6 +159,14 @@ def _stand_apart(one: Column, other: Column, *rest: Column) -> bool:
     return not texts or (
         _overlap(one, other) and not any(_overlap(c, one) or _overlap(c, other) for c in texts)
     )
+
+
+def _are_twins(one: Column, other: Column) -> bool:
+    """Whether two columns draw on one set of ids. Small numbers would do so by chance."""
+    if min(len(one.distinct), len(other.distinct)) <= MAX_CATEGORIES:
+        return False
+    is_telling = not one.is_numeric or one.words == other.words
+    return is_telling and min(one.share_in(other.distinct), other.share_in(one.distinct)) >= 0.3
 
 
 def _overlap(one: Column, other: Column) -> bool:
@@ -180,6 +223,7 @@ def _rivals_the_source(column: Column, source: Column, target: Column) -> bool:
 
 def _by_values(table: Table, columns: Columns, free: list[Column], roles: Roles) -> Roles:
     """The time and the weight of a table without a header."""
+    free = [column for column in free if not is_arrow(column)]
     found = [_role(column) for column in free]
     if table.form.startswith("KONECT"):
         found = ["weight", "time"][: len(free)]
@@ -205,16 +249,19 @@ def _role(column: Column) -> str:
         return "text"
     numbers = column.numbers
     is_log = numbers.nunique() > 2 and numbers.is_monotonic_increasing and numbers.max() > 1
+    if is_log and numbers.min() == 0 and numbers.nunique() > MAX_CATEGORIES:  # no weight is 0
+        return "time"
     is_weight = column.content is Content.FRACTIONS or (numbers < 0).any() or (numbers == 1).all()
     return "weight" if is_weight and not is_log else "number"
 
 
 def _unclear(table: Table, every: list[Column]) -> InputError:
     shown = [c.title if table.has_header else "".join(c.sample[:1]) for c in every]
+    by_name = "by header, as in --columns source=NAME,target=NAME, or " * table.has_header
     return InputError(
         f"{table.name}: the roles of the columns are unclear ({', '.join(shown)[:120]}). Name "
-        "them in order, as in --columns source,target,weight or --columns source,target,time, "
-        "with - for one to skip"
+        f"them {by_name}in order, as in --columns source,target,weight or "
+        "--columns source,target,time, with - for one to skip"
     )
 
 
@@ -230,8 +277,8 @@ def _check_not_the_works_year(table: Table, time: Column, roles: Roles) -> None:
 def _check_no_signs(table: Table, free: list[Column]) -> None:
     """Without their signs, enemies would count as friends."""
     for column in free:
-        is_whole = column.content is Content.WHOLE_NUMBERS and not column.is_named(IDS)
-        if is_whole and -10 <= column.numbers.min() < 0 < column.numbers.max() <= 10:
+        is_plain = column.content in PLAIN_NUMBERS and not column.is_named(f"{IDS}|{PLACES}")
+        if is_plain and -10 <= column.numbers.min() < 0 < column.numbers.max() <= 10:
             raise InputError(
                 f"{table.name}: does {listed([column])}, which has both signs, rate the links? "
                 f"If so, give --columns 'weight={column.title}'; if not, --columns weight="

@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy import sparse
 
 from linkcast.errors import InputError
 from linkcast.reading.bipartite import MIN_REPEATS, has_odd_cycle, two_kinds
 from linkcast.reading.records import Links
 from linkcast.reading.tables.columns import ACTORS, THINGS
+from linkcast.reading.tables.contents import SAMPLE
 from linkcast.reading.tables.direction import ONE_WAY, has_two_roles, stem
 from linkcast.reading.tables.link_columns import ENDS
 from linkcast.reading.tables.table import Table
@@ -21,7 +23,7 @@ NO_KIND = -1  # of a node without links
 # Headers of links between equals, whose ids mean the same in both columns.
 ONE_KIND = (
     "source|src|from|sender|caller|citing|follow|origin|ego|head|friend|coauthor|partner|"
-    "neighbou?r|peer|contact|parent|manager|mentor|trust|other"
+    "neighbou?r|peer|contact|parent|manager|mentor|trust|other|start|quelle"
 )
 ROWS_A_STRAY, MAX_STRAYS = 100, 10  # more links within a kind than that are meant
 SURPRISING = 5  # a count that chance would give, and that is missing, or the other way round
@@ -141,14 +143,31 @@ class _Ends:
             return int((is_returned & (source != target)).sum())
 
         is_mutual = returned(target) >= 3 * returned(shuffled) + SURPRISING
+        number = _numbers(self.ids)
+        assert number is not None
+        # Two kinds that are numbered on their own do not meet in a range that is nearly empty.
+        by_chance = np.prod(np.count_nonzero(self.counts, axis=1)) / (np.ptp(number * 1.0) + 1)
+        if self.is_shared.sum() >= max(size / 4, 10 * by_chance + SURPRISING):
+            return True
         if (source == target).any():  # user 7 may well have item 7
             return is_mutual and returned(target) >= 0.3 * len(pairs)
         loops = np.bincount(source, minlength=size) @ np.bincount(target, minlength=size)
-        number = _numbers(self.ids)
-        assert number is not None
         rising = [(number[source] < number[end]).sum() for end in (target, shuffled)]
         is_ordered = rising[0] in (0, len(pairs)) and abs(rising[0] - rising[1]) >= SURPRISING
-        return bool(is_mutual or is_ordered or loops / len(pairs) >= SURPRISING)
+        if is_mutual or is_ordered or loops / len(pairs) >= SURPRISING:
+            return True
+        closed, by_chance = (_closed(source, end, size) for end in (target, shuffled))
+        return closed >= by_chance + SURPRISING * (1 + by_chance**0.5)
+
+
+def _closed(source: np.ndarray, target: np.ndarray, size: int) -> int:
+    """How many of a sample of the links are part of a triangle."""
+    source, target = source[source != target], target[source != target]
+    ends = np.append(source, target), np.append(target, source)
+    adjacency = sparse.csr_array((np.ones(len(ends[0]), bool), ends), (size, size))
+    some = slice(None, None, 1 + len(source) // SAMPLE)
+    common = adjacency[source[some]].multiply(adjacency[target[some]]).sum(axis=1)
+    return int(np.count_nonzero(common))
 
 
 def _declared(table: Table, bipartite: bool | None) -> str:

@@ -24,6 +24,7 @@ SHORT_YEAR_FORMS = "%d%m%y", "%m%d%y", "%y%m%d"
 CENTURY_GAP = 30  # unused numbers between 0 and 99, as between the years 25 and 95
 EXCEL_DAYS, EXCEL_EPOCH = (10_000, 60_000), pd.Timestamp("1899-12-30")  # 1927 to 2064
 DATE_TITLE = re.compile(r"dat(e|um|a\b|o\b)|fecha|tarih|дата|日期|日付|날짜", re.IGNORECASE)
+EVENT_TITLE = re.compile(r"published|posted|created|written|sent|when", re.IGNORECASE)
 YEAR_TITLE = re.compile(r"year|yr|jahr|jaar|ann[ée]e|anno|a[ñn]o|rok|år|год|年", re.IGNORECASE)
 
 
@@ -165,7 +166,8 @@ def _months(table: Table, column: str, numbers: pd.Series) -> pd.Series | None:
 def _excel_days(table: Table, column: str, numbers: pd.Series) -> pd.Series | None:
     """A date cell that has lost its format. Under another title, it is a step like any other."""
     title = table.titles.get(column, "")
-    if not (DATE_TITLE.search(title) and EXCEL_DAYS[0] <= _typical(numbers) <= EXCEL_DAYS[1]):
+    is_of_dates = DATE_TITLE.search(title) or EVENT_TITLE.fullmatch(title)
+    if not (is_of_dates and EXCEL_DAYS[0] <= _typical(numbers) <= EXCEL_DAYS[1]):
         return None
     seconds = (numbers.where(numbers.between(0, 3e6)) * 86_400).round()
     return (EXCEL_EPOCH.as_unit("s") + seconds.astype("timedelta64[s]")).astype("datetime64[us]")

@@ -83,9 +83,10 @@ def locate_roles(header: list[Any], columns: Columns, name: str) -> dict[str, in
             for role in missing
         )
         needs = f"needs {', '.join(columns.required)}, and " if columns.required else ""
+        advice = f". Name them with --columns {missing[0]}=NAME" * columns.has_option
         raise InputError(
             f"{name}: no column named {wanted}. It {needs}has "
-            f"{', '.join(map(str, header))[:200]}. Name them with --columns {missing[0]}=NAME"
+            f"{', '.join(map(str, header))[:200]}{advice}"
         )
     found = columns.find(header)
     for role, positions in found.items():
@@ -93,7 +94,7 @@ def locate_roles(header: list[Any], columns: Columns, name: str) -> dict[str, in
             listed = ", ".join(str(header[position]) for position in positions)
             raise InputError(
                 f"{name}: {len(positions)} columns are named {role} ({listed}). "
-                "Name the roles with --columns"
+                f"Name one with --columns {role}=NAME, or give all the columns' roles in order"
             )
     return {role: positions[0] for role, positions in found.items()}
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import reduce
 
 import pandas as pd
 
@@ -14,20 +15,33 @@ from linkcast.reading.tables.contents import (
     PLAIN_NUMBERS,
     Column,
     Content,
+    free_columns,
     listed,
 )
-from linkcast.reading.tables.numeric_times import DATE_TITLE, YEAR_TITLE
+from linkcast.reading.tables.numeric_times import DATE_TITLE, EXCEL_DAYS, YEAR_TITLE
 from linkcast.reading.tables.table import Table
 
 SURE_NAMES = NAMES["time"].split()  # the surest first
 # Even small numbers are a time under these, as they are under any header that ends in "date".
 STEPS = "t|day|week|month|quarter|(time)?step|period|round|wave|epoch|snapshot|season|timeset"
 DATE_WORDS = "date|datetime|timestamp|ts|utc|at"
-TIME_WORDS = f"{STEPS}|{DATE_WORDS}|time|year|yr|hour|minute|seconds?|when|start|since|semester"
-CALENDAR_WORDS = f"{DATE_WORDS}|month|{YEAR_TITLE.pattern}|(?!data$)(?:{DATE_TITLE.pattern})"
-STARTS = "start|started|begin|since|created|onset|from"
+# Values decide in any language. These words only add doubts that values alone would not raise.
+CLOCK_WORDS = (
+    "time|(uhr)?zeit|heure|temps|h?ora|tiempo|tempo|tijd|tid|czas|aika|время|[时時][间間刻]"
+)
+MONTH_WORDS = "month|monat|mois|m[eê]s|mese|maand|месяц|月份?"
+DAY_WORDS = "day|tag|jour|d[ií]a|giorno|dag|день|日"
+TIME_WORDS = (
+    f"{STEPS}|{DATE_WORDS}|{CLOCK_WORDS}|{DAY_WORDS}|year|yr|hour|minute|seconds?|when|start|since|"
+    "semester|woche|semaine|semana|settimana|неделя|welle|vague|ola|onda|runde|p[eé]r[ií]od[eo]"
+)
+CALENDAR_WORDS = (
+    f"{DATE_WORDS}|{MONTH_WORDS}|{YEAR_TITLE.pattern}|(?!data$)(?:{DATE_TITLE.pattern})"
+)
+STARTS = "start|started|beginn?|since|created|onset|from|first|début|inicio|von"
 OF_A_LIFE = r"birth\w*|born|dob|death\w*|died|founded"
-MAX_GRADES = 5  # so few distinct numbers in no order are more likely a rating than a time
+MIN_ROWS = 20  # that show how a few distinct numbers are spread
+MAX_GRADES = 5
 
 
 def time_column(
@@ -39,6 +53,8 @@ def time_column(
     under one of the surest names.
     """
     free = [column for column in free if column.content is not Content.EMPTY]
+    if parts := _date_parts(free):
+        free = [column for column in free if column not in parts[1:]]
     named = [column for name in SURE_NAMES for column in free if column.name == name]
     dated = [column for column in free if _is_dated(column)]
     steps = [column for column in free if with_steps and _is_step(column)]
@@ -47,10 +63,9 @@ def time_column(
     if dated:  # a time of day only adds to a date
         named = [column for column in named if column.content is not Content.TIMES_OF_DAY]
     # The day of an export, or the year of one year's data, does not order the rows.
-    if any(not column.is_constant for column in named + dated + steps):
-        named, dated, steps = (
-            [c for c in some if not c.is_constant] for some in (named, dated, steps)
-        )
+    varied = [c for c in named + dated + steps if not c.is_constant or c in parts]
+    if varied:
+        named, dated, steps = ([c for c in some if c in varied] for some in (named, dated, steps))
 
     if named:
         first = named[0]
@@ -99,9 +114,19 @@ def looks_like_time(column: Column) -> bool:
     return column.name in SURE_NAMES or _is_dated(column) or _is_step(column)
 
 
+def is_named_like_time(column: Column) -> bool:
+    return column.is_numeric and column.is_named(f"{TIME_WORDS}|{CALENDAR_WORDS}")
+
+
 def with_whole_times(table: Table) -> Table:
-    """With the start of each of Gephi's spells, or with the time of day added to each date."""
-    if "time" not in table.cells or not pd.api.types.is_string_dtype(table.cells["time"].dropna()):
+    """With the start of each of Gephi's spells, or with the parts of a time put together."""
+    if "time" not in table.cells:
+        return table
+    year, others = Column(-1, table.titles["time"], table.cells["time"]), free_columns(table)
+    if (parts := _date_parts([year, *others]))[:1] == [year]:
+        texts = [part.cells.astype("str").str.removesuffix(".0").str.zfill(2) for part in parts]
+        return _joined(table, reduce(lambda left, right: left + "-" + right, texts), parts[1:])
+    if not pd.api.types.is_string_dtype(table.cells["time"].dropna()):
         return table
     time = table.cells["time"].astype("str")
     first = next(iter(time.dropna()[:1]), "")
@@ -109,16 +134,34 @@ def with_whole_times(table: Table) -> Table:
         return replace(table, cells=table.cells.assign(time=time.str.extract(r"<\[([^,;\]]*)")[0]))
     if not re.fullmatch(r"\d+([-/.])\d+\1\d+", first):
         return table
-    for position, (title, cells) in enumerate(table.others.items()):
-        clock = Column(position, str(title), cells)
-        if clock.name == "time" and clock.content is Content.TIMES_OF_DAY:
-            return replace(
-                table,
-                cells=table.cells.assign(time=(time + " " + cells.astype("str")).fillna(time)),
-                others=table.others.drop(columns=title),
-                titles=table.titles | {"time": f"{table.titles['time']} and {title}"},
-            )
+    for clock in others:
+        if re.fullmatch(CLOCK_WORDS, clock.name) and clock.content is Content.TIMES_OF_DAY:
+            return _joined(table, (time + " " + clock.cells.astype("str")).fillna(time), [clock])
     return table
+
+
+def _joined(table: Table, time: pd.Series, parts: list[Column]) -> Table:
+    return replace(
+        table,
+        cells=table.cells.assign(time=time),
+        others=table.others.drop(columns=table.others.columns[[p.position for p in parts]]),
+        titles=table.titles
+        | {"time": " and ".join([table.titles["time"], *(part.title for part in parts)])},
+    )
+
+
+def _date_parts(columns: list[Column]) -> list[Column]:
+    """The columns of a year, its month and perhaps its day, if there are such and without gaps."""
+
+    def part(pattern: str, largest: int) -> list[Column]:
+        named = [c for c in columns if re.fullmatch(pattern, c.name) and not c.cells.hasnans]
+        return [c for c in named if c.is_numeric and c.numbers.isin(range(1, largest + 1)).all()][
+            :1
+        ]
+
+    months = part(MONTH_WORDS, 12)
+    years = months and [c for c in part(YEAR_TITLE.pattern, 9999) if c.content is Content.YEARS]
+    return years + months + part(DAY_WORDS, 31) if years else []
 
 
 def _is_dated(column: Column) -> bool:
@@ -150,6 +193,8 @@ def _may_be_time(column: Column, with_steps: bool) -> bool:
         return False
     if column.content is Content.PERIODS or column.is_named(CALENDAR_WORDS):
         return True
+    if column.is_numeric and column.numbers.between(*EXCEL_DAYS).all():  # dates, unformatted
+        return True
     if not with_steps or column.content is Content.TEXT:
         return False
     if column.content is Content.TIMES_OF_DAY or column.mentions(TIME_WORDS):
@@ -161,4 +206,9 @@ def _may_be_time(column: Column, with_steps: bool) -> bool:
         return bool(column.name)
     # Counts crowd at their low end, while times spread over their range.
     is_spread = numbers.median() - numbers.min() > (numbers.max() - numbers.min()) / 5
-    return column.content is Content.WHOLE_NUMBERS and numbers.nunique() > MAX_GRADES and is_spread
+    if column.content is Content.FRACTIONS:  # up to 1 they are shares, and up to 10 mostly marks
+        return bool(is_spread and numbers.max() > 10)
+    if numbers.nunique() > MAX_GRADES:
+        return bool(is_spread)
+    sizes = numbers.value_counts()  # of the waves of a survey, perhaps
+    return bool(len(numbers) >= MIN_ROWS and sizes[numbers.min()] <= 1.5 * sizes.median())
