@@ -105,7 +105,7 @@ def test_a_chosen_column_of_an_export_is_used_or_missed(write):
         assert list(linkcast.read_papers(path, columns=columns).nodes) == [node]
     others = ["PT J\nAU Voss, A\nTI a\nPY 2000\nER\n", json.dumps(page(1, 0))]
     for each in (path, *(write(content, f"{n}.txt") for n, content in enumerate(others))):
-        for role in ("authors", "abstract"):
+        for role in ("authors", "abstract", "affiliations"):
             with pytest.raises(linkcast.InputError, match="NoSuchColumn"):
                 linkcast.read_papers(each, columns=f"{role}=NoSuchColumn")
 

@@ -246,6 +246,22 @@ def test_an_alias_may_be_a_spelling_that_was_merged_already(read):
     assert nodes(read(content, 'alias,name\n"Voss, A","Lund, Ana"\n')) == ["Lund, Ana", "Orr, Di"]
 
 
+def test_aliases_as_an_editor_leaves_them(read):
+    content = table("O'Roe, Cy-Al", "Lund, Ana")
+    assert nodes(read(content, 'alias,name\n"O’Roe, Cy–Al","Lund, Ana"\n')) == ["Lund, Ana"]
+    with pytest.raises(linkcast.InputError, match="no column named name"):
+        read(content, 'alias,evidence\n"Lund, Ana",similar names\n')
+
+
+def test_ids_as_pandas_and_spreadsheets_leave_them(read):
+    papers = read(
+        "id,year,authors,title,references,author_ids\n1,2000,Ana Voss;Di Orr,a,,7;8\n"
+        "2,2001,Ana Lund,b,1.0,7.0\n3,2002,Cy Roe,c,,5.72E+10\n4,2002,Al Kim,d,,5.72E+10\n"
+    )
+    assert nodes(papers) == ["Al Kim", "Ana Voss", "Cy Roe", "Di Orr"]
+    assert papers.citations.values.tolist() == [[1, 0]]
+
+
 def test_a_vosviewer_thesaurus(read, write):
     thesaurus = "label\treplace by\nlund, ana\tvoss, ana\norr, di\t\n"
     papers = read(table("Voss, Ana;Orr, Di", "Lund, Ana"), thesaurus)

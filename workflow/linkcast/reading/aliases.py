@@ -50,7 +50,7 @@ def read_aliases(
     except _EmptyDraft:
         return pd.Series(dtype="str"), {}
     lines = _lines(table)
-    nodes = _nodes(lines, pd.concat(list(known)), spellings or {})
+    nodes = _nodes(table, pd.concat(list(known)), spellings or {})
     if len(lines) and not lines["alias"].isin(nodes).any():
         raise InputError(
             f"{path}: no alias, such as {lines['alias'].iloc[0]!r}, is a name in the data. "
@@ -87,9 +87,8 @@ def read_aliases(
 
 
 def _lines(table: Table) -> pd.DataFrame:
-    """In a VOSviewer thesaurus, a label may have nothing to replace it."""
     table.require("alias")
-    if folded(table.titles["name"]) != "replaceby":
+    if not _is_thesaurus(table):
         table.require("name")
     lines = table.cells[["alias", "name"]].dropna().drop_duplicates()
     lines = lines[lines["alias"] != lines["name"]]
@@ -102,24 +101,38 @@ def _lines(table: Table) -> pd.DataFrame:
     return lines
 
 
-def _nodes(lines: pd.DataFrame, known: pd.Series, spellings: Mapping[str, str]) -> dict[str, str]:
-    """The node that each of the file's names means. VOSviewer writes all names in lower case."""
-    wanted = pd.concat([lines["alias"], lines["name"]])
+def _nodes(table: Table, known: pd.Series, spellings: Mapping[str, str]) -> dict[str, str]:
+    """The node that each of the file's names means: the one so written, or the only one like it."""
+    wanted = pd.Index(pd.concat([table.cells["alias"], table.cells["name"]]).dropna().unique())
     distinct = known.drop_duplicates()
     nodes = pd.concat([pd.Series(spellings, dtype="str"), distinct.set_axis(distinct)])
-    # In a draft, an apostrophe keeps a spreadsheet from running a name such as -Ana as a formula.
-    guarded = nodes[nodes.index.isin(wanted[wanted.str.startswith("'")].str[1:])]
-    found = {f"'{name}": node for name, node in guarded.items()}
-    if wanted.equals(wanted.str.lower()):
-        lowered = pd.DataFrame({"name": nodes.index.str.lower(), "node": nodes.to_numpy()})
-        lowered = lowered[lowered["name"].isin(wanted)].drop_duplicates()
-        found |= dict(lowered.drop_duplicates("name", keep=False).to_numpy())
-    return found | dict(nodes[nodes.index.isin(wanted)].items())
+    found = dict(nodes[nodes.index.isin(wanted)].items())
+    missed = wanted[~wanted.isin(found)]
+    if missed.empty:
+        return found
+    ignores_case = _is_thesaurus(table) or wanted.equals(wanted.str.lower())
+
+    def plain(names: pd.Index) -> pd.Index:
+        # A leading apostrophe keeps a spreadsheet from running a name such as -Ana as a formula.
+        names = names.str.replace("[‘’]", "'", regex=True).str.replace("[‐‑–]", "-", regex=True)
+        return (names.str.lower() if ignores_case else names).str.removeprefix("'")
+
+    alike = pd.DataFrame({"key": plain(nodes.index), "node": nodes.to_numpy()})
+    alike = alike[alike["key"].isin(plain(missed))].drop_duplicates()
+    only = alike.drop_duplicates("key", keep=False).set_index("key")["node"]
+    return found | dict(only.reindex(plain(missed)).set_axis(missed).dropna().items())
+
+
+def _is_thesaurus(table: Table) -> bool:
+    """VOSviewer's, whose names are in lower case, and in which a label may have no replacement."""
+    return folded(table.titles["name"]) == "replaceby"
 
 
 def _parse(text: str, columns: Columns, name: str) -> Table:
     layout = delimited.find_header(text, columns)
-    if columns.missing(layout.header):
+    if missing := columns.missing(layout.header):
+        if "evidence" in columns.find(layout.header):
+            raise InputError(f"{name}: no column named {missing[0]}. A draft needs alias and name")
         layout = replace(layout, header=list(columns.required), has_header=False)
     table = delimited.parse(text, layout, columns, name)
     if table.cells.empty and "evidence" in table.cells:

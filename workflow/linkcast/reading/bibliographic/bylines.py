@@ -52,11 +52,17 @@ def _cells(table: Table, *roles: str) -> zip[tuple[str, ...]]:
 def _aligned(names: list[str], scheme: str, ids: list[str], places: list[str]) -> list[Mention]:
     """Lists that have not one item for each author are of no use."""
     ids, places = (own if len(own) == len(names) else [""] * len(names) for own in (ids, places))
-    values = (each.rpartition(".org/")[2] for each in ids)
+    values = map(_author_id, ids)
     return [
-        Mention(name, () if value in NO_ID else ((scheme, value),), _institutions(place))
+        Mention(name, ((scheme, value),) if value else (), _institutions(place))
         for name, value, place in zip(names, values, places, strict=True)
     ]
+
+
+def _author_id(written: str) -> str:
+    """pandas writes 7 as 7.0. A spreadsheet rounds many people's long ids to one 5.72E+10."""
+    value = written.rpartition(".org/")[2].removesuffix(".0")
+    return "" if value in NO_ID or "E+" in value else value
 
 
 def _verbatim(table: Table) -> list[list[Mention]]:

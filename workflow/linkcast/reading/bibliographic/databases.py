@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from linkcast.errors import InputError
+from linkcast.plurals import counted
 from linkcast.reading.bibliographic import openalex, other_formats
 from linkcast.reading.tables import delimited
 from linkcast.reading.tables.columns import Columns, folded
@@ -143,7 +144,7 @@ def _export_table(
     if ragged := [str(line) for line, cells in rows.items() if len(cells) != len(header)]:
         raise InputError(
             f"{name}, line {', '.join(ragged[:MAX_LINES_NAMED])}: the number of fields is not the "
-            f"header's {len(header)} ({len(ragged):,} rows are like this). Export the file again"
+            f"header's {len(header)}, in {counted(len(ragged), 'row')}. Export the file again"
         )
     frame = pd.DataFrame(rows.values(), columns=header)
     return _table(frame, list(rows), source, "table", columns, name)

@@ -43,7 +43,7 @@ def read_json(text: str, name: str) -> Works:
         raise InputError(f"{name}, line {error.lineno}: is not valid JSON: {error.msg}") from None
     except RecursionError:
         raise InputError(f"{name}, line {line}: is nested past the limit of JSON") from None
-    except AttributeError, KeyError, TypeError, ValueError:
+    except AttributeError, KeyError, OverflowError, TypeError, ValueError:
         raise InputError(
             f"{name}, line {line}: is not an OpenAlex work with an id and authorships"
         ) from None

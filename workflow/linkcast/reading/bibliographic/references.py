@@ -20,6 +20,7 @@ TELLING_TITLE = 25  # letters; a shorter title, such as "Introduction", needs it
 def paper_ids(ids: pd.Series) -> pd.Series:
     """DOIs ignore case and may be written as addresses. Other ids are compared as they are."""
     ids = ids.str.strip().str.removeprefix("https://openalex.org/")
+    ids = ids.str.replace(r"^(\d+)\.0$", r"\1", regex=True)  # as pandas writes 7 beside a gap
     doi = ids.str.lower().str.replace(DOI_PREFIX, "", regex=True)
     return doi.where(doi.str.match(r"10\.\d+/"), ids)
 

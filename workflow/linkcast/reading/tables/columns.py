@@ -40,6 +40,7 @@ ROLES = (
     *("source", "target", "time", "weight", "node", "text", "label", "sheet"),
     *("document_time", "document_sheet"),
     *("id", "year", "authors", "title", "abstract", "references", "author_ids", "full_names"),
+    "affiliations",
 )
 SKIP = ("", "-", "_", "skip")
 # RecBole and Neo4j write a column's type after its name, as in rating:float.
