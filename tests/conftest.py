@@ -10,6 +10,7 @@ from hypothesis import settings
 
 import linkcast
 from linkcast.reading.datasets.demo import generate
+from linkcast.recommend import retrieval
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -41,13 +42,21 @@ def collaborations(papers):
     ends = rng.integers(80, size=(2, 900))
     links = pd.DataFrame({"source": ends[0], "target": ends[1], "time": rng.integers(20, size=900)})
     documents = pd.DataFrame({"node": range(80), "text": papers["title"][:80]})
-    return linkcast.from_pandas(links, documents)
+    return linkcast.from_pandas(links, documents, static_text=True)
 
 
 @pytest.fixture(scope="session")
 def quick():
     """`linkcast.method`, with chains that stop long before they agree."""
     return lambda name: linkcast.method(name, **{"budget": 50_000} if name == "hrg" else {})
+
+
+@pytest.fixture
+def few_candidates(monkeypatch):
+    """Small graphs then take the path of large ones, which retrieves each source's candidates."""
+    sizes = {"ALL_PAIRS_NODES": 20, "BY_STRUCTURE": 8, "BY_TEXT": 4, "BY_ACTIVITY": 2}
+    for name, value in sizes.items():
+        monkeypatch.setattr(retrieval, name, value)
 
 
 @pytest.fixture

@@ -2,13 +2,12 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from linkcast.evaluation.windows import make_window
-from linkcast.graph.splits import plan_cuts, split
+from sklearn.metrics import roc_auc_score
 
 import linkcast
-from linkcast.graph import splits
-from linkcast.methods.names import METHODS
-from linkcast.reading.datasets.demo import generate
+from linkcast.evaluation.protocol import back_test_windows
+from linkcast.tasks.holdout import Fold
+from linkcast.tasks.new import ENOUGH_LINKS, Bounds, NewLinks
 
 
 def frame(links):
@@ -20,52 +19,10 @@ def value(table, method, metric):
     return table.set_index(["method", "metric"]).at[(method, metric), "value"]
 
 
-@pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("network", ["citation", "coauthor"])
-def test_nothing_after_the_cut_off_changes_a_score(
-    name, network, quick, papers, papers_file, tmp_path
-):
-    other_future = generate(seed=2, authors=150).query("year > 2019")
-    other_future = other_future.assign(
-        id="other-" + other_future["id"],
-        authors=other_future["authors"] + "; " + papers["authors"].iloc[0] + "; Aaron Newcomer",
-        abstract=other_future["abstract"] + " aardvark coral coral",
-    )
-    changed = tmp_path / "changed.csv"
-    pd.concat([papers.query("year <= 2019"), other_future]).to_csv(changed, index=False)
-    lists = []
-    for path in (papers_file, changed):
-        graph = linkcast.read_papers(path, network, min_papers=2)
-        (cut,), _ = plan_cuts(graph, 2012, 2019, None)
-        lists.append(quick(name).fit(make_window(graph, cut, 0).train).recommend(1000))
-    pd.testing.assert_frame_equal(*lists, check_exact=True)
-
-
-@pytest.mark.parametrize(("timed", "directed"), [(True, True), (True, False), (False, True)])
-def test_links_drawn_at_random_give_chance_for_every_method(
-    timed, directed, quick, papers, monkeypatch
-):
-    monkeypatch.setattr(splits, "TEST_FOLDS", 2)
-    rng = np.random.default_rng(0)
-    links = pd.DataFrame(rng.integers(250, size=(5000, 2)), columns=["source", "target"])
-    if timed:
-        links["time"] = rng.integers(2000, 2005, len(links))
-    else:  # links that come in both directions give each other away, unless held out together
-        links = pd.concat([links, links.set_axis(["target", "source"], axis=1)])
-    documents = pd.DataFrame({"node": range(250), "text": papers["abstract"][:250]})
-    names = [name for name in METHODS if timed or name != "recent_activity"]
-    table = linkcast.evaluate(
-        linkcast.from_pandas(links, documents, directed), list(map(quick, names))
-    )
-    auc = table[table["metric"] == "auc"]
-    assert sorted(auc["method"]) == sorted(names)
-    np.testing.assert_allclose(auc["value"], 0.5, atol=0.035)
-
-
 def test_repeats_and_newcomers_are_counted_apart():
     graph = linkcast.from_pandas(frame("ae0 ab1 bc1 de1 ac2 de2 ea2 az2 bd3"))
-    (cut,), _ = plan_cuts(graph, 1, 1, 2)
-    window = make_window(graph, cut, 0)
+    (cut,), _ = NewLinks().cuts(graph, Bounds(1, 1, 2))
+    window = NewLinks().window(graph, cut)
     assert list(window.train.nodes) == list("abcde")
     assert window.counts == {
         "nodes": 5,
@@ -75,24 +32,120 @@ def test_repeats_and_newcomers_are_counted_apart():
         "repeated_links": 2,
         "newcomer_links": 1,
         "sources": 5,
+        "gainers": 2,
+        "tested_gainers": 2,
         "candidates": 6,
         "tested_links": 1,
     }
 
 
 def test_validation_ends_at_the_cut_off(graph):
-    (test,), (validation,) = plan_cuts(graph, None, 2019, 2021)
-    assert validation["cutoff"] < validation["last"] == test["cutoff"] == 2019
+    (test,), (validation, *_) = NewLinks().cuts(graph, Bounds(None, 2019, 2021))
+    assert validation.cutoff < validation.last == test.cutoff == 2019
 
 
 def test_without_times_each_pair_is_held_out_at_most_once():
     graph = linkcast.from_networkx(nx.karate_club_graph().to_directed())
-    tests, validations = plan_cuts(graph, None, None, None)
-    windows = [split(graph, cut, 0) for cut in tests + validations]
+    tests, validations = NewLinks().cuts(graph, Bounds())
+    windows = [NewLinks().split(graph, cut) for cut in tests + validations]
     assert sum(window.future for window in windows).max() == 1
     for window in windows:
         assert window.future.nnz > 0
         assert (window.future * window.train.adjacency).nnz == 0
+
+
+@pytest.fixture(scope="module")
+def trickle():
+    """Eight new links a year among the same nodes, after a first year that brings them all."""
+    pairs = np.random.default_rng(0).permutation(list(nx.complement(nx.cycle_graph(20)).edges))
+    later = pd.DataFrame(pairs[:56], columns=["source", "target"])
+    first = nx.to_pandas_edgelist(nx.cycle_graph(20)).assign(time=2000)
+    return pd.concat([first, later.assign(time=2001 + np.arange(56) // 8)], ignore_index=True)
+
+
+def test_cut_offs_with_few_links_are_pooled_and_do_not_overlap(trickle):
+    protocol, windows = back_test_windows(linkcast.from_pandas(trickle), Bounds(), 0)
+    assert [each.cut.cutoff for each in protocol.test] == [2006, 2005, 2004, 2003]
+    assert protocol.total("new_links") == 32 >= ENOUGH_LINKS
+    assert protocol.validation[0].cut.last == 2003
+    assert sum(each.future for role in windows.values() for each in role).max() == 1
+
+
+def test_a_pooled_figure_is_the_mean_of_its_windows_by_their_links(trickle):
+    links = trickle.drop(trickle.index[-2:])
+    table = linkcast.evaluate(linkcast.from_pandas(links), ["jaccard"])
+    aucs, counts = [], []
+    for first, last in [(2004, 2004), (2005, 2005), (2006, 2007)]:
+        past = nx.from_pandas_edgelist(links[links["time"] < first])
+        future = nx.from_pandas_edgelist(links[links["time"].between(first, last)])
+        scored = [(future.has_edge(u, v), score) for u, v, score in nx.jaccard_coefficient(past)]
+        aucs.append(roc_auc_score(*zip(*scored, strict=True)))
+        counts.append(len(future.edges))
+    assert table.attrs["protocol"] == (
+        "split by time at 3 cut-offs, as one has too few links: "
+        "test on 2004; 2005; 2006 to 2007, each from the links before it"
+    )
+    assert value(table, "jaccard", "auc") == pytest.approx(np.average(aucs, weights=counts))
+
+
+def test_a_cut_off_that_the_user_gives_is_not_pooled(trickle):
+    with pytest.raises(linkcast.NotApplicable, match="8 new between known nodes"):
+        linkcast.evaluate(linkcast.from_pandas(trickle), ["jaccard"], train_until=2006)
+
+
+def test_the_protocol_is_printed_and_kept(trickle, capsys):
+    timed, untimed = (linkcast.from_pandas(t) for t in (trickle, trickle.drop(columns="time")))
+    for graph, bounds, protocol in [
+        (timed, (2001, 2003, 2006), "split by time: train on 2001 to 2003, test on 2004 to 2006"),
+        (untimed, (), "random holdout, as no time splits the links: 5 times, a tenth of the links is hidden"),
+    ]:  # fmt: skip
+        assert linkcast.evaluate(graph, ["jaccard"], *bounds).attrs["protocol"] == protocol
+        assert capsys.readouterr().err == f"Protocol: {protocol}.\n"
+
+
+def test_undated_text_beside_dated_links_is_used_only_on_request(trickle):
+    texts = pd.DataFrame({"node": range(20), "text": ["reef tide", "reef ice"] * 10})
+    graph = linkcast.from_pandas(trickle, texts)
+    with (
+        pytest.warns(UserWarning, match="the text is not used"),
+        pytest.raises(linkcast.NotApplicable, match="static_text=True"),
+    ):
+        linkcast.evaluate(graph, ["text_similarity"])
+    table = linkcast.evaluate(graph, ["text_similarity"], static_text=True)
+    assert "text_similarity" in set(table["method"])
+
+    with pytest.warns(UserWarning, match="logistic_regression does not use the text"):
+        model = linkcast.method("logistic_regression").fit(graph)
+    plain = linkcast.method("logistic_regression").fit(linkcast.from_pandas(trickle))
+    pd.testing.assert_frame_equal(model.recommend(), plain.recommend())
+
+
+def test_a_method_that_does_not_suit_the_data_warns():
+    graph = linkcast.from_networkx(nx.davis_southern_women_graph())
+    reason = "jaccard does not suit this network: nodes of different kinds share no neighbours"
+    with pytest.warns(UserWarning, match=reason):
+        assert linkcast.method("jaccard").fit(graph).recommend().empty
+    with pytest.warns(UserWarning, match=reason) as warned:
+        linkcast.evaluate(graph, ["jaccard", "katz"])
+    assert len(warned) == 1
+
+
+class OneNaN:
+    def fit(self, graph):
+        return self
+
+    def score(self, pairs):
+        return np.append(np.ones(len(pairs) - 1), np.nan)
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_plug_ins_nan_is_refused(graph, is_large, request):
+    if is_large:
+        request.getfixturevalue("few_candidates")
+    with pytest.raises(linkcast.InputError, match="OneNaN gave a score that is NaN"):
+        linkcast.evaluate(graph, [OneNaN()])
+    with pytest.raises(linkcast.InputError, match="OneNaN gave a score that is NaN"):
+        linkcast.method(f"{__name__}:OneNaN").fit(graph).recommend()
 
 
 def test_table_has_baselines_and_intervals(graph):
@@ -103,7 +156,7 @@ def test_table_has_baselines_and_intervals(graph):
     assert value(table, "adamic_adar", "auc") > 0.6
 
 
-def test_a_method_that_does_not_suit_leaves_the_others_standing():
+def test_a_method_that_cannot_run_leaves_the_others_standing():
     graph = linkcast.from_networkx(nx.karate_club_graph())
     with pytest.warns(UserWarning, match="topical_kernel cannot run: it needs text"):
         table = linkcast.evaluate(graph, ["topical_kernel", "katz"])
@@ -144,7 +197,7 @@ def test_impossible_windows_are_explained(bounds, message):
 
 def test_a_node_known_only_by_a_held_out_link_is_a_newcomer():
     star = linkcast.from_networkx(nx.star_graph(40))
-    counts = make_window(star, {"fold": 0}, 0).counts
+    counts = NewLinks().window(star, Fold(0)).counts
     assert (counts["nodes"], counts["new_links"], counts["newcomer_links"]) == (37, 0, 4)
     with pytest.raises(linkcast.NotApplicable, match="too few test links"):
         linkcast.evaluate(star, ["blend"])

@@ -7,27 +7,29 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from linkcast.evaluation.windows import Candidates, make_window
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import linkcast
-from linkcast.evaluation import breakdowns
-from linkcast.evaluation.metrics import measure, source_weights
+from linkcast.evaluation.metrics import measure, resampled
+from linkcast.evaluation.reliability import reliability
+from linkcast.graph.cutoffs import TimeCut
+from linkcast.reproduce import measures
+from linkcast.tasks.new import NewLinks
+from linkcast.tasks.windows import Candidates
 
 
 def window_of(past, future, nodes, directed, **options):
     rows = [(*link, time) for time, links in enumerate([past, future]) for link in links]
     links = pd.DataFrame(rows, columns=["source", "target", "time"])
     documents = pd.DataFrame({"node": range(nodes), "text": "word"})
-    return make_window(
-        linkcast.from_pandas(links, documents, directed), {"cutoff": 0}, 0, **options
-    )
+    graph = linkcast.from_pandas(links, documents, directed, bipartite=False, static_text=True)
+    return NewLinks().window(graph, TimeCut(0), **options)
 
 
 def measured(window, matrix, top=2, resamples=0, block_size=100):
     parts = np.array_split(window.sources, -(-len(window.sources) // block_size))
     scored = [(window.candidates(part), matrix[part][window.is_candidate(part)]) for part in parts]
-    return measure(window, scored.copy, top, source_weights(window, resamples, 0)).replicates
+    return measure(window, scored, 0, resamples).replicates(top)
 
 
 def random_case(seed, directed, nodes=30):
@@ -80,7 +82,7 @@ def test_equal_scores_give_chance(directed):
 
 def test_a_resampling_equals_repeating_its_sources():
     window, matrix = random_case(3, directed=True)
-    times = source_weights(window, 1, 0)[:, 1]
+    times = resampled(window.weights, 1, 0)[:, 1].astype(int)
     drawn = np.repeat(np.arange(30), times)
     candidates = window.is_candidate(drawn)
     expected = roc_auc_score(window.future.toarray()[drawn][candidates], matrix[drawn][candidates])
@@ -90,24 +92,36 @@ def test_a_resampling_equals_repeating_its_sources():
 
 def test_a_link_that_was_never_a_candidate_counts_as_missed():
     window = window_of([(0, 1)], [(0, 2), (0, 3)], 5, directed=True)
-    window = replace(window, sources=np.array([0]))
+    window = replace(window, sources=np.array([0]), weights=np.ones(1))
     only_2 = Candidates(window.sources, np.array([0, 1]), np.array([2]), *[np.array([True])] * 2)
-    found = measure(window, lambda: [(only_2, np.ones(1))], 2, source_weights(window, 0, 0))
+    found = measure(window, [(only_2, np.ones(1))], resamples=0)
     # Node 3 ties with node 4, the only false candidate.
-    assert found.replicates.iloc[0].tolist() == [0.75, 0.5, 1, 0.5, 0.5, 1]
+    assert found.replicates(2).iloc[0].tolist() == [0.75, 0.5, 1, 0.5, 0.5, 1]
 
 
 def test_a_large_graph_is_ranked_for_a_sample_of_sources():
     links = np.random.default_rng(0).integers(1000, size=(6000, 2))
-    window = window_of(links[:3000], links[3000:], 1000, True, max_candidates=300_000)
-    assert len(window.sources) == 300
+    window = window_of(links[:3000], links[3000:], 1000, True, max_candidates=200_000)
+    assert len(window.sources) == 200
     assert window.counts["tested_links"] == window.future[window.sources].nnz
     assert measured(window, window.future.toarray()).iloc[0][
         ["auc", "ap"]
     ].tolist() == pytest.approx([1, 1])
 
 
-def test_reliability_sums_each_band():
-    block = Candidates(None, None, None, np.array([1, 0, 1, 1], bool), np.array([1, 1, 1, 0], bool))
-    bands = breakdowns.reliability(lambda: [(block, np.array([0.9, 0.7, 1e-9, 0.8]))] * 2)
+def test_reliability_sums_each_band_with_its_sources_weights():
+    window = replace(window_of([(0, 1)], [(0, 2)], 5, directed=True), weights=np.full(5, 2))
+    is_link, is_counted = np.array([[1, 0, 1, 1], [1, 1, 1, 0]], bool)
+    block = Candidates(np.array([0]), np.array([0, 4]), None, is_link, is_counted)
+    bands = reliability(window, [(block, np.array([0.9, 0.7, 1e-9, 0.8]))])
     np.testing.assert_allclose(bands[bands["pairs"] > 0], [[2, 2e-9, 2], [4, 3.2, 2]])
+
+
+def test_the_reproductions_measures_agree_with_these():
+    window, matrix = random_case(0, directed=True)
+    matrix, is_open = matrix.round(), window.is_candidate(window.sources)  # with many ties
+    truth, found = window.future.toarray() > 0, measured(window, matrix, top=3).iloc[0]
+    assert measures.auc(matrix[is_open], truth[is_open]) == pytest.approx(found["auc"])
+    rows = [row for row in range(30) if truth[row].any()]
+    hits = [measures.hits(matrix[row, is_open[row]], truth[row, is_open[row]], 3) for row in rows]
+    assert np.mean(hits) / 3 == pytest.approx(found["precision_at_k"])

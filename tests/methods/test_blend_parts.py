@@ -85,7 +85,7 @@ def test_windows_step_back_by_shares_of_the_links():
 
 
 def test_drawn_examples_stand_for_all_candidates(graph):
-    labels, rng = NewLinks().split(graph(graph, 0)[0], 0), np.random.default_rng(0)
+    labels, rng = NewLinks().training_labels(graph, 0), np.random.default_rng(0)
     sources = np.arange(len(labels.train.nodes))
     near = top_product(labels.train.adjacency, labels.train.adjacency, 20)
     is_candidate, is_link = labels.is_candidate(sources), labels.future.toarray() > 0

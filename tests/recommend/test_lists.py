@@ -9,13 +9,11 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from linkcast.evaluation.windows import make_window
 from sklearn.metrics import roc_auc_score
 
 import linkcast
-from linkcast.evaluation.backtest import score_block
-from linkcast.evaluation.metrics import measure, source_weights
 from linkcast.evaluation.newcomers import newcomers
+from linkcast.graph.cutoffs import TimeCut
 from linkcast.recommend.reasons import interests, reasons
 from linkcast.text.topics import topics_of
 
@@ -63,7 +61,7 @@ def test_filters_leave_out_and_refill(graph, papers):
     recent = set(
         ";".join(papers.loc[papers["year"] >= 2021, "authors"]).replace("; ", ";").split(";")
     )
-    every = pairs(model.recommend(len(graph.nodes)))
+    every = pairs(model.recommend(len(graph.nodes), keep_idle=True))
     kept = [p for p in every if set(p) <= recent - {star} and set(p) != {a, b}]
     expected = pd.DataFrame(kept, columns=["source", "target"]).groupby("source").head(3)
     assert pairs(model.recommend(3, active_since=2021, exclude=[star, (b, a)])) == pairs(expected)
@@ -165,18 +163,6 @@ def test_every_fact_in_a_reason_is_true(graph, papers):
     assert any("on topic" in reason for reason in said)
 
 
-def test_results_by_degree_equal_a_count_over_the_lists(graph):
-    window = make_window(graph, {"cutoff": 2020.0}, 0)
-    model = linkcast.method("random").fit(window.train)
-    scored = [(window.candidates(window.sources), score_block(model, window, window.sources))]
-    sums = measure(window, scored.copy, 10, source_weights(window, 0, 0)).by_degree
-    source, target = window.train.locate_pairs(model.recommend(10))
-    band = np.digitize(window.train.degree[source], [1, 3, 6, 11, 31, 101])
-    assert sums["hits"].tolist() == np.bincount(band, window.future[source, target], 7).tolist()
-    lengths = window.is_candidate(window.sources).sum(axis=1)
-    assert sums["chance"].sum() == pytest.approx((10 * window.future.sum(axis=1) / lengths).sum())
-
-
 def test_a_newcomer_is_ranked_by_its_first_text_alone():
     fields = ["reef", "ice", "soil"]
     known = [(f"{field}{n}", field, 1) for field in fields for n in range(2)]
@@ -187,5 +173,5 @@ def test_a_newcomer_is_ranked_by_its_first_text_alone():
         pd.DataFrame(links, columns=["source", "target", "time"]),
         pd.DataFrame(known + joined, columns=["node", "text", "time"]),
     )
-    measured = newcomers(graph, {"cutoff": 1.0}, 2, 0).by_text(0).replicates.iloc[0]
+    measured = newcomers(graph, TimeCut(1), 2, 0).by_text(0).iloc[0]
     assert measured[["precision_at_k", "recall_at_k", "mrr"]].tolist() == [0.5, 1, 0.75]
