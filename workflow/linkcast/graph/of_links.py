@@ -10,6 +10,7 @@ from linkcast.graph.graph import TARGET_KIND, UNKNOWN_KIND, Graph
 from linkcast.graph.parts import incidence, positions, simplify
 from linkcast.reading.bipartite import two_kinds
 from linkcast.reading.records import Documents, Links, Notes
+from linkcast.reading.tables.node_kinds import FACT as KINDS_FACT
 from linkcast.text.corpus import Corpus
 
 NO_DOCUMENTS = Documents(
@@ -58,7 +59,7 @@ def link_graph(
     kinds = np.full(len(nodes), -1)
     if "kind" in listed and bipartite is not False:
         kinds[member] = listed["kind"]
-    elif bipartite is not False:
+    elif bipartite is not False and KINDS_FACT not in links.facts:  # or a reader has looked
         is_link = source != target
         found = two_kinds(source[is_link], target[is_link], len(nodes))
         kinds = kinds if found is None else found

@@ -95,10 +95,15 @@ def with_merged_nodes(links: Links, nodes: pd.DataFrame) -> Links:
 
 def _may_split(rows: pd.DataFrame) -> bool:
     """The first rows of a large table mostly show that it has one kind."""
-    if len(rows) <= FIRST_ROWS:
-        return True
-    first = _Ends(rows[:FIRST_ROWS])
-    return first.strays().sum() <= MAX_STRAYS or not has_odd_cycle(first.links(), len(first.ids))
+    count = FIRST_ROWS
+    while count < len(rows):
+        first = _Ends(rows[:count])
+        if first.strays().sum() <= MAX_STRAYS:
+            return True
+        if has_odd_cycle(first.links(), len(first.ids)):
+            return False
+        count *= 4  # a few links among many nodes have no cycles at all
+    return True
 
 
 class _Ends:
@@ -116,7 +121,8 @@ class _Ends:
 
     def links(self) -> np.ndarray:
         """Without the loops."""
-        return np.array([self.source, self.target])[:, self.source != self.target]
+        is_link = self.source != self.target
+        return np.array([self.source[is_link], self.target[is_link]])
 
     def sides(self) -> np.ndarray | None:
         source, target = self.links()
@@ -186,6 +192,7 @@ def _declared(table: Table, bipartite: bool | None) -> str:
 def _numbers(ids: pd.Series | pd.Index) -> np.ndarray | None:
     """If all the ids are whole numbers."""
     try:
+        pa.array(ids[:SAMPLE]).cast(pa.int64())  # as failing on all of them is slow
         return pa.array(ids).cast(pa.int64()).to_numpy(zero_copy_only=False)
     except pa.ArrowException, OverflowError:
         return None

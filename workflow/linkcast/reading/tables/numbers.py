@@ -30,6 +30,7 @@ def decimals(table: Table, column: str) -> pd.Series:
 def plain_numbers(cells: pd.Series) -> pd.Series:
     """NaN for each cell that is not written as a program would write a number."""
     with suppress(pa.ArrowException):  # the quick way, if all are
+        pa.array(cells[:100]).cast(pa.float64())  # as failing on all of them is slow
         return pd.Series(
             pa.array(cells).cast(pa.float64()).to_numpy(zero_copy_only=False), cells.index
         )

@@ -1,10 +1,12 @@
 """Columns of weights and times, as people write them."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from linkcast.errors import InputError
 from linkcast.reading.tables.numbers import decimals, plain_numbers
 from linkcast.reading.tables.numeric_times import FIRST_UNIX_SECOND, numbers_as_times, numeric_times
 from linkcast.reading.tables.placeholders import reject_placeholders
@@ -43,4 +45,8 @@ def _parsed(table: Table, column: str, cells: pd.Series) -> pd.Series:
         table.reject(column, ~np.isfinite(numbers), "is not a number, as the other times are")
         return numeric_times(table, column, numbers)
     table.reject(column, numbers.notna(), "is a number, while the other times are dates")
-    return written_dates(table, column, cells.astype("str"))
+    cells = cells.astype("str")
+    with suppress(InputError):  # a fault is found again below, with all its rows
+        distinct = cells.drop_duplicates()
+        return cells.map(written_dates(table, column, distinct).set_axis(distinct))
+    return written_dates(table, column, cells)
