@@ -428,3 +428,9 @@ def test_lines_around_a_table_without_a_header(write):
     assert pairs(linkcast.read_links(write(f"{rows}```\n"))) == set(map(frozenset, RING))
     with pytest.raises(linkcast.InputError, match="line 1: an id spans lines"):
         linkcast.read_links(write(rows.replace("```csv\nana", '"ana\nvoss"')))
+
+
+def test_two_kinds_that_are_numbered_by_popularity_are_asked_about(read):
+    ends = np.random.default_rng(0).zipf(1.7, (3000, 2))
+    with pytest.raises(linkcast.InputError, match="--bipartite"):
+        read(table("Kunde,Artikel", ends=ends))

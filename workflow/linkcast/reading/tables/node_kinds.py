@@ -151,9 +151,10 @@ class _Ends:
         is_mutual = returned(target) >= 3 * returned(shuffled) + SURPRISING
         number = _numbers(self.ids)
         assert number is not None
-        # Two kinds that are numbered on their own do not meet in a range that is nearly empty.
+        # Two kinds do not meet in a range that is nearly empty, unless at its crowded start.
         by_chance = np.prod(np.count_nonzero(self.counts, axis=1)) / (np.ptp(number * 1.0) + 1)
-        if self.is_shared.sum() >= max(size / 4, 10 * by_chance + SURPRISING):
+        are_many = self.is_shared.sum() >= max(size / 4, 10 * by_chance + SURPRISING)
+        if are_many and number.min() > size:
             return True
         if (source == target).any():  # user 7 may well have item 7
             return is_mutual and returned(target) >= 0.3 * len(pairs)
