@@ -54,7 +54,7 @@ def typed_lists(table: Table, role: str) -> pd.Series:
     """
     cells = table.text(role)
     lists = {cell: _at_sure_separators(cell) for cell in cells.unique()}
-    readings = {name: _reading(name) for names in lists.values() for name in names}
+    readings = {name: _reading(name) for name in set().union(*lists.values())}
     # How many of the texts with a comma are surely one name, surely a list, or doubtful.
     kinds = Counter(
         "doubtful" if not is_sure else "list" if len(names) > 1 else "name"
