@@ -16,7 +16,7 @@ from linkcast.graph.cutoffs import TimeCut
 from linkcast.linalg.top_k import top_product
 from linkcast.methods.blend import diffusion, optimiser, perceptron
 from linkcast.methods.blend.cosines import ProfileCosines
-from linkcast.methods.blend.sampling import draw_examples
+from linkcast.methods.negative_sampling import draw_examples
 from linkcast.tasks.holdout import Fold
 from linkcast.tasks.new import NewLinks
 

@@ -164,3 +164,9 @@ def test_short_list_measures(scores):
         3
     )
     assert measures.hits(np.zeros(6), is_link, 3) == 1
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_classifier_does_not_warn_of_a_feature_that_is_empty_on_two_kinds():
+    graph = linkcast.from_networkx(nx.davis_southern_women_graph())
+    assert len(linkcast.method("logistic_regression").fit(graph).recommend())

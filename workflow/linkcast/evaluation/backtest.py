@@ -49,7 +49,7 @@ def evaluate(
     >>> import linkcast
     >>> table = linkcast.evaluate(linkcast.load_dataset("demo"), ["jaccard"], train_until=2021)
     >>> table.attrs["protocol"]
-    'split by time: train on 2008 to 2021, test on 2022 to 2023'
+    'split by time: train on 2009 to 2021, test on 2022 to 2023'
     """
     if top < 1:
         raise InputError(f"top must be at least 1, not {top}")

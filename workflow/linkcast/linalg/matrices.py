@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+UNDERFLOW = 1e-300  # the least divisor of values that may be as small as a float allows
 TINY = 1e-12  # the least divisor, so that an empty row stays empty
 DISCOUNT_POWER = 0.25  # of a column's sum; one of the defaults that were tuned with `blend`
 

@@ -7,12 +7,14 @@ import numpy as np
 from scipy import linalg, sparse
 
 from linkcast.compiled import vectorised
+from linkcast.linalg.matrices import UNDERFLOW
 
 DIRECT_NODES = 4000  # up to here, inverting the matrix is quicker than iterating
 TOLERANCE, SINGLE_TOLERANCE = 1e-11, 1e-7  # absolute errors, in double and in single precision
 RELATIVE_TOLERANCE = 1e-6  # of each sum, where even the tiny ones must be exact
 LANES, EXACT_LANES = 128, 64  # sources that are iterated together
 SPARSE = 80  # with more cells than this for each entry, iterating finds the large sums sooner
+TILE = 64  # nodes that are transposed at a time, so that they stay in the cache
 VECTOR = 16  # numbers in the widest vector instruction
 CACHE_LINE = 64  # bytes
 
@@ -83,9 +85,9 @@ def _aligned_zeros(shape: tuple[int, int], kind: np.dtype) -> np.ndarray:
 
 @vectorised
 def _transpose(columns: np.ndarray, rows: np.ndarray) -> None:
-    for first in range(0, len(columns), 64):
+    for first in range(0, len(columns), TILE):
         for lane in range(len(rows)):
-            for node in range(first, min(first + 64, len(columns))):
+            for node in range(first, min(first + TILE, len(columns))):
                 rows[lane, node] = columns[node, lane]
 
 
@@ -118,6 +120,6 @@ def _step(
 @vectorised
 def _has_converged(previous: np.ndarray, current: np.ndarray) -> bool:
     for old, new in zip(previous.ravel(), current.ravel()):  # noqa: B905
-        if abs(new - old) > RELATIVE_TOLERANCE * abs(new) + 1e-300:
+        if abs(new - old) > RELATIVE_TOLERANCE * abs(new) + UNDERFLOW:
             return False
     return True

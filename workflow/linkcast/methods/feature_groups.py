@@ -33,4 +33,5 @@ class FeatureGroups:
 
 
 def feature_groups(*default: str) -> Any:
+    """The default of a method's field `features`."""
     return FeatureGroups(default)

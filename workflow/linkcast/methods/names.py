@@ -34,12 +34,14 @@ def is_plug_in(name: str) -> bool:
 
 
 def module_of(name: str) -> str:
+    """The module that defines a method, which is imported only when the method is used."""
     if is_plug_in(name):
         return name.partition(":")[0]
     return f"linkcast.methods.{METHODS[name].partition(':')[0]}"
 
 
 def name_of(model: object) -> str:
+    """A built-in method's registered name, or else the object's `name` or that of its class."""
     kind = type(model)
     place = f"{kind.__module__.removeprefix('linkcast.methods.')}:{kind.__name__}"
     registered = [name for name in METHODS if METHODS[name] == place]

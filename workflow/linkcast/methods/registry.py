@@ -37,6 +37,7 @@ def method(name: str, /, **parameters: Any) -> Method:
 
 
 def as_method(given: Any, parameters: dict[str, Any] | None = None) -> Method:
+    """Any object with `fit` and `score`, as a Method."""
     if isinstance(given, type) or not (hasattr(given, "fit") and hasattr(given, "score")):
         raise InputError(f"{given!r} is not a method's name, nor an object with fit and score")
     return given if isinstance(given, Method) else PlugIn(given, parameters or {})

@@ -12,17 +12,20 @@ from linkcast.linalg.top_k import largest
 from linkcast.text.tfidf import document_vectors, inverse_document_frequency, node_vectors
 from linkcast.text.words import WordCounts
 
-WORDS_A_NODE = 500
+WORDS_A_NODE = 500  # the weightiest of its TF-IDF vector, which are kept
 
 
 @dataclass(frozen=True)
 class Profiles:
-    """A score is the TF-IDF cosine, times a power of the node's activity."""
+    """What is kept of the known nodes, to rank them for a text.
+
+    score(text, node) = the cosine of their TF-IDF vectors * activity(node)^power
+    """
 
     vectors: sparse.csr_array  # nodes by words; empty for a node that a newcomer cannot link to
     words: np.ndarray
-    rarity: np.ndarray
-    activity: np.ndarray
+    rarity: np.ndarray  # each word's inverse document frequency
+    activity: np.ndarray  # 1 more than the node's links, of which old ones count for less
 
     def query(self, text: WordCounts) -> sparse.csr_array:
         """The texts' vectors over the known words."""
@@ -33,10 +36,23 @@ class Profiles:
         return document_vectors(text.counts @ into_own, self.rarity)
 
     def scores(self, query: sparse.csr_array, power: float) -> np.ndarray:
+        """A row for each text of the `query`, with a score for each node."""
         return (query @ self.vectors.T).toarray() * self.activity**power
 
 
 def profiles(graph: Graph) -> Profiles:
+    """The profiles of a graph's nodes.
+
+    Examples
+    --------
+    >>> import linkcast
+    >>> from linkcast.text.words import count_words
+    >>> links = pd.DataFrame({"source": ["a"], "target": ["b"]})
+    >>> texts = pd.DataFrame({"node": ["a", "b"], "text": ["coral reef", "sea ice"]})
+    >>> known = profiles(linkcast.from_pandas(links, texts))
+    >>> known.scores(known.query(count_words(pd.Series(["ice"]))), power=0).round(2).tolist()
+    [[0.0, 0.71]]
+    """
     text = graph.word_counts
     if graph.bipartite:  # a user is described by the items that it links to
         reached = graph.authorship + graph.adjacency @ graph.authorship

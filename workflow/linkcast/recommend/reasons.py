@@ -9,43 +9,67 @@ import pandas as pd
 from scipy import sparse
 
 from linkcast.graph.graph import Graph
-from linkcast.linalg.matrices import entries, scaled, with_values
+from linkcast.linalg.matrices import column_counts, entries, scaled, with_values
 from linkcast.plurals import counted
 from linkcast.progress import progress
 from linkcast.recommend.shared import NAMED, shared_columns, three_step_paths
 from linkcast.threads import thread_pool
 
-TITLE_LENGTH = 80
-PAPER_FACTS = 2
+TITLE_LENGTH = 80  # characters, beyond which a title is cut
+PAPER_FACTS = 2  # the most sentences about papers in one reason
 TOPICS_A_NODE = 3
+MIN_LIFT = 1.5  # a node's share of a topic over the corpus's, from which the topic stands out
+MIN_TOPIC_WORDS = 2  # of a topic's top words that both nodes must use, for it to be named
 PAIRS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
 class Interests:
+    """The topics that a reason may name."""
+
     shares: sparse.csr_array  # nodes by topics: the few that stand out for each node
     words: list[list[str]]  # of each topic
 
 
 def interests(document_topic: np.ndarray, words: pd.Series, graph: Graph) -> Interests:
-    """From topics of the graph's first documents."""
+    """From the topics of the graph's first documents, and each topic's top `words` in one text."""
     written = graph.authorship[:, : len(document_topic)]
     shares = written @ document_topic / np.maximum(written.sum(axis=1), 1)[:, None]
     least = np.sort(shares, axis=1)[:, -min(TOPICS_A_NODE, shares.shape[1]), None]
-    stands_out = (shares >= least) & (shares > 1.5 * document_topic.mean(axis=0))
+    stands_out = (shares >= least) & (shares > MIN_LIFT * document_topic.mean(axis=0))
     return Interests(sparse.csr_array(shares * stands_out), words.str.split(", ").tolist())
 
 
 def reasons(
     graph: Graph, sources: np.ndarray, targets: np.ndarray, topics: Interests | None = None
 ) -> pd.Series:
-    kinds: list[Callable[[np.ndarray, np.ndarray], pd.Series]] = [Neighbours(graph).facts]
-    if graph.is_of_papers:
-        kinds.append(Papers(graph).facts)
-    if graph.has_text:
-        kinds.append(Words(graph, topics).facts)
+    """A few sentences for each pair, on the neighbours, papers, topics and words that it shares.
 
-    def said(start: int) -> pd.Series:
+    They come from the data alone, and so are the same whichever method ranked the pair.
+
+    Parameters
+    ----------
+    graph
+        The graph whose facts are stated.
+    sources, targets
+        The positions of each pair's nodes.
+    topics
+        The result of `interests`. Without it no topic is named.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> graph = linkcast.from_networkx(nx.path_graph(["Ana", "Bo", "Cy"]))
+    >>> reasons(graph, *graph.locate_pairs([("Ana", "Cy")])).item()
+    '1 shared neighbour: Bo.'
+    """
+    kinds: list[Callable[[np.ndarray, np.ndarray], pd.Series]] = [NeighbourFacts(graph).facts]
+    if graph.is_of_papers:
+        kinds.append(PaperFacts(graph).facts)
+    if graph.has_text:
+        kinds.append(TextFacts(graph, topics).facts)
+
+    def sentences(start: int) -> pd.Series:
         part = slice(start, start + PAIRS_AT_ONCE)
         whole, *others = (kind(sources[part], targets[part]) for kind in kinds)
         for fact in others:
@@ -54,19 +78,24 @@ def reasons(
 
     starts = range(0, max(len(sources), 1), PAIRS_AT_ONCE)
     with thread_pool() as pool:
-        parts = progress(pool.map(said, starts), "finding reasons", len(starts))
+        parts = progress(pool.map(sentences, starts), "finding reasons", len(starts))
         return pd.concat(parts, ignore_index=True)
 
 
-class Neighbours:
-    """The shared ones, the least linked first, or else a path of three links; and a link back."""
+class NeighbourFacts:
+    """Shared neighbours, the least linked first, or else a path of three links.
+
+    A link from the target to the source is stated too.
+    """
 
     def __init__(self, graph: Graph) -> None:
         self.graph, self.names = graph, _texts(list(map(str, graph.nodes)))
-        self.by_rarity = with_values(graph.adjacency, 1 / graph.degree[graph.adjacency.indices])
+        self.inverse_degree = with_values(
+            graph.adjacency, 1 / graph.degree[graph.adjacency.indices]
+        )
 
     def shared(self, sources: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return shared_columns(self.by_rarity, self.graph.adjacency, sources, targets)
+        return shared_columns(self.inverse_degree, self.graph.adjacency, sources, targets)
 
     def facts(self, sources: np.ndarray, targets: np.ndarray) -> pd.Series:
         graph, (counts, between) = self.graph, self.shared(sources, targets)
@@ -91,12 +120,12 @@ class Neighbours:
         return path.where(between[:, 0] >= 0, "No shared neighbour; the target has " + degree)
 
 
-class Papers:
+class PaperFacts:
     """The latest paper that connects the two in each way, for the first ways that any does."""
 
     def __init__(self, graph: Graph) -> None:
         assert graph.clock
-        self.neighbours, self.wrote = Neighbours(graph), _latest_first(graph.authorship)
+        self.neighbours, self.wrote = NeighbourFacts(graph), _latest_first(graph.authorship)
         cites, cited_by = (
             _latest_first(self.wrote @ c) for c in (graph.citations, graph.citations.T)
         )
@@ -142,19 +171,20 @@ class Papers:
         ]
 
 
-class Words:
+class TextFacts:
     """A topic that stands out for both; and words that weigh much for both and that few use."""
 
     def __init__(self, graph: Graph, topics: Interests | None) -> None:
         self.topics, self.words = topics, _texts(graph.word_counts.words)
         self.vectors = vectors = graph.text_vectors.sorted_indices()
-        users = np.bincount(vectors.indices, minlength=vectors.shape[1]).clip(1)
+        users = column_counts(vectors).clip(1)
+        # A word that over half of the nodes use says nothing, unless they are only a handful.
         is_common = users > 2 + np.count_nonzero(np.diff(vectors.indptr)) / 2
-        rarity = np.where(is_common, 0, np.log((len(graph.nodes) + 1) / users) ** 2)
-        self.telling = scaled(vectors, columns=rarity)
+        squared_idf = np.where(is_common, 0, np.log((len(graph.nodes) + 1) / users) ** 2)
+        self.idf_weighted = scaled(vectors, columns=squared_idf)
 
     def facts(self, sources: np.ndarray, targets: np.ndarray) -> pd.Series:
-        best = shared_columns(self.telling, self.vectors, sources, targets)[1]
+        best = shared_columns(self.idf_weighted, self.vectors, sources, targets)[1]
         said = "Both use the words " + _listed(self.words, best, ", ") + "."
         said = said.where(best[:, 0] >= 0, "")
         if not self.topics:
@@ -176,7 +206,7 @@ class Words:
             rows = np.repeat(end[pairs], columns.shape[1])
             is_used &= entries(self.vectors, rows, columns.ravel()).reshape(columns.shape) > 0
         for pair, used in zip(pairs, is_used, strict=True):
-            if used.sum() >= 2:
+            if used.sum() >= MIN_TOPIC_WORDS:
                 yield int(pair), topic[pair], words[topic[pair], used][:NAMED]
 
 

@@ -14,22 +14,35 @@ BLOCK_WIDTH = 200  # targets a source, at most, for the size of blocks
 OLDEST_WEIGHT = 0.1  # of the first link in a walk, against 1 for the latest
 ACTIVITY_POWER = 0.25  # by which an active node is the likelier target
 BRANCHES = 100  # of a walk at one node, so that a hub costs no more than any other
-WORDS, USERS_A_WORD = 8, 200
+WORDS = 8  # of a node's TF-IDF vector, the weightiest, with which it searches
+NODES_A_WORD = 200  # in the inverted index
 
 
 def is_needed(graph: Graph) -> bool:
+    """Whether the graph has too many pairs to score them all."""
     return len(graph.nodes) > ALL_PAIRS_NODES
 
 
 class Retriever:
-    """Finds the ends of short walks, the nodes with the same rare words, and the most active."""
+    """Finds the ends of short walks, the nodes with the same rare words, and the most active.
+
+    The first are the largest entries of P^2, or with two kinds of node of P^3, where P is a step
+    of a random walk that prefers recent links and active nodes.
+
+    Examples
+    --------
+    >>> import linkcast, networkx as nx
+    >>> path = linkcast.from_networkx(nx.path_graph(100))
+    >>> 52 in Retriever(path).targets(np.array([50]), path.known).indices
+    True
+    """
 
     def __init__(self, graph: Graph) -> None:
         self.graph, size = graph, len(graph.nodes)
-        edges, worth = graph.edges, np.ones(len(graph.edges))
+        edges, weight = graph.edges, np.ones(len(graph.edges))
         if graph.clock and len(edges):
-            worth = OLDEST_WEIGHT ** rank_age(edges["time"].to_numpy())
-        links = sparse.csr_array((worth, (edges["source"], edges["target"])), (size, size))
+            weight = OLDEST_WEIGHT ** rank_age(edges["time"].to_numpy())
+        links = sparse.csr_array((weight, (edges["source"], edges["target"])), (size, size))
         links = links + links.T
         activity = links.sum(axis=1)
         self.step = largest(
@@ -41,8 +54,8 @@ class Retriever:
         )
         if graph.has_text:
             self.words = unit_rows(largest(graph.text_vectors, WORDS)).astype(np.float32)
-            self.users = largest(
-                scaled(self.words, (1 + activity) ** ACTIVITY_POWER).T.tocsr(), USERS_A_WORD
+            self.inverted_index = largest(
+                scaled(self.words, (1 + activity) ** ACTIVITY_POWER).T.tocsr(), NODES_A_WORD
             )
 
     def targets(self, sources: np.ndarray, linked: sparse.csr_array) -> sparse.csr_array:
@@ -56,7 +69,7 @@ class Retriever:
             BY_STRUCTURE,
         )
         if graph.has_text:
-            found += top_product(self.words[sources], self.users, BY_TEXT)
+            found += top_product(self.words[sources], self.inverted_index, BY_TEXT)
         every = np.tile(self.active, len(sources)), np.arange(len(sources) + 1) * len(self.active)
         found += sparse.csr_array((np.ones(len(every[0])), *every), found.shape)
         return self._open(found, sources, linked).astype(bool).sorted_indices()

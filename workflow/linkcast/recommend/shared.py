@@ -6,7 +6,7 @@ from scipy import sparse
 from linkcast.compiled import compiled, inlined
 from linkcast.linalg.products import Arrays, arrays
 
-NAMED = 3
+NAMED = 3  # of the things that two nodes share, so many are given by name
 LOOK_UP = 16  # times longer than the source's, a target's row is searched and not read through
 MAX_STEPS, ENOUGH_STEPS = 1000, 50  # of the search for one pair's path; once it has found one
 
@@ -14,9 +14,16 @@ MAX_STEPS, ENOUGH_STEPS = 1000, 50  # of the search for one pair's path; once it
 def shared_columns(
     left: sparse.csr_array, right: sparse.csr_array, sources: np.ndarray, targets: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """How many columns `left[source]` and `right[target]` share, and the weightiest, or -1."""
+    """How many columns `left[source]` and `right[target]` share, and which weigh the most.
+
+    A column weighs the product of its two entries. Rows with fewer than `NAMED` end in -1.
+
+    >>> rows = sparse.csr_array([[1.0, 2, 0], [1, 1, 1]])
+    >>> shared_columns(rows, rows, np.array([0]), np.array([1]))
+    (array([2]), array([[ 1,  0, -1]]))
+    """
     right = right if right.has_sorted_indices else right.sorted_indices()
-    return _weightiest(sources, targets, left.shape[1], arrays(left), arrays(right))
+    return _shared_columns(sources, targets, left.shape[1], arrays(left), arrays(right))
 
 
 def three_step_paths(
@@ -28,7 +35,7 @@ def three_step_paths(
 
 
 @compiled
-def _weightiest(
+def _shared_columns(
     sources: np.ndarray,
     targets: np.ndarray,
     width: int,
@@ -47,25 +54,19 @@ def _weightiest(
         first, last = starts[target], starts[target + 1]
         if last - first > LOOK_UP * (left_starts[source + 1] - left_starts[source]):  # a hub
             for column in left_columns[left_starts[source] : left_starts[source + 1]]:
-                entry = _place(columns, first, last, column)
+                entry = _binary_search(columns, first, last, column)
                 if columns[entry] == column:
-                    _note(counts, best, weights, pair, column, own[column] * values[entry])
+                    _count_shared(counts, best, weights, pair, column, own[column] * values[entry])
         else:
             for entry in range(first, last):
                 if owner[columns[entry]] == source:
-                    _note(
-                        counts,
-                        best,
-                        weights,
-                        pair,
-                        columns[entry],
-                        own[columns[entry]] * values[entry],
-                    )
+                    column = columns[entry]
+                    _count_shared(counts, best, weights, pair, column, own[column] * values[entry])
     return counts, best
 
 
 @inlined
-def _place(columns: np.ndarray, first: int, last: int, column: int) -> int:
+def _binary_search(columns: np.ndarray, first: int, last: int, column: int) -> int:
     """Where in a sorted run that is not empty the column is, if it is there. Without branches."""
     place, width = np.int64(first), np.int64(last - first)
     while width > 1:
@@ -76,9 +77,10 @@ def _place(columns: np.ndarray, first: int, last: int, column: int) -> int:
 
 
 @inlined
-def _note(
+def _count_shared(
     counts: np.ndarray, best: np.ndarray, weights: np.ndarray, pair: int, column: int, weight: float
 ) -> None:
+    """Count the column, and insert it among the pair's weightiest."""
     counts[pair] += 1
     for place in range(NAMED):
         if weight > weights[pair, place]:
@@ -102,7 +104,7 @@ def _paths(
                 break
             for second in neighbors[starts[first] : starts[first + 1]][: MAX_STEPS - steps]:
                 steps += 1
-                last = neighbors[_place(neighbors, starts[end], starts[end + 1], second)]
+                last = neighbors[_binary_search(neighbors, starts[end], starts[end + 1], second)]
                 if last != second or first == end or second == start:
                     continue
                 if degree[first] + degree[second] < least:

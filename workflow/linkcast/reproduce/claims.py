@@ -9,6 +9,8 @@ from linkcast.evaluation.estimate import Estimate
 
 @dataclass(frozen=True)
 class Claim:
+    """What a paper says, what was measured here, and whether the two agree."""
+
     claim: str
     measured: str
     verdict: str

@@ -25,6 +25,7 @@ START_WEIGHT = 0.1  # of those first counts, against the corpus
 PRIOR = 0.02  # the mean pseudo-count of a word in a topic
 PRIOR_BY_FREQUENCY, PRIOR_EVEN = 0.9, 0.1  # how it is shared among the words
 ACTIVE_STEP, MAX_ACTIVE = 8, 32  # topics in a document: 8 in titles, 16 in abstracts, up to 32
+MIN_MIXTURE = 1e-6  # of an active topic in a document, since EM never leaves 0
 BATCH_DOCUMENTS, MIN_BATCHES = 1024, 8
 ENTRIES_A_TASK = 50_000  # of the counts, for each task that a thread takes
 
@@ -208,7 +209,7 @@ def _sparse_steps(block: np.ndarray, counts: np.ndarray, mixture: np.ndarray) ->
     factor = np.empty(width, np.float32)
     for remaining in range(SPARSE_STEPS, -1, -1):
         for k in range(width):
-            mixture[k], factor[k] = max(mixture[k], np.float32(1e-6)), 0
+            mixture[k], factor[k] = max(mixture[k], np.float32(MIN_MIXTURE)), 0
         for place in range(len(counts)):
             chance = np.float32(0)
             for k in range(width):

@@ -28,7 +28,7 @@ WORDS_A_SQUARED_TOPIC = 16  # k topics need 16 k^2 words of text, which limits v
 
 
 class TopicCollapse(NotApplicable):
-    """The topics do not tell the documents independent."""
+    """The topics do not tell the documents apart."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +84,7 @@ class Topics:
         return model
 
     def top_words(self, count: int = 10) -> list[list[str]]:
-        """The words that set each topic independent: likely in it, and likelier than elsewhere."""
+        """The words that set each topic apart: likely in it, and likelier than elsewhere."""
         overall = self.shares @ self.topic_word
         lists = []
         for chance in self.topic_word:
@@ -108,7 +108,7 @@ def fit_topics(
 
         P(word | document) = the sum over the topics of P(word | topic) P(topic | document)
 
-    If the topics do not tell the documents independent, it raises `linkcast.NotApplicable`.
+    If the topics do not tell the documents apart, it raises `linkcast.NotApplicable`.
 
     Parameters
     ----------

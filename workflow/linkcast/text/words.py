@@ -38,6 +38,8 @@ ASCII_FOLDING = bytes(
 
 @dataclass(frozen=True)
 class WordCounts:
+    """How often each document has each word."""
+
     counts: sparse.csr_array  # documents by words
     words: np.ndarray  # in sorted order
 

@@ -76,7 +76,7 @@ def structure_features(
 def _link_strengths(graph: Graph, age: np.ndarray | None) -> sparse.csr_array:
     """The root of each pair's total weight, in units of the mean weight of a link."""
     edges = graph.edges
-    weight = np.abs(edges["weight"].to_numpy()) if "weight" in edges else np.ones(len(edges))
+    weight = edges["weight"].to_numpy() if "weight" in edges else np.ones(len(edges))
     weight = weight / (weight.sum() or 1) * len(weight)
     if age is not None:
         weight = weight * decay(age, tuning.LINK_HALF_LIFE)

@@ -18,18 +18,12 @@ from linkcast.methods.blend.node_features import Group
 from linkcast.methods.blend.optimiser import MEMBERS
 from linkcast.methods.blend.pair_features import PairFeatures
 from linkcast.methods.blend.perceptron import Perceptron, probability
-from linkcast.methods.blend.sampling import (
-    draw_examples,
-    draw_sources,
-)
-from linkcast.methods.blend.shortlist import (
-    Shortlist,
-    shortlist_length,
-    shortlisted,
-)
+from linkcast.methods.blend.shortlist import Shortlist, shortlist_length, shortlisted
 from linkcast.methods.blend.training import Sample, fit_models
 from linkcast.methods.explanation import shapley_values
 from linkcast.methods.feature_groups import feature_groups
+from linkcast.methods.negative_sampling import draw_examples, draw_sources
+from linkcast.methods.streams import Stream
 from linkcast.progress import progress
 from linkcast.tasks.splits import Cut
 from linkcast.threads import product_pool
@@ -176,7 +170,8 @@ class Blend(Method):
         window: int,
     ) -> Sample:
         labels = self.task.split(graph, cut, self.seed)
-        seen, rng = labels.train, np.random.default_rng([self.seed, 6, window])
+        seen = labels.train
+        rng = np.random.default_rng([self.seed, Stream.TRAINING_EXAMPLES, window])
         pairs, sources = PairFeatures(seen, groups, papers), draw_sources(labels, rng)
         drawn = draw_examples(labels, sources, pairs.nearby(sources, NEAR), negatives, rng)
         ends, position = (drawn.sources, drawn.targets), graph.nodes.get_indexer(seen.nodes)

@@ -20,6 +20,8 @@ MEAN_UPDATE, SQUARE_UPDATE, EPSILON = 0.1, 0.01, 1e-8  # Adam's 1 - beta1, 1 - b
 
 @dataclass(frozen=True)
 class Hyperparameters:
+    """The size of a perceptron, and how long and how freely it is trained."""
+
     width: int  # hidden units in each member
     steps: int
     decay: float  # of the weights; it is multiplied by the number of features for each link

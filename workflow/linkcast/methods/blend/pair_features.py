@@ -20,6 +20,8 @@ from linkcast.methods.blend.node_features import Group, node_features
 
 @dataclass(frozen=True)
 class Feature:
+    """One column of the matrix that describes pairs."""
+
     name: str
     kind: Literal["count", "cosine", "diffusion"]
     needs: set[str]  # the groups that it depends on

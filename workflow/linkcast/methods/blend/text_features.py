@@ -8,6 +8,7 @@ from scipy import sparse
 from linkcast.graph.ages import decay, rank_age
 from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import (
+    TINY,
     column_counts,
     discount_hubs,
     row_stochastic,
@@ -71,7 +72,7 @@ def _paper_features(
     written, recent = graph.authorship, scaled(graph.authorship, columns=weight)
     team = np.maximum(written.sum(axis=0), 1)
     authors = scaled(written, columns=1 / team).T.tocsr()
-    counts = {"authors a paper": recent @ team / np.maximum(recent.sum(axis=1), 1e-9)}
+    counts = {"authors a paper": recent @ team / np.maximum(recent.sum(axis=1), TINY)}
 
     # Citations from before the first link were cut from the links, so they stay unseen.
     is_seen = graph.document_times >= graph.edges["time"].min()

@@ -11,6 +11,7 @@ from linkcast.methods.blend.optimiser import Hyperparameters, TrainingSet
 from linkcast.methods.blend.pair_features import Feature
 from linkcast.methods.blend.perceptron import Perceptron, probability, train
 from linkcast.methods.blend.shortlist import ceiling, far_model, shortlist_length
+from linkcast.methods.streams import Stream
 
 # The future differs from the past, so a close fit to the past is wasted. Held-out links do not
 # differ from the others. Both settings were chosen in the same way as the values in `tuning`.
@@ -46,7 +47,8 @@ def fit_models(graph: Graph, samples: list[Sample], present: Sample | None, seed
     examples = TrainingSet(**arrays, repeats=1 if graph.directed else 2)
     if len(np.unique(examples.is_link)) < 2:
         raise NotApplicable("there are too few links, or pairs without one, to learn from")
-    rng, prior = np.random.default_rng([seed, 5]), np.array([each.prior for each in columns])
+    rng = np.random.default_rng([seed, Stream.PERCEPTRONS])
+    prior = np.array([each.prior for each in columns])
     model = train(examples, prior, ON_WINDOWS if present else ON_FOLDS, rng)
     shift = _base_rate_shift(model, samples[0], present) if present else 0
     state = dict(model.shifted(shift).state())

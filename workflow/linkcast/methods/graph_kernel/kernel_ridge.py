@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from linkcast.linalg.blocks import blocks
+from linkcast.linalg.matrices import UNDERFLOW
 from linkcast.methods.graph_kernel.link_kernel import Arms, Ends, LinkKernel, ReferenceArms
 
 RANK_TOLERANCE = 1e-8  # eigenvalues below this share of the largest are rounding errors
@@ -38,7 +39,7 @@ class NystroemArms:
     def basis(self) -> tuple[np.ndarray, np.ndarray]:
         """The map from `columns` to uncorrelated features, and their mean squares."""
         values, vectors = np.linalg.eigh(self.unlinked[self.landmarks])
-        kept = values > RANK_TOLERANCE * max(values[-1], 1e-300)
+        kept = values > RANK_TOLERANCE * max(values[-1], UNDERFLOW)
         nystroem = vectors[:, kept] / np.sqrt(values[kept])
         features = self.unlinked @ nystroem
         squares, axes = np.linalg.eigh(features.T @ features / len(features))

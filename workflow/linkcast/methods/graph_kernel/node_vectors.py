@@ -6,10 +6,12 @@ from scipy import sparse
 from linkcast.errors import NotApplicable
 from linkcast.linalg.matrices import column_counts
 from linkcast.linalg.top_k import largest
+from linkcast.methods.streams import Stream
 from linkcast.text.tfidf import node_vectors
 
 WORDS = 500  # that are kept of a node's TF-IDF vector
 DIMENSIONS = 256  # to which it is then reduced
+MIN_LENGTH = 1e-5  # of a vector; a shorter one is the rounding error of a node without words
 RANDOM_DIMENSIONS = 128  # further dimensions, for the nodes without words
 
 
@@ -27,8 +29,9 @@ def reduced_tfidf(counts: sparse.csr_array, authorship: sparse.csr_array) -> np.
 
 def with_random_vectors(vectors: np.ndarray, seed: int) -> np.ndarray:
     """Give each node without words a random vector, so that it is like itself and no other."""
-    is_blank = np.linalg.norm(vectors, axis=1, keepdims=True) < 1e-5
+    is_blank = np.linalg.norm(vectors, axis=1, keepdims=True) < MIN_LENGTH
     if not is_blank.any():
         return vectors
-    noise = np.random.default_rng([seed, 7]).standard_normal((len(vectors), RANDOM_DIMENSIONS))
+    rng = np.random.default_rng([seed, Stream.NODE_VECTORS])
+    noise = rng.standard_normal((len(vectors), RANDOM_DIMENSIONS))
     return np.hstack([vectors, noise * is_blank])

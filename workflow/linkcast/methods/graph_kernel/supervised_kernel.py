@@ -15,7 +15,6 @@ from linkcast.graph.graph import Graph
 from linkcast.linalg.blocks import blocks
 from linkcast.linalg.matrices import scaled, unit_vectors
 from linkcast.methods.base import Count, Method, Positive, Seed, State
-from linkcast.methods.blend.sampling import FAR_SHARE, draw_examples, draw_sources
 from linkcast.methods.explanation import typical_features
 from linkcast.methods.graph_kernel.kernel_ridge import NystroemArms, ridge
 from linkcast.methods.graph_kernel.link_kernel import LinkKernel, Normalisation, walk_statistics
@@ -24,9 +23,13 @@ from linkcast.methods.graph_kernel.node_vectors import (
     reduced_tfidf,
     with_random_vectors,
 )
+from linkcast.methods.negative_sampling import FAR_SHARE, draw_examples, draw_sources
+from linkcast.methods.streams import Stream
 from linkcast.text.topics import node_interests, topics_of
 
 NEGATIVES = 100_000  # pairs without a link, against which the terms are weighed
+MIN_SPREAD = 1e-6  # added to a term's standard deviation, as a term may be constant
+BLOCK_WIDTH = 16 * DIMENSIONS  # so that the vectors of a block of pairs stay in the cache
 
 
 @dataclass(eq=False, kw_only=True)
@@ -116,7 +119,7 @@ class SupervisedKernel(Method):
         with threadpool_limits(1):  # or the last digits would depend on the cores
             self.prepare(labels.train, self._train(labels.train))
             terms = self._pair_terms(examples.sources, examples.targets)
-            spread = terms.std(axis=0) + 1e-6
+            spread = terms.std(axis=0) + MIN_SPREAD
             model = LogisticRegression(solver="newton-cholesky")
             model.fit((terms - terms.mean(axis=0)) / spread, examples.is_link)
             weights = model.coef_[0] / spread
@@ -161,13 +164,13 @@ class SupervisedKernel(Method):
 
     def _pair_terms(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         dots = np.empty((len(self.factors_), len(sources)))
-        for part in blocks(np.arange(len(sources)), 16 * DIMENSIONS):
+        for part in blocks(np.arange(len(sources)), BLOCK_WIDTH):
             for term, (left, right) in enumerate(self.factors_):
                 dots[term, part] = np.vecdot(left[sources[part]], right[targets[part]])
         return _terms(list(dots))
 
     def _train(self, graph: Graph) -> State:
-        rng = np.random.default_rng([self.seed, 4])
+        rng = np.random.default_rng([self.seed, Stream.LANDMARKS])
         vectors = with_random_vectors(self._node_vectors(graph), self.seed)
         if self.shuffle:
             vectors = rng.permutation(vectors)

@@ -9,8 +9,11 @@ from linkcast.graph.ages import recent_links
 from linkcast.graph.clock import Clock
 from linkcast.graph.graph import Graph
 from linkcast.methods.base import Method, Positive, Seed, State
+from linkcast.methods.streams import Stream
 
 MICROSECONDS_A_DAY = 86_400e6
+GOLDEN_RATIO = 0x9E3779B97F4A7C15  # its fraction in 64 bits, the multiplier of Fibonacci hashing
+FLOAT_BITS = 53  # that a float holds exactly
 
 
 class Pointwise(Method):
@@ -119,7 +122,7 @@ class Random(Pointwise):
     seed: Seed = 0
 
     def prepare(self, graph: Graph, state: State) -> None:
-        rng = np.random.default_rng([self.seed, 0x5C07E])
+        rng = np.random.default_rng([self.seed, Stream.RANDOM_SCORES])
         as_source, as_target = rng.integers(2**64, size=(2, len(graph.nodes)), dtype=np.uint64)
         self.keys_ = as_source, as_target if graph.directed else as_source
 
@@ -127,5 +130,5 @@ class Random(Pointwise):
         bits = self.keys_[0][sources] + self.keys_[1][targets]
         for shift in (32, 29):  # scramble, or the scores of four nodes' pairs would be tied up
             bits ^= bits >> shift
-            bits *= np.uint64(0x9E3779B97F4A7C15)
-        return (bits >> 11) / 2**53
+            bits *= np.uint64(GOLDEN_RATIO)
+        return (bits >> 64 - FLOAT_BITS) / 2**FLOAT_BITS

@@ -14,6 +14,8 @@ from linkcast.recommend.filters import ListMask
 from linkcast.recommend.ranking import best_by_neighbors
 from linkcast.threads import thread_pool
 
+SOURCES_A_TASK = 20_000  # that one thread ranks at a time
+
 
 @dataclass(eq=False, kw_only=True)
 class CommonNeighbors(Method):
@@ -77,8 +79,9 @@ class CommonNeighbors(Method):
             rules=mask.rules(self.graph_),
             top=top,
         )
+        parts = np.array_split(sources, 1 + len(sources) // SOURCES_A_TASK)
         with thread_pool() as pool:
-            return joined(pool.map(best, np.array_split(sources, 1 + len(sources) // 20_000)))
+            return joined(pool.map(best, parts))
 
 
 class AdamicAdar(CommonNeighbors):

@@ -11,7 +11,7 @@ from linkcast.compiled import vectorised
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import entries
-from linkcast.linalg.path_sums import PathSum
+from linkcast.linalg.path_sums import TOLERANCE, PathSum
 from linkcast.linalg.products import row_dots
 from linkcast.methods.base import Fraction, Method, Positive, State
 
@@ -24,7 +24,7 @@ def largest_eigenvalue(graph: Graph) -> float:
     if not graph.adjacency.nnz:
         return 1.0
     start = np.sqrt(graph.degree) + 1
-    return float(eigsh(graph.adjacency, 1, which="LA", v0=start, tol=1e-11, rng=0)[0][0])
+    return float(eigsh(graph.adjacency, 1, which="LA", v0=start, tol=TOLERANCE, rng=0)[0][0])
 
 
 @dataclass(eq=False, kw_only=True)

@@ -5,6 +5,8 @@ import numpy as np
 from linkcast.compiled import compiled
 from linkcast.methods.base import Method
 
+WORD_BITS = 64
+
 
 class ShortestPath(Method):
     """How few steps apart two nodes are.
@@ -38,8 +40,8 @@ def _closeness(starts: np.ndarray, neighbors: np.ndarray, sources: np.ndarray) -
     closeness = np.zeros((len(sources), size))
     frontier, following = np.empty(size, np.int64), np.empty(size, np.int64)
     seen, fresh, arriving = np.zeros((3, size), np.int64)
-    for first in range(0, len(sources), 64):
-        searches = min(64, len(sources) - first)
+    for first in range(0, len(sources), WORD_BITS):
+        searches = min(WORD_BITS, len(sources) - first)
         seen[:] = 0
         width = 0
         for bit in range(searches):

@@ -7,6 +7,7 @@ import numpy as np
 
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
+from linkcast.linalg.matrices import TINY
 from linkcast.methods.base import Count, Method, Seed, State
 from linkcast.methods.hrg.chain import Chain
 from linkcast.methods.hrg.dendrogram import Dendrogram, consensus, newick, random_tree
@@ -149,5 +150,5 @@ def split_r_hat(traces: np.ndarray) -> float:
     """Gelman and Rubin's R-hat: the spread of all values over that within each half of a chain."""
     halves = traces[:, traces.shape[1] % 2 :].reshape(2 * len(traces), -1)
     within, between = halves.var(axis=1, ddof=1).mean(), halves.mean(axis=1).var(ddof=1)
-    tiny = 1e-12  # where every tree is equally likely, only rounding is left
-    return float(np.sqrt(1 - 1 / halves.shape[1] + between / (within + tiny)))
+    # Where every tree is equally likely, only rounding is left of the variances.
+    return float(np.sqrt(1 - 1 / halves.shape[1] + between / (within + TINY)))

@@ -11,6 +11,7 @@ from linkcast.graph.graph import Graph
 from linkcast.linalg.products import row_dots
 from linkcast.methods.heuristics.shortest_path import ShortestPath
 from linkcast.methods.hrg.dendrogram import Dendrogram
+from linkcast.methods.streams import Stream
 
 GRAPHS = 100  # that are drawn
 SOURCES = 256  # distances on a larger graph are taken from a sample of this many nodes
@@ -23,7 +24,7 @@ def resampled_statistics(graph: Graph, trees: Sequence[Dendrogram], seed: int) -
     the draws. "degree" and "distance" have a row for each value `at`, with the share of the nodes
     or of the connected pairs. The other statistics are single numbers.
     """
-    rng = np.random.default_rng([seed, 1])
+    rng = np.random.default_rng([seed, Stream.RESAMPLED_GRAPHS])
     sources = rng.permutation(len(graph.nodes))[:SOURCES]
     resampled = (
         _drawn(graph, trees[number], rng) for number in rng.permutation(len(trees))[:GRAPHS]

@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from linkcast.linalg.matrices import UNDERFLOW
+
 
 def ball_volume(radius: ArrayLike, dimensions: int) -> np.ndarray:
     """V(r) = pi^(D/2) r^D / Gamma(D/2 + 1), the volume of a ball in D dimensions."""
@@ -25,7 +27,7 @@ def shared_volume(
     A type 1 neighbour (i <- k -> j) has the chance A(r_i, r_j, d), and one of type 2
     (i -> k <- j) has A(r_k, r_k, d).
     """
-    one, other, distance = np.asarray(one), np.asarray(other), np.maximum(distance, 1e-300)
+    one, other, distance = np.asarray(one), np.asarray(other), np.maximum(distance, UNDERFLOW)
 
     def cap(own: np.ndarray, far: np.ndarray) -> np.ndarray:
         base = np.clip((distance + (own**2 - far**2) / distance) / (2 * own), -1, 1)

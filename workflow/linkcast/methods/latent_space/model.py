@@ -15,6 +15,7 @@ from linkcast.graph.graph import Graph
 from linkcast.graph.load import from_pandas
 from linkcast.linalg.blocks import blocks
 
+NEAR_ONE_IN = 8  # to size the blocks, one in so many nodes is taken to be within reach
 NEGLIGIBLE_LOGIT = 30  # a link with lower log-odds than minus this has a probability under 1e-13
 
 
@@ -81,7 +82,7 @@ def latent_space(
     points = rng.random((nodes, dimensions))
     reach = radii + (NEGLIGIBLE_LOGIT / steepness if steepness else 0)
     tree, links = spatial.KDTree(points, boxsize=1), []
-    for block in blocks(np.argsort(radii), nodes // 8):
+    for block in blocks(np.argsort(radii), nodes // NEAR_ONE_IN):
         around = spatial.KDTree(points[block], boxsize=1)
         near = around.sparse_distance_matrix(tree, reach[block].max(), output_type="ndarray")
         source, target = near["j"], block[near["i"]]

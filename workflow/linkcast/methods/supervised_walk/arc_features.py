@@ -8,6 +8,8 @@ from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import entries
 from linkcast.linalg.products import row_dots
 
+MIN_SPREAD = 1e-9  # a feature with a smaller standard deviation is constant but for rounding
+
 
 def arc_features(graph: Graph) -> pd.DataFrame:
     """A standardised row for each entry of the adjacency matrix, in its order.
@@ -62,6 +64,6 @@ def idle_times(graph: Graph) -> np.ndarray:
 def standardised(values: np.ndarray, among: np.ndarray | slice = slice(None)) -> np.ndarray:
     """The values, less the mean and over the deviation of those `among` them; 0 if none differ."""
     sample = values[among]
-    if not len(sample) or sample.std() < 1e-9:
+    if not len(sample) or sample.std() < MIN_SPREAD:
         return np.zeros(len(values))
     return (values - sample.mean()) / sample.std()

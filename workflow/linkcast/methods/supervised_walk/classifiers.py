@@ -66,7 +66,7 @@ class Classifier(Method):
     def prepare(self, graph: Graph, state: State) -> None:
         # Texts that all came after the training window were not learned from.
         self._describe_pairs(graph if state["text"] else graph.without_text())
-        self.model_ = {name: state[name] for name in state}
+        self.model_ = dict(state)
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
         size = len(self.graph_.nodes)

@@ -8,6 +8,7 @@ from linkcast.compiled import compiled
 from linkcast.methods.base import Count, Positive, State
 from linkcast.methods.supervised_walk.classifiers import Classifier
 
+MIN_SPREAD = 1e-6  # in single precision, a feature that varies less is constant but for rounding
 MIN_LEAF = 5  # examples in a leaf of the tree; with more examples it is their square root
 
 
@@ -49,7 +50,7 @@ class LogisticRegression(Classifier):
         from sklearn import linear_model
 
         mean, spread = examples.mean(axis=0, dtype=float), examples.std(axis=0, dtype=float)
-        scale = np.divide(1, spread, out=np.zeros(len(spread)), where=spread > 1e-6)
+        scale = np.divide(1, spread, out=np.zeros(len(spread)), where=spread > MIN_SPREAD)
         # Smaller features are a larger penalty, whose own parameter differs between versions.
         scale /= np.sqrt(self.penalty)
         model = linear_model.LogisticRegression(solver="newton-cholesky")

@@ -138,4 +138,5 @@ class SupervisedWalk(Method):
 
 
 def attributed_graph(graph: Graph, features: pd.DataFrame) -> AttributedGraph:
+    """The graph with its `arc_features`, as the compiled loops need them."""
     return AttributedGraph(graph.adjacency, np.array(features, dtype=float, order="C"))

@@ -26,6 +26,8 @@ WALK_FLOOR = 1e-3  # of a uniform walk's score, so that pairs without a path hav
 
 @dataclass(frozen=True, eq=False)
 class PairFeatures:
+    """Describes the pairs of one graph, a block of sources at a time."""
+
     graph: Graph
     arcs: pd.DataFrame  # the features of links that paths are described by
     symmetric: bool  # give the lesser and the greater end's value, not the source's and target's
@@ -87,7 +89,8 @@ class PairFeatures:
 
     @cached_property
     def _heuristics(self) -> list[Method]:
-        return [RandomWalk().fit(self.graph), AdamicAdar().fit(self.graph)]
+        """One of them may not suit the graph, which is no reason to warn of the classifier."""
+        return [kind().run_steps(self.graph) for kind in (RandomWalk, AdamicAdar)]
 
     @cached_property
     def _valued_arcs(self) -> list[tuple[sparse.csr_array, sparse.csr_array]]:

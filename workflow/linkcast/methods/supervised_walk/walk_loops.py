@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.compiled import compiled, inlined
-from linkcast.linalg.matrices import with_values
+from linkcast.linalg.matrices import UNDERFLOW, with_values
 
 # The type of an arc, by the hops from the source to its two ends. Beyond two they count as two.
 EDGE_TYPES = np.array([[0, 0, 0], [1, 2, 3], [4, 4, 5]], np.uint8)
@@ -110,7 +110,7 @@ def solve(
             value, old = one + other, x[node]
             x[node] = value + (stride - 1) * (value - old)
             moved = max(
-                moved, abs(value - old) / max(value, 1e-300) if per_entry else abs(value - old)
+                moved, abs(value - old) / max(value, UNDERFLOW) if per_entry else abs(value - old)
             )
             total, largest = total + x[node], max(largest, abs(value))
         converged = not moved > tolerance * (1.0 if per_entry else largest)

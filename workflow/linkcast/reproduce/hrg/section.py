@@ -18,6 +18,8 @@ from linkcast.reproduce.page import Section
 
 @dataclass(frozen=True)
 class Network:
+    """The results on one of the paper's networks."""
+
     name: str
     title: str
     credit: str
@@ -42,6 +44,7 @@ class Network:
 
 
 def hrg_section(networks: Sequence[Network], published: Mapping[str, Any]) -> Section:
+    """Clauset, Moore and Newman's claims, judged on the worked example and on the `networks`."""
     found = example_likelihoods()
     claims = [
         Claim(

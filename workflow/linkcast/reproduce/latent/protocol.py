@@ -19,6 +19,8 @@ MIXED_VOLUMES = np.array([0.01, 0.16])  # of the small and of the large balls
 MIXED_NODES = np.array([1500, 500])  # that have each
 LOG_VOLUME_SPREAD = 1.2  # the standard deviation of the log-normal volumes' logarithms
 STEEPNESS = 50  # of the logistic model
+PAIRS_A_NODE = 10  # that are drawn, of which the near ones have their distance estimated
+GRID_POINTS = 2000  # distances at which the expected count of neighbours is inverted
 RULES = {
     "common_neighbors": neighbors.CommonNeighbors(direction="out"),
     "latent_neighbors": neighbors.LatentNeighbors(direction="out"),
@@ -102,14 +104,14 @@ def mixed_radii(draws: int, seed: int) -> pd.DataFrame:
     Pairs are those within two small radii, where both kinds of neighbour have something to say.
     """
     radii = geometry.ball_radius(MIXED_VOLUMES, 2)
-    grid = np.linspace(2 * radii.max(), 0, 2000)
+    grid = np.linspace(2 * radii.max(), 0, GRID_POINTS)
     expected = geometry.shared_volume(radii, radii, grid[:, None], 2) @ MIXED_NODES
     rows = []
     for rng in np.random.default_rng([seed, 2]).spawn(draws):
         space = model.latent_space(
             NODES, np.repeat(radii, MIXED_NODES), seed=int(rng.integers(2**62))
         )
-        pairs = rng.integers(NODES, size=(2, 10 * NODES))
+        pairs = rng.integers(NODES, size=(2, PAIRS_A_NODE * NODES))
         pairs = pairs[:, (space.distance(*pairs) < 2 * radii[0]) & (pairs[0] != pairs[1])]
         shared = space.graph.arcs[pairs[0]] * space.graph.arcs[pairs[1]]
         common = shared @ (space.radii[:, None] == radii)

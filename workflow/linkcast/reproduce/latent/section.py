@@ -30,6 +30,7 @@ PANELS = {
 def latent_section(
     bounds: pd.DataFrame, weighting: pd.DataFrame, mixed: pd.DataFrame, source: str
 ) -> Section:
+    """The theorems, judged on the tables that `bounds`, `weighting` and `mixed_radii` return."""
     means = bounds.groupby(["dimensions", "nodes"]).mean()
     hits = weighting.pivot(index=["world", "draw"], columns="rule", values="hits")
     with plots.drawing(2, 3.2) as plot:

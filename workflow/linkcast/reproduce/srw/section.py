@@ -33,6 +33,8 @@ RECOVERED = 0.05  # the largest error of a weight that counts as recovered
 
 @dataclass(frozen=True)
 class Network:
+    """The results on one network of co-authors."""
+
     name: str
     credit: str
     size: Mapping[str, float]

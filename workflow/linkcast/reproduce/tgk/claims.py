@@ -25,6 +25,8 @@ NEAR = 0.05  # the largest difference that counts as the same: a share of a coun
 
 @dataclass(frozen=True)
 class Results:
+    """What `run_draws` returned for each setting."""
+
     draws: Mapping[Setting, pd.DataFrame]
 
     def values(self, setting: Setting, test: str = "1:1", metric: str = "f") -> np.ndarray:
@@ -43,6 +45,7 @@ class Results:
 def claims(
     results: Results, counts: Mapping[str, int], published: Mapping[str, Any]
 ) -> list[Claim]:
+    """Those on the data's size, on the table and on the figure, and then the controls."""
     return [
         *_sizes(counts, published),
         *_table(results, published),

@@ -36,6 +36,7 @@ METRICS = {"f": "F-measure", "auc": "AUC"}
 def tgk_section(
     results: Results, counts: Mapping[str, int], published: Mapping[str, Any], credit: str
 ) -> Section:
+    """The claims with their verdicts, and the paper's table and figure beside ours."""
     table = pd.DataFrame(
         {
             "method": name,

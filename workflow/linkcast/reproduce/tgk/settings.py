@@ -10,6 +10,8 @@ TOPICS = (10, 50, 100, 200, 500)
 
 @dataclass(frozen=True)
 class Setting:
+    """One kernel or control, with the parameters that it is run with."""
+
     method: str
     links: int = 500
     topics: int | None = None

@@ -1,4 +1,4 @@
-"""Labelled pairs from a graph's own past, for the methods that learn from several windows."""
+"""Labelled pairs from a graph's own past, with a sample of those that did not link."""
 
 from dataclasses import dataclass
 
@@ -14,6 +14,8 @@ NEAR_SHARE, FAR_SHARE = 2 / 3, 1 / 3  # of the pairs without a link that are dra
 
 @dataclass(frozen=True)
 class Examples:
+    """Pairs to train on, by the positions of their nodes."""
+
     sources: np.ndarray
     targets: np.ndarray
     is_link: np.ndarray
