@@ -1,6 +1,7 @@
 from snakemake.utils import min_version
 
-from linkcast.pipeline.workflow import Pipeline
+from linkcast.pipeline.layout import RULES
+from linkcast.pipeline.workflow import ENVIRONMENT, PUBLISH, STEP, Pipeline
 
 min_version("9.27")
 
@@ -8,36 +9,48 @@ min_version("9.27")
 configfile: workflow.source_path("config/config.yaml")
 
 
-pipeline = Pipeline(config, workflow, checkpoints)
-STAGE = pipeline.command("job") + " {output:q}"
+pipeline = Pipeline(config, checkpoints)
+
+# A folder's name is a hash of its settings and of all that it is made from, as in test-3fa1c2.
+CODE = pipeline.cache / "{code}"
+DATA = CODE / "{data}"
+NETWORK = DATA / "{network}"
+TEST = NETWORK / "{test}"
+KERNEL = TEST / "{kernel}"
+CHOICE = TEST / "{choice}"
 
 
 wildcard_constraints:
-    key="[0-9a-f]+",
+    **{kind: f"{kind}-[0-9a-f]+" for kind in RULES},
 
 
-rule all:
-    default_target: True
-    localrule: True
-    input:
-        pipeline.flag,
+include: "workflow/rules/data.smk"
+include: "workflow/rules/kernels.smk"
+include: "workflow/rules/methods.smk"
+include: "workflow/rules/lists.smk"
+include: "workflow/rules/reproduce.smk"
 
 
 rule results:
     """Copy the results out of the cache. Another workflow's rules can wait for its output."""
     localrule: True
     input:
-        pipeline.early,
-        pipeline.report,
+        plan=pipeline.plan,
+        results=pipeline.report,
     output:
-        touch(pipeline.flag),
+        done=pipeline.flag,
+    log:
+        pipeline.cache / "results.log",
     params:
-        cache=pipeline.cache.folder,
+        run=pipeline.run_so_far,
+    conda:
+        ENVIRONMENT
     shell:
-        pipeline.command("publish") + " {params.cache:q}"
+        PUBLISH + " {params.run:q} {log:q} {input.results:q} {output.done:q}"
 
 
-include: "workflow/rules/data.smk"
-include: "workflow/rules/text.smk"
-include: "workflow/rules/methods.smk"
-include: "workflow/rules/results.smk"
+rule all:
+    default_target: True
+    localrule: True
+    input:
+        rules.results.output.done,

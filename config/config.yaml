@@ -12,6 +12,8 @@ network: null # Of papers: citation or coauthor
 min_papers: null # Of papers: leave out authors with fewer
 columns: null # Their roles, as "source,target,-,time" or {source: Who, target: Whom}
 aliases: null # A table of alias and name
+encoding: null # Of the text files, such as cp1250. By default it is detected
+static_text: false # Take undated texts to be older than every link, and train and test on them
 
 # Test: bounds are inclusive, and lists of them go in step
 train_from: null # Earlier links are not trained on in the test
@@ -29,6 +31,7 @@ export_split: false # Write the test's training links and candidates, for such s
 # Lists
 top: 10 # The length of each node's list, and the k of the metrics
 active_since: null # Leave out the nodes with no link or document since then
+keep_idle: false # Keep the nodes that have long been idle, which are left out
 exclude: null # Leave out the node or the pair on each line of this file
 max_exposure: null # The most lists that one node is in
 

@@ -3,9 +3,9 @@
 import json
 
 import linkcast
+from linkcast.forecasting.settings import Settings
 from linkcast.locations import PROJECT
 from linkcast.methods.names import METHODS
-from linkcast.pipeline.config import Settings
 
 OPENING = """# Configuration
 

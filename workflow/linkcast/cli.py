@@ -43,6 +43,12 @@ def _input_options(command: argparse.ArgumentParser) -> None:
     data("--min-papers", metavar="N", help="leave out authors with fewer papers")
     data("--columns", metavar="ROLES", help="as source,target,-,time or source=Who,target=Whom")
     data("--aliases", metavar="FILE", action=Once, help="alias, name: spellings to merge")
+    data("--encoding", metavar="NAME", help="of the text files, as cp1250 (default: detected)")
+    data(
+        "--static-text",
+        action="store_true",
+        help="undated texts are older than every link: use them",
+    )
     when = command.add_argument_group("test (bounds are inclusive)").add_argument
     when("--train-from", metavar="T", help="ignore earlier links when training for the test")
     when("--train-until", metavar="T", help="the cut-off (default: 15%% of the links come later)")
@@ -88,6 +94,7 @@ def parser() -> argparse.ArgumentParser:
     lists = run.add_argument_group("lists").add_argument
     lists("--top", metavar="K", help="the length of each node's list (default: 10)")
     lists("--active-since", metavar="T", help="leave out nodes with no link or document since T")
+    lists("--keep-idle", action="store_true", help="keep the nodes that have long been idle")
     lists("--exclude", metavar="FILE", action=Once, help="leave out the node or pair on each line")
     lists("--max-exposure", metavar="N", help="put no node in more than N lists")
 
@@ -136,10 +143,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if name in ("inspect", "recommend", "clean"):
             print(getattr(import_module(f"linkcast.commands.{name}"), name)(options), flush=True)
             return 0
-        from linkcast.pipeline.launch import launch, settings_from
+        from linkcast.commands.dry_run import dry_run
+        from linkcast.commands.options import settings_from
+        from linkcast.pipeline.launch import launch
 
-        dry_run = options.pop("dry_run", False)
-        return launch(settings_from(options), own[split + 1 :], dry_run)
+        if options.pop("dry_run", False):
+            print(dry_run(settings_from(options)), flush=True)
+        else:
+            launch(settings_from(options), own[split + 1 :])
+        return 0
     except BrokenPipeError:  # the reader has seen enough, as `head` does
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
         return 141

@@ -18,6 +18,19 @@ def thread_pool() -> ThreadPoolExecutor:
 
 
 @contextmanager
+def like_a_job(cores: int | None) -> Iterator[None]:
+    """As in the workflow: pools get so many threads and BLAS one, which fixes the last digits."""
+    earlier = os.environ.get("OMP_NUM_THREADS")
+    os.environ["OMP_NUM_THREADS"] = str(cores or earlier or os.process_cpu_count())
+    try:
+        with ThreadpoolController().limit(limits=1):
+            yield
+    finally:
+        del os.environ["OMP_NUM_THREADS"]
+        os.environ.update({"OMP_NUM_THREADS": earlier} if earlier else {})
+
+
+@contextmanager
 def product_pool() -> Iterator[ThreadPoolExecutor]:
     """For matrix products, whose last digits would depend on the cores if they had threads."""
     with _libraries().limit(limits=1), thread_pool() as pool:

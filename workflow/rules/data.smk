@@ -1,73 +1,95 @@
 checkpoint fetch:
-    """Download a data set, verify it, and move it into LINKCAST_DATA."""
+    """Download a built-in data set that is not there yet, and check its digest."""
+    localrule: True
     output:
-        pipeline.output("fetch"),
+        outcome=pipeline.cache / "fetch" / "{dataset}.{attempt}.json",
     log:
-        pipeline.log("fetch"),
-    localrule: True  # compute nodes often have no internet
+        pipeline.cache / "fetch" / "{dataset}.{attempt}" / "fetch.log",
+    params:
+        settings=pipeline.download,
+    conda:
+        ENVIRONMENT
     shell:
-        STAGE
+        STEP + " fetch {params.settings:q} {log:q} --output {output:q}"
 
 
 rule read:
-    """Check the input files and store them as clean records."""
-    input:
-        pipeline.parents("read"),
+    """Read the user's files or the data set, whose paths are among the settings."""
     output:
-        pipeline.output("read"),
+        records=DATA / "records.parquet",
+        texts=DATA / "texts.parquet",
     log:
-        pipeline.log("read"),
-    threads: pipeline.threads("read")
+        DATA / "read.log",
+    params:
+        settings=pipeline.settings,
+    threads: pipeline.threads
     resources:
-        mem_mb=pipeline.memory("read"),
-        runtime=pipeline.minutes("read"),
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
     shell:
-        STAGE
+        STEP + " read {params.settings:q} {log:q} --output {output:q}"
 
 
-checkpoint plan:
-    """Build the network; settle the windows and the methods from it."""
+rule tokenize:
+    """Count the words of each document."""
     input:
-        pipeline.parents("plan"),
+        texts=rules.read.output.texts,
     output:
-        pipeline.output("plan"),
+        words=DATA / "words.parquet",
     log:
-        pipeline.log("plan"),
-    threads: pipeline.threads("plan")
+        DATA / "tokenize.log",
+    params:
+        settings=pipeline.settings,
+    threads: pipeline.threads
     resources:
-        mem_mb=pipeline.memory("plan"),
-        runtime=pipeline.minutes("plan"),
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
     shell:
-        STAGE
+        STEP + " tokenize {params.settings:q} {log:q} --texts {input.texts:q} --output {output:q}"
 
 
-checkpoint filters:
-    """Check the filters on the lists against the network."""
+checkpoint prune:
+    """Build the network. Its plan says which methods suit it, and so which jobs follow."""
     input:
-        pipeline.parents("filters"),
+        records=rules.read.output.records,
     output:
-        pipeline.output("filters"),
+        graph=NETWORK / "graph.parquet",
+        plan=NETWORK / "plan.json",
     log:
-        pipeline.log("filters"),
-    threads: pipeline.threads("filters")
+        NETWORK / "prune.log",
+    params:
+        settings=pipeline.settings,
+    threads: pipeline.threads
     resources:
-        mem_mb=pipeline.memory("filters"),
-        runtime=pipeline.minutes("filters"),
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
     shell:
-        STAGE
+        STEP + " prune {params.settings:q} {log:q} --records {input.records:q} --output {output:q}"
 
 
 rule split:
-    """Cut and prune the network as it was known at one cut-off, or hold out one fold."""
+    """Cut the history into a validation and a test window, or else hold out at random."""
     input:
-        pipeline.parents("split"),
+        graph=rules.prune.output.graph,
+        words=rules.tokenize.output.words,
     output:
-        pipeline.output("split"),
+        splits=TEST / "splits.parquet",
     log:
-        pipeline.log("split"),
-    threads: pipeline.threads("split")
+        TEST / "split.log",
+    params:
+        settings=pipeline.settings,
+    threads: pipeline.threads
     resources:
-        mem_mb=pipeline.memory("split"),
-        runtime=pipeline.minutes("split"),
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
     shell:
-        STAGE
+        STEP + " split {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
+        " --output {output:q}"

@@ -1,94 +1,143 @@
-rule neighbourhoods:
-    """Summarise the walks of every AIG, in one row a node."""
-    input:
-        pipeline.parents("neighbourhoods"),
-    output:
-        pipeline.output("neighbourhoods"),
-    log:
-        pipeline.log("neighbourhoods"),
-    threads: pipeline.threads("neighbourhoods")
-    resources:
-        mem_mb=pipeline.memory("neighbourhoods"),
-        runtime=pipeline.minutes("neighbourhoods"),
-    shell:
-        STAGE
-
-
-rule gram:
-    """Compute the kernel between the sampled training links."""
-    input:
-        pipeline.parents("gram"),
-    output:
-        pipeline.output("gram"),
-    log:
-        pipeline.log("gram"),
-    threads: pipeline.threads("gram")
-    resources:
-        mem_mb=pipeline.memory("gram"),
-        runtime=pipeline.minutes("gram"),
-    shell:
-        STAGE
-
-
-checkpoint fit:
-    """Train one method on one snapshot, or run one part of that, such as a chain."""
-    input:
-        pipeline.parents("fit"),
-    output:
-        pipeline.output("fit"),
-    log:
-        pipeline.log("fit"),
-    threads: pipeline.threads("fit")
-    resources:
-        mem_mb=pipeline.memory("fit"),
-        runtime=pipeline.minutes("fit"),
-    shell:
-        STAGE
-
-
-rule score:
-    """Score one shard of a window's candidates."""
-    input:
-        pipeline.parents("score"),
-    output:
-        pipeline.output("score"),
-    log:
-        pipeline.log("score"),
-    threads: pipeline.threads("score")
-    resources:
-        mem_mb=pipeline.memory("score"),
-        runtime=pipeline.minutes("score"),
-    shell:
-        STAGE
-
-
 rule heuristics:
-    """Fit, score and measure all the cheap methods of one window."""
+    """Measure all the methods that need no training, in each window."""
     input:
-        pipeline.parents("heuristics"),
+        graph=rules.prune.output.graph,
+        words=rules.tokenize.output.words,
+        splits=rules.split.output.splits,
     output:
-        pipeline.output("heuristics"),
+        trials=TEST / "{heuristics}" / "trials.parquet",
     log:
-        pipeline.log("heuristics"),
-    threads: pipeline.threads("heuristics")
+        TEST / "{heuristics}" / "heuristics.log",
+    params:
+        settings=pipeline.settings,
+    threads: pipeline.threads
     resources:
-        mem_mb=pipeline.memory("heuristics"),
-        runtime=pipeline.minutes("heuristics"),
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
     shell:
-        STAGE
+        STEP + " train {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
+        " --splits {input.splits:q} --output {output:q}"
 
 
-rule describe:
-    """Ask a method fitted on all the data what it found, such as a dendrogram."""
+rule train:
+    """Train a method in each window, and measure how it ranks the candidates."""
     input:
-        pipeline.parents("describe"),
+        graph=rules.prune.output.graph,
+        words=rules.tokenize.output.words,
+        splits=rules.split.output.splits,
     output:
-        pipeline.output("describe"),
+        trials=TEST / "{method}" / "trials.parquet",
     log:
-        pipeline.log("describe"),
-    threads: pipeline.threads("describe")
+        TEST / "{method}" / "train.log",
+    params:
+        settings=pipeline.settings,
+    priority: 1
+    threads: pipeline.threads
     resources:
-        mem_mb=pipeline.memory("describe"),
-        runtime=pipeline.minutes("describe"),
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
     shell:
-        STAGE
+        STEP + " train {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
+        " --splits {input.splits:q} --output {output:q}"
+
+
+rule given_scores:
+    """Measure a file of scores from another tool in the test windows."""
+    input:
+        splits=rules.split.output.splits,
+    output:
+        trials=TEST / "{scores}" / "trials.parquet",
+    log:
+        TEST / "{scores}" / "given_scores.log",
+    params:
+        settings=pipeline.settings,
+    threads: pipeline.threads
+    resources:
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
+    shell:
+        STEP + " given_scores {params.settings:q} {log:q} --splits {input.splits:q}"
+        " --output {output:q}"
+
+
+TRIALS = pipeline.planned(
+    rules.heuristics.output.trials,
+    rules.train.output.trials,
+    rules.train_kernel.output.trials,
+    rules.given_scores.output.trials,
+)
+
+
+rule refit:
+    """Choose a method on the validation windows, and fit it on all the data."""
+    input:
+        graph=rules.prune.output.graph,
+        words=rules.tokenize.output.words,
+        splits=rules.split.output.splits,
+        trials=TRIALS,
+    output:
+        choice=CHOICE / "choice.parquet",
+    log:
+        CHOICE / "refit.log",
+    params:
+        settings=pipeline.settings,
+    threads: pipeline.threads
+    resources:
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
+    shell:
+        STEP + " refit {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
+        " --splits {input.splits:q} --trials {input.trials:q} --output {output:q}"
+
+
+rule sweep:
+    """Tabulate the metrics of one back-test of several."""
+    input:
+        splits=rules.split.output.splits,
+        trials=TRIALS,
+    output:
+        metrics=TEST / "{sweep}" / "metrics.parquet",
+    log:
+        TEST / "{sweep}" / "sweep.log",
+    params:
+        settings=pipeline.settings,
+    threads: pipeline.threads
+    resources:
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
+    shell:
+        STEP + " sweep {params.settings:q} {log:q} --splits {input.splits:q}"
+        " --trials {input.trials:q} --output {output:q}"
+
+
+rule export_split:
+    """Write what another tool needs to take the same test."""
+    input:
+        graph=rules.prune.output.graph,
+        splits=rules.split.output.splits,
+        texts=rules.read.output.texts,
+    output:
+        split=TEST / "{export}" / "split.parquet",
+    log:
+        TEST / "{export}" / "export_split.log",
+    params:
+        settings=pipeline.settings,
+    threads: pipeline.threads
+    resources:
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
+    shell:
+        STEP + " export_split {params.settings:q} {log:q} --graph {input.graph:q}"
+        " --splits {input.splits:q} --texts {input.texts:q} --output {output:q}"

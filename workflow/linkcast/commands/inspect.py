@@ -4,12 +4,12 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from linkcast.commands.options import settings_from
 from linkcast.commands.terminal import printable
 from linkcast.evaluation.protocol import back_test_windows, too_few
-from linkcast.graph import load
+from linkcast.forecasting.pruning import read_graph
+from linkcast.forecasting.settings import Settings
 from linkcast.graph.graph import Graph
-from linkcast.pipeline.config import Settings
-from linkcast.pipeline.launch import settings_from
 from linkcast.report import data_summary
 from linkcast.tasks.new import Bounds
 
@@ -18,7 +18,7 @@ SHOWN_COLLISIONS = 10
 
 def inspect(options: dict[str, Any]) -> str:
     settings = settings_from(options)
-    graph = _graph(settings)
+    graph = read_graph(settings)
     counts = data_summary.counts(graph)
     lines = [*_aligned(data_summary.facts(graph)), ""]
     lines += [f"{count:>12,}  {note}" for note, count in counts.items()]
@@ -27,21 +27,6 @@ def inspect(options: dict[str, Any]) -> str:
         lines += [f"  {' | '.join(names[:6])}" for names in groups[:SHOWN_COLLISIONS]]
     lines += ["", *_aligned(dict(_split(graph, settings)))]
     return "\n".join(map(printable, lines))
-
-
-def _graph(settings: Settings) -> Graph:
-    if settings.source:
-        return load.load_dataset(settings.source.name, settings.network, settings.min_papers)
-    own: dict[str, Any] = {"columns": settings.columns, "aliases": settings.aliases}
-    if settings.links:
-        return load.read_links(
-            settings.links,
-            settings.documents,
-            settings.directed,
-            bipartite=settings.bipartite,
-            **own,
-        )
-    return load.read_papers(settings.papers, settings.network, settings.min_papers, **own)
 
 
 def _split(graph: Graph, settings: Settings) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from linkcast.commands.terminal import printable
 from linkcast.errors import InputError
-from linkcast.pipeline.results import latest_run, manifest
+from linkcast.forecasting.folders import latest_run, manifest
 
 NEAR_NAMES = 5
 

@@ -13,7 +13,7 @@ from linkcast.evaluation.comparison import metrics_table, replicates
 from linkcast.evaluation.protocol import back_test_windows, too_few
 from linkcast.evaluation.trials import trials
 from linkcast.graph.clock import Time
-from linkcast.graph.graph import Graph, require_graph
+from linkcast.graph.load import as_graph
 from linkcast.methods.base import UNDATED
 from linkcast.methods.names import with_baselines
 from linkcast.methods.registry import labelled, shared_settings
@@ -21,7 +21,7 @@ from linkcast.tasks.new import Bounds
 
 
 def evaluate(
-    graph: Graph,
+    graph: Any,
     methods: Iterable[Any] | Mapping[str, Any],
     train_from: Time | None = None,
     train_until: Time | None = None,
@@ -53,7 +53,7 @@ def evaluate(
     """
     if top < 1:
         raise InputError(f"top must be at least 1, not {top}")
-    require_graph(graph)
+    graph = as_graph(graph)
     graph = graph.with_static_text() if static_text else graph
     asked = labelled(methods)
     models = {

@@ -14,7 +14,7 @@ from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from linkcast.errors import InputError, NotApplicable, unknown
 from linkcast.graph.clock import Time
-from linkcast.graph.graph import Graph, Pairs, require_graph
+from linkcast.graph.graph import Graph, Pairs
 from linkcast.linalg.blocks import blocks
 from linkcast.methods.names import name_of
 from linkcast.progress import progress
@@ -107,13 +107,17 @@ class Method:
             return "nodes of different kinds share no neighbours"
         return None
 
-    def fit(self, graph: Graph) -> Self:
+    def fit(self, graph: Any) -> Self:
         """Train on a graph, and return the method itself.
 
+        It also takes a graph of networkx or igraph, a frame of links, a matrix or an edge index.
         A method that cannot run raises NotApplicable, and one that does not suit the graph warns.
         """
-        require_graph(graph)
-        if reason := self.misfit(self._own(graph)):
+        if not isinstance(graph, Graph):
+            from linkcast.graph.load import as_graph  # the readers are slow to import
+
+            graph = as_graph(graph)
+        if reason := self.misfit(self.own(graph)):
             warnings.warn(f"{name_of(self)} does not suit this network: {reason}", stacklevel=2)
         if self.learns_from_the_past and graph.undated_documents:
             warnings.warn(f"{name_of(self)} does not use the text: {UNDATED}", stacklevel=2)
@@ -124,14 +128,20 @@ class Method:
         self, graph: Graph, state: State | None = None, steps: Iterable[str] | None = None
     ) -> Self:
         """`fit` without its warnings, from a `state` after which only these `steps` are left."""
-        graph = self._own(graph)
+        self.graph_ = self.own(graph)
+        self.state_ = self.trained(self.graph_, state, steps)
+        self.prepare(self.graph_, self.state_)
+        return self
+
+    def trained(
+        self, graph: Graph, state: State | None = None, steps: Iterable[str] | None = None
+    ) -> State:
+        """The state after these steps, which are by default all."""
         self.check(graph)
         state = dict(self.given(graph) if state is None else state)
         for step in (*self.early_steps, "learn") if steps is None else steps:
             state |= getattr(self, step)(graph, state)
-        self.graph_, self.state_ = graph, state
-        self.prepare(graph, state)
-        return self
+        return state
 
     def given(self, graph: Graph) -> State:
         """The state that training starts from. The pipeline takes it from its cache instead."""
@@ -262,7 +272,7 @@ class Method:
         vars(self).update({name: vars(checked)[name] for name in parameters})
         return self
 
-    def _own(self, graph: Graph) -> Graph:
+    def own(self, graph: Graph) -> Graph:
         """Someone else's code gets a copy, so that it cannot change what other methods see."""
         return graph if type(self).__module__.startswith("linkcast.") else deepcopy(graph)
 
@@ -270,6 +280,17 @@ class Method:
         if not hasattr(self, "graph_"):
             raise InputError("this method is not fitted yet: call fit(graph) first")
         return self.graph_
+
+
+def why_not(model: Method, graph: Graph, usable: Graph) -> str | None:
+    """Why a method cannot run on the `usable` part of the graph, if it cannot."""
+    if model.needs_text and graph.has_text and not usable.has_text:
+        return f"the text is not used: {UNDATED}"
+    try:
+        model.check(usable)
+    except NotApplicable as reason:
+        return str(reason)
+    return None
 
 
 def joined(ranked: Iterable[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:

@@ -26,6 +26,8 @@ METHODS = {
     "decision_tree": "supervised_walk.estimators:DecisionTree",
     "blend": "blend.model:Blend",
 }
+KERNELS = ("walk_kernel", "topical_kernel")  # whose walks and Gram matrices are cached apart
+AFTER_THE_GRAM_MATRIX = ("nu",)  # their parameters on which neither depends
 
 
 def is_plug_in(name: str) -> bool:

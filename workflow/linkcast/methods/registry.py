@@ -1,6 +1,6 @@
 """Methods by name, with their parameters checked."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from itertools import product
 from typing import Any
@@ -66,22 +66,29 @@ def labelled(methods: Any) -> dict[str, Any]:
     return found
 
 
-def variants(name: str, shared: dict[str, Any], own: dict[str, Any]) -> dict[str, Method]:
-    """By label, the method for each combination of the parameters that are lists of values."""
-    if is_plug_in(name):
-        defaults = method(
-            name, **{k: v[0] if v and isinstance(v, list) else v for k, v in own.items()}
-        ).get_params()
-    else:
-        defaults = method(name).get_params()
-    given = {key: shared[key] for key in shared if key in defaults} | own
-    swept = {key: given[key] for key in given if _is_sweep(given[key], defaults.get(key))}
+def sweep(name: str, parameters: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """By label, the parameters for each combination of those that are lists of values."""
+    first = {
+        key: own[0] if own and isinstance(own, list) else own for key, own in parameters.items()
+    }
+    defaults = method(name, **first if is_plug_in(name) else {}).get_params()
+    swept = {key: own for key, own in parameters.items() if _is_sweep(own, defaults.get(key))}
     labelled = {}
     for values in product(*swept.values()):
         chosen = dict(zip(swept, values, strict=True))
         varied = ", ".join(f"{key}={chosen[key]}" for key in swept if len(swept[key]) > 1)
-        labelled[f"{name}[{varied}]" if varied else name] = method(name, **given | chosen)
+        method(name, **parameters | chosen)  # which checks them
+        labelled[f"{name}[{varied}]" if varied else name] = parameters | chosen
     return labelled
+
+
+def built(variants: Mapping[str, Sequence[Any]], seed: int) -> dict[str, Method]:
+    """By label, the method of each name and parameters. The run's seed goes to those with one."""
+    methods = {label: method(name, **own) for label, (name, own) in variants.items()}
+    for label, (_, own) in variants.items():
+        if "seed" in methods[label].get_params() and "seed" not in own:
+            methods[label].set_params(seed=seed)
+    return methods
 
 
 def _is_sweep(value: object, default: object) -> bool:

@@ -1,1 +1,1 @@
-"""Configuration, planning and the stage cache. Quick to import, as the Snakefile does."""
+"""What the Snakefile needs: the cache's layout, the jobs' entry point, and the launcher."""

@@ -1,140 +1,141 @@
-"""Runs stages. Every rule calls: python -m linkcast.pipeline.job cache/<name>/<key>/stage.json"""
+"""What every rule calls: read its inputs, call one step of the library, and write its outputs.
+
+python -m linkcast.pipeline.job STEP SETTINGS LOG --INPUT FILE... --output FILE...
+"""
 
 import gc
-import os
-import shutil
+import json
 import signal
 import sys
 import time
 import traceback
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stderr, suppress
+from dataclasses import asdict, replace
+from functools import reduce
 from importlib import import_module
+from operator import or_
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
+from linkcast.disk import write_atomically
+from linkcast.errors import InputError, in_words, trouble_writing
+from linkcast.pipeline.keys import Input, write_json
 
-from linkcast import FORMAT
-from linkcast.errors import InputError, NotApplicable, in_words, trouble_writing
-from linkcast.pipeline.cache import RUN, Cache, Damaged, Stage, read_json, write_mark
-from linkcast.pipeline.keys import Digests
-from linkcast.pipeline.storage import Stored, save
-
-
-class Failed(Exception):
-    """A stage raised an error that its log has in full."""
-
-
-class Worker:
-    def __init__(self, cache: Cache) -> None:
-        self.cache, self.about_the_run = cache, read_json(cache.folder / RUN)
-        self.repaired: set[str] = set()
-
-    def run(self, stage_id: str) -> None:
-        """Run a stage unless it is done, after those before it that are not done or are damaged."""
-        while not self.cache.mark(stage_id).exists():
-            stage = self.cache.stage(stage_id)
-            for parent in stage.parent_ids():
-                self.run(parent)
-            try:
-                with FileLock(self.cache.folder / f"{stage_id}.lock", poll_interval=0.01):
-                    if not self.cache.mark(stage_id).exists():
-                        self._compute(stage)
-            except Damaged as damage:
-                if damage.stage_id in self.repaired:
-                    raise InputError(f"{damage}, again after it was written anew") from None
-                self.repaired.add(damage.stage_id)
-                self.cache.forget(damage.stage_id)
-
-    def run_the_rest(self) -> None:
-        """On a small network, starting another job would take longer than all the work."""
-        from linkcast.pipeline.builder import Builder
-        from linkcast.pipeline.config import validate
-        from linkcast.pipeline.run_dag import RunDag
-
-        settings = validate(self.about_the_run["settings"])
-        builder = Builder(self.cache, lambda stage: self.run(stage.id), settings.plug_ins)
-        dag = RunDag(settings, builder)
-        beside = ThreadPoolExecutor(1, initializer=os.nice, initargs=(10,))
-        try:
-            for stage in dag.compiled_fits():
-                beside.submit(self.run, stage.id)  # a failure comes again when its turn does
-            self.run(dag.report().id)
-        finally:
-            beside.shutdown(cancel_futures=True)
-
-    def _compute(self, stage: Stage) -> None:
-        started, folder = time.perf_counter(), self.cache.folder / stage.id
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
-        record: dict[str, Any] = {"skipped": None, "values": {}, "files": {}}
-        try:
-            record |= save(folder, self._call(stage))
-        except NotApplicable as reason:
-            if stage.name == "report":  # nothing comes after it to go on with
-                raise
-            record["skipped"] = str(reason)
-        except InputError, Damaged:
-            raise
-        except Exception as error:
-            shutil.rmtree(folder)  # which makes room, if the disk is full
-            log = self.cache.log(stage.id)
-            with suppress(OSError):
-                log.write_text(traceback.format_exc(), "utf-8")
-            cause = trouble_writing(error) or f"{type(error).__name__}: {error}"
-            raise Failed(
-                f"stage {stage.name} ({stage.label}) failed: {cause}\nIts log: {log}"
-            ) from None
-        seconds = round(time.perf_counter() - started, 3)
-        self.cache.log(stage.id).write_text(
-            f"{record['skipped'] or 'done'} after {seconds} s\n", "utf-8"
-        )
-        write_mark(
-            folder, record | {"format": FORMAT, "seconds": seconds, "run": self.about_the_run["id"]}
-        )
-
-    def _call(self, stage: Stage) -> dict[str, Any]:
-        arguments = dict(stage.parameters)
-        for role, parent in stage.parents.items():
-            stored = [Stored(self.cache.folder / each) for each in _several(parent)]
-            arguments[role] = stored[0] if isinstance(parent, str) else stored
-        for role, path in stage.paths.items():
-            arguments[role] = Path(path) if isinstance(path, str) else list(map(Path, path))
-        if stage.plug_ins and stage.plug_ins not in sys.path:
-            sys.path.append(stage.plug_ins)
-        module, function = stage.function.split(":")
-        values = getattr(import_module(module), function)(**arguments)
-        for role, paths in stage.paths.items():
-            digests = Digests(self.cache.folder / "digests")
-            for path in _several(paths):
-                if digests.of_path(Path(path)) not in [each[0] for each in stage.contents[role]]:
-                    raise InputError(f"{path}: changed while linkcast was running. Run it again")
-        return values
+STEPS = {
+    "fetch": "pipeline.job:fetch",
+    "read": "forecasting.reading:read",
+    "tokenize": "text.words:count_words",
+    "prune": "forecasting.pruning:prune",
+    "filters": "forecasting.filtering:filters",
+    "split": "forecasting.splitting:split",
+    "topics": "forecasting.kernels:topics",
+    "walks": "forecasting.kernels:walks",
+    "gram": "forecasting.kernels:gram",
+    "train": "forecasting.training:train",
+    "given_scores": "forecasting.training:given_scores",
+    "refit": "forecasting.choosing:refit",
+    "evaluate": "forecasting.evaluating:evaluate",
+    "sweep": "forecasting.evaluating:swept_metrics",
+    "recommend": "forecasting.listing:recommend",
+    "export_split": "forecasting.exporting:export_split",
+    "report": "forecasting.reporting:report",
+    "experiment_topics": "reproduce.steps:experiment_topics",
+    "experiment": "reproduce.steps:experiment",
+    "reproduction": "reproduce.sections:reproduction",
+}
+RUNNING, TRACEBACK = "running", "\n\nTraceback"  # in a log, which ends as JSON if all goes well
 
 
-def _several(value: str | list[str]) -> list[str]:
-    return [value] if isinstance(value, str) else value
-
-
-def main(mark: str) -> int:
-    folder = Path(mark).absolute().parent
-    cache, stage_id = Cache(folder.parents[1]), f"{folder.parent.name}/{folder.name}"
-    started = time.perf_counter()
+def main(step: str, settings: str, log: str, *options: str) -> int:
+    started, parameters, rule = time.perf_counter(), json.loads(settings), Path(log).stem
+    title = f"{rule:<15}{parameters.pop('label', '')}".rstrip()
+    files: dict[str, list[Path]] = {}
+    for option in options:
+        if option.startswith("--") and option[2:].isidentifier():
+            own = files[option[2:]] = []
+        else:
+            own.append(Path(option))
     try:
+        Path(log).write_text(RUNNING)
         # `linkcast run` shows the jobs' output and keeps Snakemake's, on stderr, in a log.
         with redirect_stderr(sys.stdout):
-            worker, stage = Worker(cache), cache.stage(stage_id)
-            worker.run(stage_id)
-            done = Stored(folder)
-            outcome = "skipped" if done.skipped else f"{time.perf_counter() - started:.1f} s"
-            print(f"{stage.name:<15}{stage.label}: {outcome}", flush=True)
-            if stage.name == "plan" and not done.skipped and done.get("small"):
-                worker.run_the_rest()
-        return 0
-    except (InputError, Failed, OSError) as error:
-        print(cache.record_error(in_words(error)), file=sys.stderr)
+            skipped = _why_skipped(run_step(step, parameters, files))
+        seconds = round(time.perf_counter() - started, 3)
+        Path(log).write_text(json.dumps({"seconds": seconds, "skipped": skipped}))
+    except Exception as error:
+        message = in_words(error)
+        if not (isinstance(error, InputError) or trouble_writing(error)):
+            cause = f"{type(error).__name__}: {error}\nIts log: {Path(log).absolute()}"
+            message = f"the job {' '.join(title.split())} failed: {cause}"
+        print(f"linkcast: {message}", file=sys.stderr)
+        with suppress(OSError):
+            Path(log).write_text(f"{message}\n\n{traceback.format_exc()}", "utf-8")
         return 1
+    print(f"{seconds:>7.1f} s  {title}" + f": skipped, as {skipped}" * bool(skipped), flush=True)
+    return 0
+
+
+def run_step(step: str, parameters: dict[str, Any], files: dict[str, list[Path]]) -> Any:
+    from linkcast import storage
+
+    outputs, unchanged = files.pop("output"), parameters.pop("unchanged", {})
+    if (folder := parameters.pop("plug_ins", None)) and folder not in sys.path:
+        sys.path.append(folder)
+    arguments = {name: _joined([*map(storage.load, own)]) for name, own in files.items() if own}
+    if step == "tokenize":  # it shares its folder, and so its settings, with `read`
+        parameters, unchanged = {}, {}
+    if "words" in arguments:
+        from linkcast.text.corpus import Corpus
+
+        corpus = Corpus(counts=arguments.pop("words"))
+        arguments["graph"] = replace(arguments["graph"], corpus=corpus)
+    if "methods" in parameters:
+        from linkcast.methods.registry import built
+
+        parameters["methods"] = built(**parameters["methods"])
+
+    module, function = STEPS[step].split(":")
+    result = getattr(import_module(f"linkcast.{module}"), function)(**arguments, **parameters)
+    for name, state in unchanged.items():
+        if Input(name).state != state:
+            raise InputError(f"{name}: changed while linkcast was running. Run it again")
+    for path, value in zip(outputs, result if len(outputs) > 1 else [result], strict=True):
+        match path.suffix:
+            case ".parquet":
+                storage.save(value, path)
+            case ".json":
+                write_json(path, value if isinstance(value, dict) else asdict(value))
+            case _:
+                write_atomically(path, value)
+    return result
+
+
+def fetch(name: str, is_optional: bool) -> dict[str, str]:
+    from linkcast.reading.datasets import download, registry
+
+    try:
+        download.fetch(registry.dataset(name))
+    except InputError as reason:
+        if not is_optional:
+            raise
+        return {"failure": str(reason)}
+    return {}
+
+
+def _joined(parts: list[Any]) -> Any:
+    """Several files of one input hold the rows of one frame, or the items of one dict."""
+    import pandas as pd
+
+    if isinstance(parts[0], pd.DataFrame):
+        return pd.concat(parts, ignore_index=True)
+    return reduce(or_, parts)
+
+
+def _why_skipped(result: Any) -> str | None:
+    """A step that the data does not support has a reason in place of each of its values."""
+    values = result.values() if isinstance(result, dict) else [None]
+    reasons = [each if isinstance(each, str) else getattr(each, "skipped", None) for each in values]
+    return reasons[0] if reasons and all(reasons) else None
 
 
 if __name__ == "__main__":
@@ -142,6 +143,6 @@ if __name__ == "__main__":
         # A job may end at any moment, and compiled loops would turn the interrupt into an error.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.set_threshold(100_000)  # or a fifth of the imports' time goes to looking for cycles
-    status = main(sys.argv[1])
+    status = main(*sys.argv[1:])
     gc.freeze()  # and as much again at the exit
     sys.exit(status)

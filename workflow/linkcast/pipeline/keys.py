@@ -1,155 +1,113 @@
-"""Digests of what a stage's result depends on: data, parameters, code and libraries."""
+"""Digests of what results depend on: the data's content, the code and the libraries."""
 
-import ast
 import hashlib
 import json
 import os
-import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.machinery import PathFinder
-from importlib.metadata import version
-from importlib.util import find_spec, resolve_name
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
+from linkcast.disk import UNSEALED, is_intact, sealed, write_atomically
 from linkcast.errors import InputError
-from linkcast.locations import PACKAGE, visible_files
-from linkcast.pipeline.cache import Damaged, read_mark, write_mark
+from linkcast.locations import PACKAGE, PROJECT, library_versions, visible_files
+from linkcast.reading.datasets.registry import dataset
 
-# Imported name to distribution, for the libraries whose version can change a result.
-LIBRARIES = {
-    "chardet": "chardet",
-    "python_calamine": "python-calamine",
-    "sklearn": "scikit-learn",
-    **{name: name for name in ("numba", "numpy", "pandas", "pyarrow", "scipy")},
-    **{name: name for name in ("jinja2", "matplotlib", "networkx")},
-}
 SETTLED_SECONDS = 2  # a file that changed since then may change again within its clock's tick
+SOURCE = (".py", ".html", ".css", ".js", ".yaml")
+PACKED = (".gz", ".tgz", ".parquet", ".xlsx")
 
 
 def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
 
 
-def file_digest(path: str | Path) -> str:
+def write_json(path: Path, value: object) -> None:
+    content = json.dumps({"value": value, "checksum": UNSEALED}, indent=1)
+    write_atomically(path, sealed(bytearray(content.encode())))
+
+
+def read_json(path: Path) -> dict | None:
+    """None if the file is missing or damaged."""
+    with suppress(OSError):
+        if is_intact(content := path.read_bytes()):
+            return json.loads(content)["value"]
+    return None
+
+
+class Input:
+    """A file or folder of the user's, by its absolute path, or a data set, by its name."""
+
+    def __init__(self, name: str) -> None:
+        path = Path(name)
+        if not path.is_absolute():
+            self.root, self.files = dataset(name).folder, sorted(dataset(name).files())
+        elif path.is_dir():
+            self.root, self.files = path, [*map(str, visible_files(path))]
+        else:
+            self.root, self.files = path, [name]
+        stats = [*map(os.stat, self.files)]
+        # Unlike the time of modification, the time of last change cannot be set back.
+        self.state = digest([self.files, [(s.st_ino, s.st_size, s.st_ctime_ns) for s in stats]])
+        self.is_settled = all(s.st_ctime < time.time() - SETTLED_SECONDS for s in stats)
+        unpacked = (4 if file.endswith(PACKED) else 1 for file in self.files)
+        self.bytes = sum(s.st_size * times for s, times in zip(stats, unpacked, strict=True))
+
+    def content(self, known: dict[str, str]) -> str:
+        """`known` has digests by the state of their files, and gains this one."""
+        if self.state in known:
+            return known[self.state]
+        is_one = self.files == [str(self.root)]
+        content = _file_digest(self.root) if is_one else _tree_digest(self.files, self.root)
+        if self.is_settled:
+            known[self.state] = content
+        return content
+
+
+@cache
+def code_digest() -> str:
+    """Of the package's source and the libraries' versions. Any edit makes everything anew."""
+    own = [path for path in PACKAGE.rglob("*") if path.suffix in SOURCE]
+    return digest([_tree_digest(own, PACKAGE), _resources_digest(), library_versions()])
+
+
+@cache
+def plug_in_digest(name: str, folder: Path | None) -> str:
+    """Of its package or, if it lies in the folder of plug-ins, of all the modules there."""
+    library = name.partition(":")[0].partition(".")[0]
+    spec = PathFinder.find_spec(library, [str(folder)])
+    if folder and spec:
+        return _tree_digest(_modules(folder), folder)
+    if not (spec := find_spec(library)):
+        raise InputError(f"methods: no module {library!r} is installed or in {folder}")
+    root = Path(next(iter(spec.submodule_search_locations or ()), str(spec.origin)))
+    return _tree_digest(_modules(root), root) if root.is_dir() else _file_digest(root)
+
+
+def _modules(folder: Path) -> list[Path]:
+    """All that can be imported from there."""
+    found = []
+    for parent, folders, names in folder.walk():
+        is_environment = parent != folder and ("pyvenv.cfg" in names or "conda-meta" in folders)
+        folders[:] = [name for name in folders if name.isidentifier() and not is_environment]
+        found += [parent / name for name in names if name.endswith(".py") and not is_environment]
+    return [path for path in found if path.is_file()]
+
+
+def _resources_digest() -> str:
+    return _tree_digest([*(PROJECT / "resources").glob("*.yaml")], PROJECT)
+
+
+def _tree_digest(files: Sequence[str | Path], root: Path) -> str:
+    return digest(sorted((str(file).removeprefix(str(root)), _file_digest(file)) for file in files))
+
+
+def _file_digest(path: str | Path) -> str:
     try:
         with open(path, "rb") as file:  # noqa: PTH123
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-
-
-@cache
-def library_version(distribution: str) -> str:
-    return version(distribution)
-
-
-class Digests:
-    """Remembers digests between runs, by each file's inode and time of last change.
-
-    Unlike the time of modification, that time cannot be set back.
-    """
-
-    def __init__(self, folder: Path, plug_ins: Path | None = None) -> None:
-        self.folder, self.plug_ins = folder, plug_ins
-        self.modules: dict[str, str] = {}  # and libraries: those met so far
-        self._imports: dict[str, list[str]] = {}
-        self._code: dict[tuple[str, ...], str] = {}
-        self._used: dict[str, Any] = {}
-        self._known: dict[str, Any] = {}
-        with suppress(Damaged):
-            self._known = read_mark(folder)
-
-    def save(self) -> None:
-        write_mark(self.folder, self._used)
-
-    def of_files(self, paths: Iterable[str], root: Path) -> str:
-        names = sorted(paths)
-
-        def compute() -> str:
-            return digest({os.path.relpath(name, root): file_digest(name) for name in names})
-
-        return self._remembered(names, compute)
-
-    def of_path(self, path: Path) -> str:
-        if path.is_dir():
-            return self.of_files(map(str, visible_files(path)), path)
-        return self._remembered([str(path)], lambda: file_digest(path))
-
-    def of_code(self, modules: tuple[str, ...]) -> str:
-        """Of these modules and all that they import. Comments and layout do not count."""
-        if modules not in self._code:
-            own = {name.partition(".")[0] for name in modules}
-            reached, pending = set(), list(modules)
-            while pending:
-                name = pending.pop()
-                if (library := name.partition(".")[0]) in LIBRARIES:
-                    name, self.modules[library] = library, library_version(LIBRARIES[library])
-                elif name not in self._imports:
-                    self._read_module(name, is_named=library in own)
-                if name not in reached:
-                    reached.add(name)
-                    pending += self._imports.get(name, ())
-            found = reached & self.modules.keys()
-            self._code[modules] = digest({name: self.modules[name] for name in found})
-        return self._code[modules]
-
-    def _read_module(self, name: str, is_named: bool) -> None:
-        self._imports[name] = []
-        library, *inner = name.split(".")
-        if root := self._root(library, is_named):
-            base = os.sep.join([root, *inner])  # noqa: PTH118
-            for file in filter(os.path.isfile, (f"{base}{os.sep}__init__.py", f"{base}.py")):
-                # A module's templates lie in a folder of its own name, with "_templates" added.
-                files = [file, *sorted(map(str, Path(f"{base}_templates").glob("*")))]
-                parsed = self._remembered(files, lambda: _parsed(name, *files))  # noqa: B023
-                self.modules[name], self._imports[name] = parsed
-                return
-
-    def _root(self, library: str, is_named: bool) -> str | None:
-        """Where linkcast is, or a plug-in, or a module beside the plug-ins."""
-        if library == "linkcast":
-            return str(PACKAGE)
-        if not is_named:
-            return str(self.plug_ins / library) if self.plug_ins else None
-        spec = find_spec(library) or PathFinder.find_spec(library, [str(self.plug_ins)])
-        if spec is None:
-            raise InputError(f"methods: no module {library!r} is installed or in {self.plug_ins}")
-        return next(
-            iter(spec.submodule_search_locations or ()), str(spec.origin).removesuffix(".py")
-        )
-
-    def _remembered(self, files: list[str], compute: Callable[[], Any]) -> Any:
-        states = [(s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in map(os.stat, files)]
-        key = digest([sys.version, files, states])[:24]
-        is_settled = all(state[3] / 1e9 < time.time() - SETTLED_SECONDS for state in states)
-        value = self._known[key] if key in self._known else compute()
-        if is_settled:
-            self._used[key] = self._known[key] = value
-        return value
-
-
-def _parsed(module: str, file: str, *templates: str) -> tuple[str, list[str]]:
-    try:
-        tree = ast.parse(Path(file).read_bytes())
-    except SyntaxError as error:
-        raise InputError(f"{file}, line {error.lineno}: {error.msg}") from None
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
-            node
-        ):
-            del node.body[0]
-    package = module if file.endswith("__init__.py") else module.rpartition(".")[0] or module
-    return digest([ast.dump(tree), *map(file_digest, templates)]), list(_imports(tree, package))
-
-
-def _imports(tree: ast.AST, package: str) -> Iterator[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            origin = resolve_name("." * node.level + (node.module or ""), package)
-            yield from (origin, *(f"{origin}.{alias.name}" for alias in node.names))

@@ -1,93 +1,113 @@
-"""From the command line's options to a Snakemake run."""
+"""Starts Snakemake for `linkcast run`, and says what went wrong if anything does."""
 
+import json
 import os
-import re
 import shutil
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
-import yaml
+from filelock import FileLock, Timeout
 
+from linkcast.disk import write_atomically
 from linkcast.errors import InputError
+from linkcast.forecasting.settings import Settings
 from linkcast.locations import PROJECT, data_folder
-from linkcast.pipeline.cache import ERRORS, Cache, write_json
-from linkcast.pipeline.config import ABOUT_THE_INPUT, EXPERIMENTS, INPUTS, Settings, validate
-from linkcast.pipeline.dry_run import explain
-from linkcast.pipeline.publish import closing_words, publish
-from linkcast.pipeline.run import Run
+from linkcast.pipeline.job import RUNNING, TRACEBACK
+from linkcast.pipeline.keys import digest
+from linkcast.pipeline.run import RESULTS, Run
 
 LOG = "snakemake.log"
+LOG_LINES = 25
 
 
-def settings_from(options: dict[str, Any]) -> Settings:
-    """The options, over the user's config file, over the project's."""
-    options = dict(options)
-    is_reproduction = options.pop("command") == "reproduce"
-    config = _read_config(PROJECT / "config" / "config.yaml")
-    own_file = _read_config(Path(options.pop("config"))) if "config" in options else {}
-    for layer in (own_file, options):
-        if any(layer.get(key) for key in INPUTS):
-            # Another kind of input: what described the earlier one no longer applies.
-            earlier = {key for key in INPUTS if config.get(key)}
-            if earlier - {key for key in INPUTS if layer.get(key)}:
-                config = {key: config[key] for key in config if key not in ABOUT_THE_INPUT}
-        config |= layer
-    config["reproduce"] = (config["reproduce"] or list(EXPERIMENTS)) if is_reproduction else []
-    return validate(config)
+def launch(settings: Settings, arguments: Sequence[str]) -> None:
+    """With `arguments` for Snakemake, or a profile, its own output is shown."""
+    from linkcast.pipeline.publish import closing_words, publish
 
-
-def launch(settings: Settings, snakemake_arguments: Sequence[str], dry_run: bool = False) -> int:
     os.environ["LINKCAST_DATA"] = str(data_folder())  # in full, as the jobs work elsewhere
-    out = settings.results
-    run = Run(settings, Cache(out / "cache"))
+    run, is_shown = Run(settings), bool(arguments or settings.profile)
+    is_computed = run.is_computed()
+    with sole_use(run.out) as was_killed:
+        if is_computed and not arguments:
+            publish(run, run.report() / RESULTS, run.flag())
+            print(closing_words(run.out))
+            return
+        run.remember_digests()
+        with nullcontext() if is_shown else _logged(run.cache / LOG):
+            if was_killed:
+                _snakemake(run, ["--unlock"])
+            succeeded = _snakemake(run, arguments)
+        if not succeeded:
+            raise InputError(_failure(run, is_shown))
+    if not is_shown:
+        print(closing_words(run.out))
+
+
+@contextmanager
+def sole_use(out: Path) -> Iterator[bool]:
+    """Whether the last run here was killed, which Snakemake's lock cannot tell from a live one."""
+    own = out / "cache" / ".snakemake" / "linkcast"
+    own.mkdir(parents=True, exist_ok=True)
     try:
-        is_finished = run.finished_report()
-        if dry_run:
-            print(explain(run))
-            return 0
-        if snakemake_arguments or not is_finished:
-            is_shown = bool(snakemake_arguments or settings.profile)
-            with nullcontext() if is_shown else _logged(run.cache.folder / LOG):
-                succeeded = _snakemake(settings, snakemake_arguments)
-            if not succeeded:
-                raise InputError(_failure(run.cache.folder, is_shown))
-            if is_shown:
-                return 0
-        else:
-            publish(run.cache)
-    finally:
-        run.lock.release(force=True)
-    print(closing_words(out))
-    return 0
+        with FileLock(own / "alive", timeout=0):
+            was_killed = (own / "running").exists()
+            (own / "running").touch()
+            yield was_killed
+            (own / "running").unlink()
+    except Timeout:
+        raise InputError(
+            f"another run is using {out}. Wait for it, or choose another --out"
+        ) from None
 
 
-def _snakemake(settings: Settings, arguments: Sequence[str]) -> bool:
+def _snakemake(run: Run, arguments: Sequence[str]) -> bool:
     """In this process, so that it ends if this does."""
     from snakemake.cli import main
 
-    cache = settings.results / "cache"
-    write_json(
-        cache / "config.json", settings.model_dump(mode="json") | {"out": str(settings.results)}
-    )
-    # No other run is here, so the jobs that Snakemake takes for unfinished were killed.
-    shutil.rmtree(cache / ".snakemake" / "incomplete", ignore_errors=True)
+    # Jobs on a cluster read the config again when they start, so they get a copy that never changes.
+    config = run.settings.model_dump(mode="json") | {"out": str(run.out)}
+    frozen = run.cache / ".snakemake" / "linkcast" / f"{digest(config)[:16]}.json"
+    write_atomically(frozen, json.dumps(config).encode())
     command = [
-        "results",
         "--snakefile", str(PROJECT / "Snakefile"),
-        "--directory", str(cache),
-        "--configfile", str(cache / "config.json"),
-        "--profile", _profile(settings.profile or "local"),
-        *(["--cores", str(settings.cores)] if settings.cores else []),
+        "--directory", str(run.cache),
+        "--configfile", str(frozen),
+        "--profile", _profile(run.settings.profile or "local"),
+        "--cores", str(run.settings.cores or os.process_cpu_count()),
         *arguments,
     ]  # fmt: skip
-    try:
-        main(command)
-    except SystemExit as ending:
-        return not ending.code
+    if run.settings.profile not in (None, "local") and not run.settings.cores:
+        del command[8:10]  # the profile knows best
+    with _noticing_interrupts():
+        try:
+            main(command)
+        except SystemExit as ending:
+            return not ending.code
     return True
+
+
+@contextmanager
+def _noticing_interrupts() -> Iterator[None]:
+    """Snakemake ends after an interrupt as it does after a failure."""
+    noticed = []
+
+    def notice(*_: object) -> None:
+        noticed.append(True)
+        raise KeyboardInterrupt
+
+    earlier = signal.getsignal(signal.SIGINT)
+    if earlier is signal.default_int_handler:
+        signal.signal(signal.SIGINT, notice)
+    try:
+        yield
+    finally:
+        if earlier is signal.default_int_handler:
+            signal.signal(signal.SIGINT, earlier)
+        if noticed:
+            raise KeyboardInterrupt
 
 
 @contextmanager
@@ -106,23 +126,30 @@ def _logged(log: Path) -> Iterator[None]:
             os.close(original)
 
 
-def _failure(cache: Path, is_shown: bool) -> str:
-    if (cache / ERRORS).exists() and (errors := (cache / ERRORS).read_text("utf-8").splitlines()):
+def _failure(run: Run, is_shown: bool) -> str:
+    """From the logs of this run's jobs."""
+    errors, killed = [], []
+    for log in sorted(run.cache.rglob("*.log")):
+        is_a_jobs = log.name != LOG and ".snakemake" not in log.relative_to(run.cache).parts
+        if is_a_jobs and log.stat().st_mtime_ns >= run.started:
+            said = log.read_text("utf-8", errors="replace")
+            if said == RUNNING:
+                killed.append(log.stem)
+            elif said and not said.startswith("{"):
+                errors.append(said.partition(TRACEBACK)[0])
+    if errors:
         return "\n".join(dict.fromkeys(errors))
-    if shutil.disk_usage(cache).free < 1e6:
-        return f"cannot write in {cache}: the disk is full. Make room and run it again"
+    if shutil.disk_usage(run.cache).free < 1e6:
+        return f"cannot write in {run.cache}: the disk is full. Make room and run it again"
     if is_shown:
         return "Snakemake stopped; its reason is above"
-    log = (cache / LOG).read_text("utf-8", errors="replace")
-    if "Terminating processes on user request" in log:
-        raise KeyboardInterrupt
-    if rule := re.search(r"Error in rule (\w+):", log):
+    if killed:
         return (
-            f"a job of stage {rule[1]} was killed, most likely for lack of memory. "
-            f"The same command resumes, and --cores 1 needs less.\nThe log: {cache / LOG}"
+            f"a job of rule {killed[0]} was killed, most likely for lack of memory. "
+            f"The same command resumes, and --cores 1 needs less.\nThe log: {run.cache / LOG}"
         )
-    ending = "\n".join(log.splitlines()[-25:])
-    return f"Snakemake stopped. The end of {cache / LOG}:\n{ending}"
+    ending = (run.cache / LOG).read_text("utf-8", errors="replace").splitlines()[-LOG_LINES:]
+    return "\n".join([f"Snakemake stopped. The end of {run.cache / LOG}:", *ending])
 
 
 def _profile(name: str) -> str:
@@ -130,16 +157,3 @@ def _profile(name: str) -> str:
         if any(folder.glob("*.yaml")):
             return str(folder.absolute())
     return name  # Snakemake looks among the user's own
-
-
-def _read_config(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            config = yaml.safe_load(file) or {}
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    except (yaml.YAMLError, ValueError) as error:
-        raise InputError(f"{path}: is not valid YAML: {error}") from None
-    if not isinstance(config, dict):
-        raise InputError(f"{path}: must hold lines of the form 'key: value'")
-    return config

@@ -1,93 +1,72 @@
 """The last job of a run: copy the results out of the cache, and write the manifest."""
 
 import json
-import platform
-import shutil
 import sys
-import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from filelock import FileLock
-
-from linkcast import FORMAT, __version__
 from linkcast.errors import InputError, in_words
-from linkcast.pipeline.cache import RUN, Cache, read_checked, read_json, read_mark, write_json
-from linkcast.pipeline.results import (
-    MANIFEST,
-    PUBLISHED,
-    last_published,
-    manifest,
-    own_files,
-    refuse_to_overwrite,
-)
+from linkcast.forecasting.folders import manifest, write_results
+from linkcast.forecasting.settings import validate
+from linkcast.pipeline.layout import RULES
+from linkcast.pipeline.run import Run
+from linkcast.storage import load
 
 
-def publish(cache: Cache) -> Path:
-    run = read_json(cache.folder / RUN)
-    out = Path(run["out"])
-    report = read_mark(cache.folder / run["report"])
-    stages = [
-        stage
-        | {"cached": record["run"] != run["id"]}
-        | {key: record[key] for key in ("seconds", "skipped")}
-        for stage in run["stages"]
-        if (record := cache.finished(f"{stage['name']}/{stage['key']}"))
-    ]
+def publish(run: Run, results: Path, flag: Path) -> None:
+    run.report()
+    assert run.layout
     about = {
-        "format": FORMAT,
-        "versions": {
-            "linkcast": __version__,
-            "python": platform.python_version(),
-            **run["versions"],
-        },
-        "inputs": run["inputs"],
-        "settings": run["settings"],
-        "summary": report["values"]["summary"]["value"],
-        "files": list(report["files"]),
-        "stages": stages,
+        "inputs": {name: run.content(each) for name, each in run.layout.inputs.items()},
+        "settings": run.settings.model_dump(mode="json"),
+        "stages": list(_stages(run)),
     }
-    names, earlier = [*about["files"], MANIFEST], own_files(out)
-    refuse_to_overwrite(out, names)
-
-    # All are written before any is replaced, so a full disk leaves the earlier results whole.
-    staged = {name: cache.folder / f".new.{number}" for number, name in enumerate(names)}
-    published = {"report": run["report"], "code": run["code"], "checksums": report["files"]}
-    checksums = last_published(out).get("checksums", {})
-    with FileLock(cache.folder / ".publish.lock"):
-        try:
-            for name in about["files"]:
-                staged[name].write_bytes(read_checked(cache.folder / run["report"], name, report))
-                (out / name).parent.mkdir(exist_ok=True)
-            staged[MANIFEST].write_text(json.dumps(about, indent=1))
-            write_json(cache.folder / PUBLISHED, published | {"files": sorted({*names, *earlier})})
-            for name, path in staged.items():
-                shutil.move(path, out / name)
-        finally:
-            for path in staged.values():
-                path.unlink(missing_ok=True)
-        for name in earlier - set(names):
-            with suppress(FileNotFoundError):  # one that the user has changed is theirs
-                if zlib.crc32((out / name).read_bytes()) == checksums.get(name):
-                    (out / name).unlink()
-        write_json(cache.folder / PUBLISHED, published | {"files": sorted(names)})
-    return out
+    write_results(run.out, load(results), about, report=results.parent.name, flag=flag.name)
+    for earlier in run.cache.glob("results-*.done"):
+        if earlier.name != flag.name:
+            earlier.unlink()
+    if not flag.exists():
+        flag.touch()
+    run.remember_digests()
 
 
 def closing_words(out: Path) -> str:
-    return f"{manifest(out)['summary']}\nReport: {out / 'report.html'}"
+    from linkcast.commands.terminal import printable
+
+    lines = [*manifest(out)["summary"].split("\n"), f"Report: {out / 'report.html'}"]
+    return "\n".join(map(printable, lines))
 
 
-def main(folder: str) -> int:
-    cache = Cache(Path(folder))
+def _stages(run: Run) -> Iterator[dict[str, Any]]:
+    for name, folder in run.folders.items():
+        for rule in RULES[folder.kind]:
+            stage = {"name": rule, "key": name.partition("-")[2], "label": folder.label}
+            stage |= {"cached": True, "seconds": None, "skipped": None}  # type: ignore[dict-item]
+            with suppress(OSError, ValueError, TypeError):
+                log = folder.path / f"{rule}.log"
+                stage |= {"cached": log.stat().st_mtime_ns < run.started} | json.loads(
+                    log.read_bytes()
+                )
+            yield stage
+
+
+def main(so_far: str, log: str, results: str, flag: str) -> int:
+    about = json.loads(so_far)
     try:
-        print(closing_words(publish(cache)), file=sys.stderr)
+        run = Run(validate(about["config"]), about["started"])
+        run.known |= about["known"]
+        publish(run, Path(results), Path(flag))
+        print(closing_words(run.out), file=sys.stderr)
         return 0
     except (InputError, OSError) as error:
         message = f"the results were not replaced: {in_words(error)}"
-        print(cache.record_error(message), file=sys.stderr)
+        print(f"linkcast: {message}", file=sys.stderr)
+        with suppress(OSError):
+            Path(log).write_text(message, "utf-8")
         return 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    sys.exit(main(*sys.argv[1:]))

@@ -2,49 +2,44 @@
 
 from math import ceil
 
-from linkcast.pipeline.cache import Stage
+from linkcast.pipeline.layout import SMALL_NODES, Folder
 
 IMPORTS_MB, LEAST_MINUTES = 800, 10
-THREADS = 4
-# For each rule, per MB of input files, per thousand nodes and per million links:
+THREADS, THREADED = 4, ("topics", "lda", "choice")
+# For each kind of folder, per MB of input files, per thousand nodes and per million links:
 MEGABYTES = {
-    "read": (25, 0, 0),
-    "plan": (25, 0, 0),
-    "tokenize": (15, 0, 0),
+    "data": (25, 0, 0),
+    "network": (25, 0, 0),
     "topics": (15, 0, 0),
-    "experiment": (8, 0, 0),
+    "lda": (15, 0, 0),
+    "experiment": (16, 0, 0),
     "report": (6, 10, 300),
 }
 OTHER_MEGABYTES = (6, 4, 500)
-BLOCKS_MB = 2200  # that the scores of a few blocks of sources take, from about 2,000 nodes up
-MINUTES = {"topics": (0.2, 0, 0), "experiment": (0.1, 0, 0)}
+BLOCKS_MB = 2200  # that the scores of a window take, from about 2,000 nodes up
+MINUTES = {"topics": (0.4, 0, 0), "lda": (0.2, 0, 0), "experiment": (0.1, 0, 0)}
 OTHER_MINUTES = (0.05, 0.2, 5)
 
 
-def threads(stage: Stage) -> int:
+def threads(folder: Folder) -> int:
     """A large graph's jobs take several cores, so that fewer of them hold it in memory at once."""
-    is_small = stage.size["bytes"] < 1e6
-    is_threaded = (
-        stage.name == "plan" if is_small else stage.name in ("tokenize", "topics", "recommend")
-    )
-    return THREADS if is_threaded or stage.size.get("links", 0) > 2e6 else 1
+    is_large = folder.size["links"] > 2e6 or (folder.kind == "data" and folder.size["bytes"] > 1e8)
+    is_small = folder.size["nodes"] <= SMALL_NODES and folder.kind == "topics"
+    return THREADS if is_large or (folder.kind in THREADED and not is_small) else 1
 
 
-def megabytes(stage: Stage, attempt: int) -> int:
+def megabytes(folder: Folder, attempt: int) -> int:
     """Each retry gets twice as much."""
-    blocks = BLOCKS_MB * min(stage.size.get("nodes", 0) / 2000, 1) ** 2
-    first = IMPORTS_MB + blocks + _scaled(stage, MEGABYTES.get(stage.name, OTHER_MEGABYTES))
-    return ceil(first * (2 if stage.name == "experiment" else 1) / 100) * 100 * 2 ** (attempt - 1)
+    blocks = BLOCKS_MB * min(folder.size["nodes"] / 2000, 1) ** 2
+    first = IMPORTS_MB + blocks + _scaled(folder, MEGABYTES.get(folder.kind, OTHER_MEGABYTES))
+    return ceil(first / 100) * 100 * 2 ** (attempt - 1)
 
 
-def minutes(stage: Stage, attempt: int) -> int:
-    first = LEAST_MINUTES + _scaled(stage, MINUTES.get(stage.name, OTHER_MINUTES))
+def minutes(folder: Folder, attempt: int) -> int:
+    first = LEAST_MINUTES + _scaled(folder, MINUTES.get(folder.kind, OTHER_MINUTES))
     return ceil(first) * 2 ** (attempt - 1)
 
 
-def _scaled(stage: Stage, rates: tuple[float, float, float]) -> float:
-    units = {"bytes": 1e6, "nodes": 1e3, "links": 1e6}
-    return sum(
-        rate * stage.size.get(key, 0) / unit
-        for rate, (key, unit) in zip(rates, units.items(), strict=True)
-    )
+def _scaled(folder: Folder, rates: tuple[float, float, float]) -> float:
+    units = (folder.size["bytes"] / 1e6, folder.size["nodes"] / 1e3, folder.size["links"] / 1e6)
+    return sum(rate * unit for rate, unit in zip(rates, units, strict=True))

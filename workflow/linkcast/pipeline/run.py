@@ -1,90 +1,120 @@
-"""One run: its claim on the results folder, and its stages as far as they can be known."""
+"""One run: where its results go, which folders it uses, and whether it has work to do."""
 
-import os
-import uuid
-from collections.abc import Callable
+import re
+import time
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
-from linkcast.pipeline.builder import Builder
-from linkcast.pipeline.cache import ERRORS, RUN, Cache, Damaged, Stage, read_checked, write_json
-from linkcast.pipeline.config import Settings
-from linkcast.pipeline.keys import LIBRARIES, library_version
-from linkcast.pipeline.reproduce_dag import ReproduceDag
-from linkcast.pipeline.results import claim
-from linkcast.pipeline.run_dag import RunDag
+from linkcast.disk import is_intact
+from linkcast.errors import InputError
+from linkcast.forecasting import folders
+from linkcast.forecasting.settings import Settings, stem
+from linkcast.locations import holds_results
+from linkcast.pipeline.experiments import DATASETS, ReproductionLayout
+from linkcast.pipeline.keys import Input, digest, read_json, write_json
+from linkcast.pipeline.layout import OUTPUTS, Folder, Layout, RunLayout
+from linkcast.reading.datasets.registry import dataset
 
-
-class Pending(Exception):
-    """The later stages depend on the result of one that has not run."""
-
-
-def _pending(stage: Stage) -> None:
-    raise Pending
+DIGESTS = ".digests.json"  # in the cache, so that a file is read for its digest only once
+RESULTS = "results.parquet"
 
 
 class Run:
-    def __init__(self, settings: Settings, cache: Cache) -> None:
+    """Making one changes nothing on the disk."""
+
+    def __init__(self, settings: Settings, started: int | None = None) -> None:
         settings.check_files()
-        self.settings, self.cache = settings, cache
-        self.lock = claim(settings.results)
-        self.builder = Builder(cache, _pending, settings.plug_ins)
-        self.checked: set[str] = set()
-        self.about = {
-            "id": uuid.uuid4().hex,
-            "out": str(settings.results),
-            "settings": settings.model_dump(mode="json"),
-        }
-        (cache.folder / ERRORS).unlink(missing_ok=True)
-        write_json(cache.folder / RUN, self.about)
+        self.settings, self.started = settings, started or time.time_ns()
+        self.known: dict[str, str] = {}
+        self.contents: dict[str, str] = {}  # as `known`, with files that have only just changed
+        self.out = settings.out or self._default_folder()
+        self.cache = self.out / "cache"
+        self.known |= read_json(self.cache / DIGESTS) or {}
+        if self.out == settings.documents:
+            raise InputError(f"{self.out}: holds the documents. Choose another folder for out")
+        folders.refuse_to_overwrite(self.out, folders.RESULT_FILES, settings.files)
+        if any(self.cache.glob("[!.]*")) and not self._is_ours():
+            raise InputError(f"{self.cache}: is not linkcast's. Choose another folder for out")
+        self.folders: dict[str, Folder] = {}
+        self.layout: Layout | None = None
 
-    def dag(self, wait: Callable[[Stage], object] = _pending) -> RunDag | ReproduceDag:
-        self.builder.wait = wait
-        return (ReproduceDag if self.settings.reproduce else RunDag)(self.settings, self.builder)
+    def to_fetch(self) -> list[str]:
+        """The data sets that are not there."""
+        settings = self.settings
+        names = [name for each in settings.reproduce for name in DATASETS.get(each, ())]
+        names += [settings.source.name] if settings.source and not settings.reproduce else []
+        return [name for name in dict.fromkeys(names) if dataset(name).missing()]
 
-    def report(self, wait: Callable[[Stage], object] = _pending) -> Stage:
-        """The last stage. With it all are known, and are listed for the manifest."""
-        builder = self.builder
-        try:
-            report = self.dag(wait).report()
-        finally:
-            builder.digests.save()
-        self._check_files(report)
-        listed = {
-            "report": report.id,
-            "versions": {
-                name: library_version(name) for name in ("snakemake", *LIBRARIES.values())
-            },
-            "code": builder.digests.modules,
-            "inputs": builder.inputs,
-            "stages": [
-                {"name": s.name, "key": s.key, "label": s.label} for s in builder.stages.values()
-            ],
-        }
-        write_json(self.cache.folder / RUN, self.about | listed)
+    def fetched(self, name: str) -> Path:
+        """An earlier run's failure to get a data set says nothing about this one's."""
+        return self.cache / "fetch" / f"{name}.{self.started}.json"
+
+    def report(self) -> Path:
+        """The last folder. It lays out all the others, as far as they can be known by now."""
+        if self.settings.reproduce:
+            missing = {
+                name: (read_json(self.fetched(name)) or {}).get("failure", "")
+                for name in self.to_fetch()
+            }
+            self.layout = ReproductionLayout(self.settings, self.cache, self.content)
+            report = self.layout.report(missing)
+        else:
+            self.layout = RunLayout(self.settings, self.cache, self.content)
+            report = self.layout.report()
+        self.folders |= self.layout.folders
         return report
 
-    def finished_report(self) -> Stage | None:
-        """The last stage, if there is nothing to compute."""
-        with suppress(Pending):
-            report = self.report()
-            return report if self.cache.mark(report.id).exists() else None
-        return None
+    def content(self, given: Input) -> str:
+        if given.state not in self.contents:
+            self.contents[given.state] = given.content(self.known)
+        return self.contents[given.state]
 
-    def _check_files(self, stage: Stage) -> None:
-        """Other stages' files are checked when a later one reads them."""
-        if stage.id not in self.checked and (record := self.cache.finished(stage.id)):
-            self.checked.add(stage.id)
-            try:
-                for name in record["files"]:
-                    read_checked(self.cache.folder / stage.id, name, record)
-            except Damaged:
-                self.cache.forget(stage.id)
+    def remember_digests(self) -> None:
+        own = {state: self.known[state] for state in self.contents if state in self.known}
+        if own != (read_json(self.cache / DIGESTS) or {}):
+            write_json(self.cache / DIGESTS, own)
 
-    def drop_dead_locks(self, workdir: Path) -> None:
-        """No other run is here, so Snakemake's own locks on this cache are a killed one's."""
-        ours = self.cache.folder.resolve()
-        for lock in (workdir / ".snakemake" / "locks").glob("*.lock"):
-            files = lock.read_text("utf-8").splitlines()
-            if any(Path(os.path.realpath(file)).is_relative_to(ours) for file in files):
-                lock.unlink()
+    def is_computed(self) -> bool:
+        return not self.to_fetch() and _is_intact(self.report() / RESULTS)
+
+    def flag(self) -> Path:
+        """The output of the rule `results`. It has a new name whenever they are not current."""
+        written = folders.last_written(self.out)
+        is_current = not self.to_fetch() and written.get("report") == self.report().name
+        if is_current and all((self.out / name).exists() for name in written["files"]):
+            return self.cache / written["flag"]
+        return self.cache / f"results-{digest(written)[:16]}.done"
+
+    def damaged(self) -> Iterator[Path]:
+        for folder in self.folders.values():
+            for file in (*folder.path.glob("*.parquet"), *folder.path.glob("plan.json")):
+                if file.stem in OUTPUTS and not _is_intact(file):
+                    yield file
+
+    def _is_ours(self) -> bool:
+        return holds_results(self.out) or any(self.cache.glob("fetch/*/fetch.log"))
+
+    def _default_folder(self) -> Path:
+        """results/NAME, or NAME-2 and so on if other data of that name has its results there."""
+        settings = self.settings
+        if settings.reproduce:
+            only = settings.reproduce[0] if len(settings.reproduce) == 1 else "reproduce"
+            return Path("results", only).absolute()
+        own = settings.source.name if settings.source else str(settings.files[0])
+        name = re.sub("[{}]", "_", stem(Path(own)))  # Snakemake would take braces for wildcards
+        for number in count(1):
+            out = Path("results", name + f"-{number}" * (number > 1)).absolute()
+            about = folders.last_manifest(out)
+            if not about or own in about["inputs"]:
+                break
+            if not settings.source and self.content(Input(own)) in about["inputs"].values():
+                break
+        return out
+
+
+def _is_intact(file: Path) -> bool:
+    with suppress(OSError):
+        return is_intact(file.read_bytes())
+    return False

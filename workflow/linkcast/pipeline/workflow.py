@@ -1,5 +1,6 @@
-"""What the Snakefile needs, so that its rules hold no logic."""
+"""The functions that the rules use, so that they hold no logic."""
 
+import json
 import os
 import shlex
 import sys
@@ -8,107 +9,103 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from snakemake.io import IOFile
-
 from linkcast.errors import InputError, in_words
+from linkcast.forecasting.settings import validate
 from linkcast.pipeline import resources
-from linkcast.pipeline.cache import Cache, Stage
-from linkcast.pipeline.config import validate
-from linkcast.pipeline.dry_run import explain
-from linkcast.pipeline.publish import closing_words, publish
-from linkcast.pipeline.results import are_current
-from linkcast.pipeline.run import Run
+from linkcast.pipeline.layout import Folder
+from linkcast.pipeline.run import RESULTS, Run
+
+# More threads would change a matrix product's last digits. The steps' own pools use them all.
+PYTHON = f"OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 {shlex.quote(sys.executable)} -P -m"
+STEP, PUBLISH = (
+    f"{PYTHON} linkcast.pipeline.{module}".replace("{", "{{").replace("}", "}}")
+    for module in ("job", "publish")
+)
+ENVIRONMENT = sys.prefix  # every rule needs linkcast itself, so they share the one that has it
 
 
 class Pipeline:
-    def __init__(self, config: Mapping[str, Any], workflow: Any, checkpoints: Any) -> None:
+    """A function with an `output` argument gives parameters that Snakemake does not track.
+
+    That is as it should be: the folders' names change with them, and not with a file's path.
+    """
+
+    def __init__(self, config: Mapping[str, Any], checkpoints: Any) -> None:
         with _plain_errors():
-            settings = validate(config)
-        # Relative, so that `linkcast run`, which works inside it, keeps users' paths out of rules.
-        self.cache = Cache(Path(os.path.relpath((settings.results / "cache").resolve())))
-        self.flag = self.cache.folder / "results.done"  # there while the results are current
-        self.workflow, self.checkpoints = workflow, checkpoints
-        if {"{", "}"} & set(str(self.cache.folder)):
-            sys.exit("linkcast: Snakemake takes braces in `out` for wildcards. Use `linkcast run`")
-        if workflow.is_main_process:  # and not a job on a cluster, which reads the Snakefile too
-            with _plain_errors():
-                self.run = Run(settings, self.cache)
-            with _plain_errors(self.cache):
-                self.run.drop_dead_locks(Path.cwd())
-                report = self.run.finished_report()
-                self.is_current = bool(report and are_current(settings.results, report.id))
-                if not self.is_current:
-                    self.flag.unlink(missing_ok=True)
-                if workflow.output_settings.dryrun:
-                    self.is_current = False
-                    print(explain(self.run))
+            self.run, self.checkpoints = Run(validate(config)), checkpoints
+            # Relative, so that `linkcast run`, which works in it, keeps users' paths out of rules.
+            self.run.cache = self.cache = Path(os.path.relpath(self.run.cache.resolve()))
+            if {"{", "}"} & set(str(self.cache)):
+                raise InputError(
+                    "Snakemake takes braces in `out` for wildcards. Use `linkcast run`"
+                )
+            self.flag = self.run.flag()
+        self.is_checked = False
 
-    def command(self, module: str) -> str:
-        python = shlex.quote(sys.executable).replace("{", "{{").replace("}", "}}")
-        # More threads would change a matrix product's last digits. The stages' own use them all.
-        return f"OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 {python} -P -m linkcast.pipeline.{module}"
+    def report(self, wildcards: Any) -> str:
+        """Damaged files are removed here, so that Snakemake makes them again."""
+        with _plain_errors():
+            for name in self.run.to_fetch():
+                self.checkpoints.fetch.get(dataset=name, attempt=self.run.started)
+            if not self.is_checked and not self.run.is_computed():
+                for file in self.run.damaged():
+                    file.unlink()
+            self.is_checked = True
+            return str(self.run.report() / RESULTS)
 
-    def output(self, name: str) -> str:
-        return str(self.cache.mark(f"{name}/{{key}}"))
+    def plan(self, wildcards: Any) -> list[str]:
+        """Once `prune` has run, Snakemake asks for `report` again."""
+        self.report(wildcards)
+        if not (self.run.layout and (plan := self.run.layout.plan_file)):
+            return []
+        names = plan.parent.relative_to(self.cache).parts
+        self.checkpoints.prune.get(**{name.partition("-")[0]: name for name in names})
+        return [str(plan)]
 
-    def log(self, name: str) -> str:
-        return str(self.cache.log(f"{name}/{{key}}"))
+    def planned(self, *outputs: str) -> Callable[[Any], list[str]]:
+        """Of these rules' outputs, those that the plan has for a job."""
+        files = {Path(each).parent.name.strip("{}"): Path(each).name for each in outputs}
 
-    def parents(self, name: str) -> Callable[[Any], list[str]]:
-        def marks(wildcards: Any) -> list[str]:
-            jobs = self.cache.jobs_before(f"{name}/{wildcards.key}")
-            return [str(self.cache.mark(job)) for job in sorted(jobs)]
+        def inputs(wildcards: Any) -> list[str]:
+            after = (self.run.folders[path.name] for path in self._folder(wildcards).after)
+            return [str(each.path / files[each.kind]) for each in after if each.kind in files]
 
-        return marks
+        return inputs
 
-    def threads(self, name: str) -> Callable[[Any], int]:
-        return lambda wildcards: resources.threads(self._stage(name, wildcards))
+    def settings(self, wildcards: Any, output: Any) -> str:
+        folder = self._folder(wildcards)
+        return json.dumps(folder.parameters | {"label": folder.label})
 
-    def memory(self, name: str) -> Callable[[Any, int], int]:
-        return lambda wildcards, attempt: resources.megabytes(self._stage(name, wildcards), attempt)
+    def download(self, wildcards: Any, output: Any) -> str:
+        is_optional = bool(self.run.settings.reproduce)
+        return json.dumps({"name": wildcards.dataset, "is_optional": is_optional})
 
-    def minutes(self, name: str) -> Callable[[Any, int], int]:
-        return lambda wildcards, attempt: resources.minutes(self._stage(name, wildcards), attempt)
+    def run_so_far(self, wildcards: Any, output: Any) -> str:
+        run = self.run
+        settings = run.settings.model_dump(mode="json") | {"out": str(run.out)}
+        return json.dumps({"config": settings, "started": run.started, "known": run.known})
 
-    def early(self, wildcards: Any) -> list[str]:
-        """Asked for apart from the report, so that they need not wait for the choice of method."""
-        with _plain_errors(self.cache):
-            return self._unfinished([s for s in self.run.dag(self._wait).early() if not s.inline])
+    def threads(self, wildcards: Any) -> int:
+        return resources.threads(self._folder(wildcards))
 
-    def report(self, wildcards: Any) -> list[str]:
-        _drop_rate_limit(self.workflow)  # whose settings are not there when the Snakefile is read
-        if self.flag.exists():  # its record lists the jobs that were then unfinished
-            self.workflow.persistence.cleanup_metadata(IOFile(str(self.flag)))
-        with _plain_errors(self.cache):
-            report = self.run.report(self._wait)
-            if self.is_current and self.flag.exists():  # so no job will run to renew the manifest
-                self.is_current = False
-                print(closing_words(publish(self.cache)), file=sys.stderr)
-            return self._unfinished([report])
+    def memory(self, wildcards: Any, attempt: int) -> int:
+        return resources.megabytes(self._folder(wildcards), attempt)
 
-    def _unfinished(self, stages: list[Stage]) -> list[str]:
-        """Snakemake never hears of finished stages, whose keys know better than its records."""
-        return [str(mark) for stage in stages if not (mark := self.cache.mark(stage.id)).exists()]
+    def minutes(self, wildcards: Any, attempt: int) -> int:
+        return resources.minutes(self._folder(wildcards), attempt)
 
-    def _wait(self, stage: Stage) -> None:
-        getattr(self.checkpoints, stage.name).get(key=stage.key)
-
-    def _stage(self, name: str, wildcards: Any) -> Stage:
-        return self.cache.stage(f"{name}/{wildcards.key}")
-
-
-def _drop_rate_limit(workflow: Any) -> None:
-    """Snakemake's default limit is for clusters, and its timer delays every exit by a second."""
-    limit = workflow.scheduling_settings and workflow.scheduling_settings.max_jobs_per_timespan
-    if workflow.local_exec and limit and (limit.max_jobs, limit.timespan) == (100, 1):
-        workflow.scheduling_settings.max_jobs_per_timespan = None
+    def _folder(self, wildcards: Any) -> Folder:
+        if not set(wildcards) <= self.run.folders.keys():  # as in a job on a cluster
+            self.run.report()
+        if not set(wildcards) <= self.run.folders.keys():
+            sys.exit("linkcast: an input or a setting has changed during the run. Run it again")
+        return max(map(self.run.folders.__getitem__, wildcards), key=lambda f: len(f.path.parts))
 
 
 @contextmanager
-def _plain_errors(cache: Cache | None = None) -> Iterator[None]:
+def _plain_errors() -> Iterator[None]:
     """Snakemake would wrap the message in a traceback."""
     try:
         yield
     except (InputError, OSError) as error:
-        message = in_words(error)
-        sys.exit(cache.record_error(message) if cache else f"linkcast: {message}")
+        sys.exit(f"linkcast: {in_words(error)}")

@@ -1,81 +1,186 @@
-"""How far to trust the lists, in plain words from the back-test."""
+"""How far to trust the lists, in plain words from their back-test."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from linkcast.evaluation.breakdowns import hits
+from linkcast.evaluation.findings import Evaluation
+from linkcast.evaluation.list_hits import Hits, by_band
+from linkcast.evaluation.protocol import Protocol, too_few
+from linkcast.graph.clock import Clock
+from linkcast.graph.graph import SOURCE_KIND, TARGET_KIND, Graph
+from linkcast.methods.base import UNDATED
+from linkcast.methods.names import is_heuristic
+from linkcast.plurals import counted
+from linkcast.recommend.filters import Filters
+from linkcast.recommend.idle import last_active
 from linkcast.report.page import figure
 
-SIMPLE_RULES = (
-    *("common_neighbors", "jaccard", "adamic_adar", "resource_allocation", "latent_neighbors"),
-    *("degree_product", "recent_activity", "shortest_path", "katz", "random_walk", "simrank"),
-    "text_similarity",
+DEGREES = {0: "None", 1: "1", 2: "2 to 3", 4: "4 to 9", 10: "10 to 29", 30: "30 or more"}
+FEW_HITS = 30
+TRUST_COLUMNS = (
+    *("nodes", "method", "lists", "length", "hits", "low", "high"),
+    *("rival", "rival_hits", "chance", "covered"),
 )
-FEW_NODES = 30
 
 
-def statement(
-    best: str, by_degree: Mapping[str, pd.DataFrame], window: Mapping[str, Any], top: int
-) -> list[str]:
+def statement(evaluation: Evaluation, best: str, graph: Graph, top: int) -> list[str]:
     """The headline, and then what qualifies it."""
-    own = by_degree[best]
-    if window["spans"]:
-        end = window["spans"][1].rpartition(" to ")[2]
-        made = f"data {_short(window['label'])}, {_about(hits(own))} came true by {_short(end)}"
-    else:
-        made = f"a tenth of the links hidden, {_about(hits(own))} were hidden links"
-    rules = {name: hits(by_degree[name]) for name in by_degree if _is_simple(name) and name != best}
-    rule = max(rules, key=rules.__getitem__, default=None)
-    other = "best other" if _is_simple(best) else "best"
-    rival = f"{_about(rules[rule])} for the {other} simple rule ({rule}) and " if rule else ""
-    gained, nodes = own["gained"].sum(), own["nodes"].sum()
-    who = "gained a link" if window["spans"] else "had a hidden link"
-    sentences = [
-        f"Of a node's top {top} suggestions made with {made}, "
-        f"against {rival}{_about(hits(own, 'chance'))} by chance.",
-        f"Those are means for {best} over the {gained:,.0f} nodes that {who}; over all "
-        f"{nodes:,.0f} that had a list, {_about(own['hits'].sum() / nodes)} did.",
+    if reason := too_few(evaluation.protocol.test):
+        return [f"There is {reason}.", f"The lists, from {best}, are untested."]
+    if evaluation.lists is None:
+        return [f"The lists come from {best}, which was not part of the test."]
+    groups = hits_by_kind(evaluation, graph)
+    if not groups:
+        return [f"In the test {best} had no evidence for any pair, so its lists are untested."]
+    return list(_sentences(evaluation, groups, best, graph, top))
+
+
+def table(evaluation: Evaluation, best: str, graph: Graph) -> pd.DataFrame:
+    """The statement's figures, in a row for each kind of node."""
+    names = ("sources", "targets") if graph.bipartite else ("all",)
+    rows = [
+        (
+            *(names[kind], best, own.lists, own.length, own.value, own.low, own.high),
+            *(evaluation.rival, own.rival, own.chance, _covered(evaluation.protocol)),
+        )
+        for kind, own in hits_by_kind(evaluation, graph).items()
     ]
-    if window["retrieves"]:
-        kept = own["kept"].sum() / own["links"].sum()
-        sentences.append(
+    texts = ("nodes", "method", "rival")
+    kinds = {name: "str" if name in texts else float for name in TRUST_COLUMNS}
+    return pd.DataFrame(rows, columns=TRUST_COLUMNS).astype(kinds)
+
+
+def hits_by_kind(evaluation: Evaluation, graph: Graph) -> dict[int, Hits]:
+    if evaluation.lists is None:
+        return {}
+    kinds = evaluation.lists.groupby("kind")
+    return {int(kind): Hits.of(rows, _is_mutual(graph)) for kind, rows in kinds}
+
+
+def hits_by_degree(evaluation: Evaluation, graph: Graph) -> dict[str, Hits]:
+    """For the nodes that the headline is about."""
+    if evaluation.lists is None or evaluation.lists.empty:
+        return {}
+    rows = evaluation.lists[evaluation.lists["kind"] == evaluation.lists["kind"].min()]
+    bands = by_band(rows, list(DEGREES), _is_mutual(graph))
+    return {list(DEGREES.values())[band]: own for band, own in bands.items()}
+
+
+def idle_nodes(graph: Graph, filters: Filters) -> list[str]:
+    """What the default filter has done, if it has done anything."""
+    if filters.max_idle is not None:
+        return []
+    without_list, in_no_list = filters.idle(graph)
+    without_list = without_list & (graph.target_kinds >= 0)
+    if not (without_list | in_no_list).any():
+        return []
+    assert graph.clock
+    if graph.directed:
+        effect = f"{without_list.sum():,} have no list, and {in_no_list.sum():,} are in none"
+    else:
+        last = np.maximum(last_active(graph), graph.joined)[in_no_list].max()
+        effect = f"{in_no_list.sum():,}, none of them active after {_day(graph.clock, last)}"
+    return [
+        "Nodes that have been idle for so long that their like seldom came back are left out: "
+        f"{effect}. --keep-idle keeps them."
+    ]
+
+
+def _sentences(
+    evaluation: Evaluation, groups: dict[int, Hits], best: str, graph: Graph, top: int
+) -> Iterator[str]:
+    protocol, (kind, own) = evaluation.protocol, next(iter(groups.items()))
+    whose = ("source", "target")[kind] if graph.bipartite else "node"
+    came_true = _with_range(own)
+    if protocol.held_out:
+        made = f"a tenth of the {protocol.held_out} hidden, {came_true} were hidden links"
+    elif len(protocol.test) > 1:
+        made = f"data to each of {len(protocol.test)} cut-offs, {came_true} came true in the period after it"
+    else:
+        until, end = (_short(span.rpartition(" to ")[2]) for span in protocol.test[0].spans)
+        made = f"data to {until}, {came_true} came true by {end}"
+    other = "best other" if is_heuristic(best) else "best"
+    rival = f"{_about(own.rival)} for the {other} simple rule ({evaluation.rival}) and "
+    yield (
+        f"Of a {whose}'s top {top} suggestions made with {made}, "
+        f"against {rival * bool(evaluation.rival)}{_about(own.chance)} by chance."
+    )
+
+    example = f", nodes such as {graph.nodes[graph.kinds == kind][0]}," * graph.bipartite
+    counted_over = (
+        f"all {own.lists:,.0f} {whose}s{example} that got a list from {best}"
+        if len(protocol.test) == 1
+        else f"all {own.lists:,.0f} lists that {best} made for {whose}s{example} in the {len(protocol.test)} windows"
+    )
+    yield f"That is the mean over {counted_over}, whether or not they gained a link ({own.gained:,.0f} did)."
+    if own.length < 0.95 * top:
+        yield f"A list had {own.length:.1f} suggestions on average, as there was no evidence for more."
+    if kind == SOURCE_KIND and (targets := groups.get(TARGET_KIND)):
+        yield f"In the targets' own lists, {_with_range(targets)} came true."
+    yield from _coverage(protocol)
+
+    assert evaluation.lists is not None
+    if (evaluation.lists["weight"] > 1).any():
+        sample = evaluation.lists
+        yield (
+            f"The figure is from a weighted sample of {counted(len(sample), 'list')}, among them "
+            f"{sample['gained'].sum():,} of nodes that gained a link."
+        )
+    if (kept := protocol.test[0].retrieved_share) is not None:
+        yield (
             f"The network is too large to rank all pairs: retrieval kept {kept:.0%} of the true "
             "links as candidates, and the rest count as missed."
         )
-    if hits(own) - _margin(own.sum()) <= hits(own, "chance"):
-        sentences.append("That is not clearly better than chance, so take the lists as hints.")
-    elif gained < FEW_NODES:
-        sentences.append("So few nodes make these figures rough.")
-    return sentences
+    if protocol.held_out:
+        yield "No time splits these links, and finding hidden links is easier than foreseeing new ones."
+    if graph.static_text and graph.clock and (graph.document_times == -np.inf).any():
+        yield "Undated text was used, as asked. If it tells of later links, these figures are too high."
+    if own.low <= own.chance:
+        yield "That is not clearly better than chance, so take the lists as hints."
+    elif own.value * own.lists < FEW_HITS:
+        yield "So few hits make these figures rough."
 
 
-def degree_rows(by_degree: pd.DataFrame, titles: list[str]) -> pd.DataFrame:
-    """For each band of degrees in which a node gained a link, the hits in a list."""
-    rows = by_degree.assign(title=titles, margin=by_degree.apply(_margin, axis=1)).query(
-        "gained > 0"
-    )
-    rows = rows.assign(hits=rows["hits"] / rows["gained"], chance=rows["chance"] / rows["gained"])
-    return rows.assign(
-        low=np.maximum(rows["hits"] - rows["margin"], 0), high=rows["hits"] + rows["margin"]
-    )
+def _coverage(protocol: Protocol) -> Iterator[str]:
+    links = {kind: protocol.total(f"{kind}_links") for kind in ("new", "newcomer", "repeated")}
+    whys = {
+        "newcomer": "involve a node that was not known yet",
+        "repeated": "join a pair that had met before",
+    }
+    parts = [f"{links[k] / sum(links.values()):.0%} {why}" for k, why in whys.items() if links[k]]
+    if parts:
+        of_what = "hidden links" if protocol.held_out else "period's links"
+        yield f"The test could not cover {1 - _covered(protocol):.0%} of the {of_what}: {' and '.join(parts)}."
 
 
-def _is_simple(label: str) -> bool:
-    return label.partition("[")[0] in SIMPLE_RULES
+def unused_text(graph: Graph) -> list[str]:
+    if not graph.undated_documents:
+        return []
+    documents = counted(graph.undated_documents, "document")
+    return [f"The text of {documents} serves only for reasons: {UNDATED}."]
 
 
-def _margin(sums: pd.Series) -> float:
-    """Two standard errors of the mean number of hits."""
-    count = max(sums["gained"], 1)
-    variance = max(sums["squares"] / count - (sums["hits"] / count) ** 2, 0)
-    return float(2 * np.sqrt(variance / max(count - 1, 1)))
+def _covered(protocol: Protocol) -> float:
+    kinds = ("new_links", "newcomer_links", "repeated_links")
+    return protocol.total(kinds[0]) / sum(map(protocol.total, kinds))
+
+
+def _is_mutual(graph: Graph) -> bool:
+    return not (graph.directed or graph.bipartite)
+
+
+def _with_range(own: Hits) -> str:
+    return f"{_about(own.value)} (95% range {_about(own.low)} to {_about(own.high)})"
 
 
 def _about(number: float) -> str:
     return figure(number, 2) if number else "0"
+
+
+def _day(clock: Clock, tick: float) -> str:
+    return _short(clock.label(tick))
 
 
 def _short(moment: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any
 
 import pandas as pd
 
@@ -20,22 +20,6 @@ class Section:
     html: str
     tables: dict[str, pd.DataFrame]
     files: dict[str, str] = field(default_factory=dict)
-
-    def values(self) -> dict[str, Any]:
-        """The section as one flat mapping, which a stage can store and `of` reads."""
-        return vars(self) | self.tables | {"tables": list(self.tables)}
-
-    @classmethod
-    def of(cls, values: Mapping[str, Any]) -> Self:
-        tables = {name: values[name] for name in values["tables"]}
-        return cls(
-            values["title"],
-            values["source"],
-            values["claims"],
-            values["html"],
-            tables,
-            values["files"],
-        )
 
 
 def reproduction_files(

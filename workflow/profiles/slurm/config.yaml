@@ -2,11 +2,13 @@
 executor: slurm
 jobs: 100
 scheduler: greedy
+rerun-incomplete: true
+rerun-triggers: mtime # the folders' names already change with the settings and the code
 retries: 2 # each with twice the memory and time
 latency-wait: 60
 slurm-init-seconds-before-status-checks: 5
 seconds-between-status-checks: 5
-# Short stages have no job of their own, and these two short rules share one.
+# These two are short, and share a job.
 groups:
-  neighbourhoods: kernel
+  walks: kernel
   gram: kernel

@@ -63,6 +63,12 @@ class Dataset:
                 f"{self.folder}: its files are damaged ({error}). Remove them to get them again"
             ) from None
 
+    def pruning(self, network: str | None, min_papers: int | None) -> dict[str, Any]:
+        """How its records become a graph."""
+        if "papers" in self.parts:
+            return {"network": network, "min_papers": min_papers or self.min_papers}
+        return {"directed": False, "bipartite": False}
+
     def check_options(self, network: str | None, min_papers: int | None) -> None:
         if "papers" not in self.parts and (network or min_papers):
             raise InputError(f"network and min_papers go with papers, and {self.name} has links")

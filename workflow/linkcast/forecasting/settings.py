@@ -2,7 +2,9 @@
 
 import json
 import re
-from collections.abc import Mapping
+import sys
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -20,7 +22,6 @@ from pydantic import (
 
 from linkcast.errors import InputError, require_file, unknown
 from linkcast.methods.names import METHODS, is_plug_in
-from linkcast.pipeline.results import RESULT_FILES, refuse_a_foreign_cache, refuse_to_overwrite
 from linkcast.reading.datasets.registry import Dataset, dataset
 
 EXPERIMENTS = ("tgk", "hrg", "srw", "latent")
@@ -34,8 +35,12 @@ ABOUT_THE_INPUT = (
     "min_papers",
     "columns",
     "aliases",
+    "encoding",
+    "static_text",
 )
 WINDOW = ("train_from", "train_until", "test_until")
+
+type Variants = dict[str, tuple[str, dict[str, Any]]]  # by label, a method's name and parameters
 
 
 def _names(value: Any) -> Any:
@@ -60,7 +65,7 @@ def _one_or_all(values: list[Any]) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def _stem(path: Path) -> str:
+def stem(path: Path) -> str:
     return Path(path.name.removesuffix(".gz")).stem
 
 
@@ -101,6 +106,10 @@ class Settings(BaseModel, frozen=True):
         None, 'Their roles, as "source,target,-,time" or {source: Who, target: Whom}'
     )
     aliases: File | None = key(None, "A table of alias and name")
+    encoding: str | None = key(None, "Of the text files, such as cp1250. By default it is detected")
+    static_text: bool = key(
+        False, "Take undated texts to be older than every link, and train and test on them"
+    )
 
     train_from: Swept[Time] | None = key(
         None,
@@ -133,6 +142,7 @@ class Settings(BaseModel, frozen=True):
         10, "The length of each node's list, and the k of the metrics", "Lists"
     )
     active_since: Time | None = key(None, "Leave out the nodes with no link or document since then")
+    keep_idle: bool = key(False, "Keep the nodes that have long been idle, which are left out")
     exclude: File | None = key(None, "Leave out the node or the pair on each line of this file")
     max_exposure: Count | None = key(None, "The most lists that one node is in")
 
@@ -161,14 +171,14 @@ class Settings(BaseModel, frozen=True):
     @classmethod
     def _valid_parameters(cls, parameters: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
         for name, own in parameters.items():
-            from linkcast.methods.registry import variants  # slow, so only when there are any
+            from linkcast.methods.registry import sweep  # slow, so only when there are any
 
             try:
                 json.dumps(own, allow_nan=False, default=str)  # as the jobs will get them
             except ValueError:
                 raise InputError(f"parameters of {name}: numbers must be finite: {own}") from None
             if not is_plug_in(name):
-                variants(name, {}, own)
+                sweep(name, own)
         return parameters
 
     @model_validator(mode="after")
@@ -190,6 +200,8 @@ class Settings(BaseModel, frozen=True):
             > 1
         ):
             raise InputError("the lists of train_from, train_until and test_until differ in length")
+        if self.keep_idle and self.active_since:
+            raise InputError("give keep_idle or active_since, not both")
         if self.reproduce and len(self.seed) > 1:
             raise InputError("a reproduction takes one seed; draws sets its repetitions")
         if self.dataset:
@@ -215,7 +227,7 @@ class Settings(BaseModel, frozen=True):
         """Each file of scores under its own name, made different from all others."""
         named: dict[str, Path] = {}
         for path in self.scores:
-            name = _stem(path)
+            name = stem(path)
             while name in named or name in METHODS:
                 name += "_file"
             named[name] = path
@@ -231,42 +243,108 @@ class Settings(BaseModel, frozen=True):
         return [{name: own[name][n % len(own[name])] for name in WINDOW} for n in range(count)]
 
     @property
-    def results(self) -> Path:
-        if self.out:
-            return self.out
-        if self.reproduce:
-            name = self.reproduce[0] if len(self.reproduce) == 1 else "reproduce"
-        elif self.source:
-            name = self.source.name
-        else:
-            # Snakemake would take braces in a path for wildcards.
-            name = re.sub("[{}]", "_", _stem(self.files[0]))
-        return Path("results", name).absolute()
+    def tests(self) -> list[dict[str, Any]]:
+        """The bounds and the seed of each back-test. The lists follow from the first."""
+        seeds = dict.fromkeys(self.seed)
+        return [bounds | {"seed": seed} for bounds in self.windows for seed in seeds]
+
+    @property
+    def swept(self) -> list[dict[str, Any]]:
+        """In a sweep, the settings in which the back-tests differ."""
+        varied = [key for key in self.tests[0] if len({each[key] for each in self.tests}) > 1]
+        return [{key: each[key] for key in varied} for each in self.tests if varied]
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        own = self.some(
+            "links", "documents", "papers", "columns", "aliases", "bipartite", "encoding"
+        )
+        return {"dataset": self.source.name} if self.source else own
+
+    @property
+    def pruning(self) -> dict[str, Any]:
+        own = self.some("network", "min_papers", "directed", "bipartite", "static_text")
+        return own | self.source.pruning(self.network, self.min_papers) if self.source else own
+
+    @property
+    def filtering(self) -> dict[str, Any]:
+        """Empty if the lists have no filter but the default one."""
+        own = self.some("active_since", "exclude", "max_exposure", "keep_idle")
+        return own | self.some("encoding") if any(own.values()) else {}
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        """For the report: what the user has settled, where the data would otherwise decide."""
+        return {
+            "cut_off": self.tests[0]["train_until"],
+            "topics": bool(self.topics or (self.source and self.source.topics)),
+            "methods": bool(self.methods),
+        }
+
+    @property
+    def title(self) -> dict[str, Any]:
+        """For the report: a data set's entry in the registry, or the names of the files."""
+        names = ", ".join(path.name for path in self.data_files)
+        return asdict(self.source) if self.source else {"title": names or "The network"}
+
+    def some(self, *keys: str) -> dict[str, Any]:
+        return self.model_dump(mode="json", include=set(keys))
+
+    def variants(self, names: Iterable[str]) -> Variants:
+        """A method with a list for a parameter has a label for each value."""
+        found: Variants = {}
+        usual = [self.source.topics] if self.source and self.source.topics else None
+        for name in names:
+            own = self.parameters.get(name, {})
+            if name == "topical_kernel" and (counts := self.topics or usual):
+                own = {"topics": _one_or_all(counts)} | own
+            if any(isinstance(value, list) for value in own.values()):
+                from linkcast.methods.registry import sweep  # slow, so only when it is needed
+
+                found |= {label: (name, each) for label, each in sweep(name, own).items()}
+            else:
+                found[name] = name, own
+        return found
+
+    def unused(self, names: Collection[str]) -> list[str]:
+        """One config may serve runs with different methods, so this is no error."""
+        said = [
+            f"The parameters of {name} are not used: it is not in this run."
+            for name in self.parameters
+            if name not in names
+        ]
+        if len(self.topics or ()) > 1 and "topical_kernel" not in names:
+            said.append("topics is not swept: it is for topical_kernel, which is not in this run.")
+        return said
 
     def check_files(self) -> None:
         for path in self.files:
             if not (path == self.documents and path.is_dir()):
                 require_file(path)
-        out = self.results
-        if out.exists() and not out.is_dir():
-            raise InputError(f"{out}: is a file, and out must be a folder")
-        if out == self.documents:
-            raise InputError(f"{out}: holds the documents. Choose another folder for out")
-        refuse_to_overwrite(out, RESULT_FILES, self.files)
-        refuse_a_foreign_cache(out / "cache")
 
 
-def validate(config: Mapping[str, Any]) -> Settings:
+class GraphSettings(Settings, frozen=True):
+    """For a graph that is in memory, where no input does not mean the demo."""
+
+    @property
+    def source(self) -> None:
+        return None
+
+
+def validate(config: Mapping[str, Any], kind: type[Settings] = Settings) -> Settings:
     for name in config:
         if name not in Settings.model_fields:
             raise unknown("config key", name, Settings.model_fields)
     if ":" in str(config.get("methods")):
         config = {**config, "plug_ins": config.get("plug_ins") or "."}
     try:
-        return Settings(**{name: value for name, value in config.items() if value is not None})
+        settings = kind(**{name: value for name, value in config.items() if value is not None})
     except ValidationError as error:
         fault = error.errors()[0]
         if isinstance(cause := fault.get("ctx", {}).get("error"), InputError):
             raise cause from None
         name = ".".join(part for part in fault["loc"] if isinstance(part, str))
         raise InputError(f"{name} is {fault['input']!r}. {fault['msg']}") from None
+    if settings.plug_ins and str(settings.plug_ins) not in sys.path:
+        sys.path.append(str(settings.plug_ins))
+    return settings

@@ -1,0 +1,102 @@
+"""Which method makes the lists. It is chosen on validation, and refitted on all the data."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from linkcast.errors import InputError, NotApplicable
+from linkcast.evaluation.comparison import is_clearly_better, replicates
+from linkcast.forecasting.splitting import Splits
+from linkcast.forecasting.training import Outcome, Outcomes
+from linkcast.graph.graph import Graph
+from linkcast.methods.base import Method, State, why_not
+from linkcast.methods.registry import shared_settings
+
+FAVOURITE = "blend"  # the best, or level with it, on nearly every network in docs/accuracy.md
+LINKS_TO_BLEND = 30  # and as many pairs without one
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    why: str
+    validation_ap: dict[str, float]
+    state: State  # from all the data
+    seed: int
+
+    def method(self, methods: Mapping[str, Method]) -> Method:
+        """Unfitted. A last resort may not be among the run's methods."""
+        return deepcopy(shared_settings(methods.get(self.label, self.label), seed=self.seed))
+
+    def fitted(self, graph: Graph, methods: Mapping[str, Method]) -> Method:
+        return self.method(methods).restore(graph.without_undated_text(), self.state)
+
+
+def refit(
+    graph: Graph,
+    splits: Splits,
+    trials: Outcomes,
+    methods: Mapping[str, Method],
+    asked: Sequence[str] | None,
+    seed: int,
+) -> Choice:
+    """The first in order of preference that can be fitted on all the data.
+
+    `asked` has the labels of the user's own methods. The baselines beside them are no candidates.
+    """
+    usable = graph.without_undated_text()
+    eligible = list(asked or (label for label in methods if label != "random"))
+    cannot = {label: why_not(methods[label], graph, usable) for label in eligible}
+    if all(cannot.values()):
+        raise InputError("; ".join(f"{label} cannot run: {why}" for label, why in cannot.items()))
+    precision = {
+        label: replicates(own, splits.protocol.validation, top=1)["ap"]
+        for label in eligible
+        if (own := trials[label, "validation"].trials)
+    }
+    validation_ap = {label: float(draws[0]) for label, draws in precision.items()}
+    unvalidated = [label for label in asked or () if not cannot[label]]
+
+    failures: dict[str, str] = {}
+    for label, why in _in_order(precision, unvalidated, usable):
+        if label in failures:
+            continue
+        why += "".join(
+            f". {name} cannot be fitted on all the data: {reason}"
+            for name, reason in failures.items()
+        )
+        try:
+            model = shared_settings(methods.get(label, label), seed=seed)
+            described = trials.get((label, "whole"), Outcome()).states
+            state = described[0] if described else deepcopy(model).trained(model.own(usable))
+            return Choice(label, why, validation_ap, state, seed)
+        except NotApplicable as reason:
+            failures[label] = str(reason)
+    raise AssertionError("the last resort needs no training")
+
+
+def _in_order(
+    precision: Mapping[str, pd.Series], unvalidated: Sequence[str], graph: Graph
+) -> Iterator[tuple[str, str]]:
+    """Labels, each with the reason to take it if those before it fail."""
+    ranked = sorted(precision, key=lambda label: -precision[label][0])
+    if FAVOURITE in ranked[1:] and not is_clearly_better(
+        precision[ranked[0]], precision[FAVOURITE]
+    ):
+        yield (
+            FAVOURITE,
+            "as it is the best on most networks, and none beat it clearly on validation",
+        )
+    for place, label in enumerate(ranked):
+        yield label, "the best on validation" + " of those that remain" * bool(place)
+
+    why = "as no validated method remains" if ranked else "as no method could be validated"
+    for label in sorted(unvalidated, key=lambda label: label != FAVOURITE):
+        yield label, why
+    sources = np.flatnonzero(graph.target_kinds >= 0)[:LINKS_TO_BLEND]
+    if min(len(graph.pairs[0]), graph.open_pairs(sources, graph.known).sum()) >= LINKS_TO_BLEND:
+        yield FAVOURITE, f"{why} and it is the best on most networks"
+    yield "random_walk" if graph.bipartite else "adamic_adar", why

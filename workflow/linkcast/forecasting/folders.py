@@ -1,0 +1,116 @@
+"""A folder of results: what is in it, and how a run replaces that."""
+
+import json
+import platform
+import zlib
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from linkcast import FORMAT, __version__
+from linkcast.disk import write_atomically
+from linkcast.errors import InputError
+from linkcast.locations import WRITTEN, library_versions
+
+MANIFEST = "manifest.json"
+TABLES = ("metrics", "predictions", "differences", "claims")
+RESULT_FILES = (
+    MANIFEST,
+    "report.html",
+    *(f"{table}.{kind}" for table in TABLES for kind in ("csv", "parquet")),
+)
+
+
+def write_results(
+    out: Path, results: Mapping[str, Any], about: Mapping[str, Any], **origin: str
+) -> None:
+    """Replace the files of an earlier run. `about` has the manifest's settings and stages."""
+    files = results["files"]
+    versions = {"linkcast": __version__, "python": platform.python_version(), **library_versions()}
+    texts = {key: results[key] for key in results if key != "files"}
+    listed = {"format": FORMAT, "versions": versions, **about, **texts, "files": list(files)}
+    contents = {**files, MANIFEST: json.dumps(listed, indent=1).encode()}
+    refuse_to_overwrite(out, contents)
+    earlier, checksums = own_files(out), last_written(out).get("checksums", {})
+
+    # All are written before any is replaced, so a full disk leaves the earlier results whole.
+    staged = {name: out / f".new.{number}" for number, name in enumerate(contents)}
+    try:
+        for name, content in contents.items():
+            write_atomically(staged[name], content)
+            (out / name).parent.mkdir(exist_ok=True)
+        _record(out, files=sorted({*contents, *earlier}), checksums=checksums)
+        for name, path in staged.items():
+            path.replace(out / name)
+    finally:
+        for path in staged.values():
+            path.unlink(missing_ok=True)
+    for name in earlier - contents.keys():
+        with suppress(FileNotFoundError):  # one that the user has changed is theirs
+            if zlib.crc32((out / name).read_bytes()) == checksums.get(name):
+                (out / name).unlink()
+    checksums = {name: zlib.crc32(content) for name, content in files.items()}
+    _record(out, files=sorted(contents), checksums=checksums, **origin)
+
+
+def latest_run(out: str | None) -> Path:
+    """The folder itself if it holds a run, or else the latest run among its folders."""
+    folder = Path(out or "results").expanduser()
+    manifests = [*folder.glob(MANIFEST)] or [*folder.glob(f"*/{MANIFEST}")]
+    if not manifests:
+        raise InputError(
+            f"{folder}: holds no finished run. Start with `linkcast run`, or give --out"
+        )
+    return max(manifests, key=lambda path: path.stat().st_mtime_ns).parent
+
+
+def manifest(out: Path) -> dict[str, Any]:
+    if not (content := last_manifest(out)):
+        raise InputError(f"{out / MANIFEST}: is missing, damaged, or not linkcast's")
+    return content
+
+
+def last_manifest(out: Path) -> dict[str, Any]:
+    """Empty if there is none to read."""
+    try:
+        content = json.loads((out / MANIFEST).read_bytes())
+        is_newer = content["format"] > FORMAT and bool(content["versions"]["linkcast"])
+    except FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError:
+        return {}
+    if is_newer:
+        raise InputError(
+            f"{out}: its results have format {content['format']}, and this linkcast reads up to "
+            f"format {FORMAT}. Upgrade linkcast"
+        )
+    return content if {"files", "stages", "settings"} <= content.keys() else {}
+
+
+def last_written(out: Path) -> dict[str, Any]:
+    """The `files` that linkcast wrote here, their `checksums`, and where they came from."""
+    for record in (out / WRITTEN, out / "cache" / "published.json"):  # as format 1 first had it
+        with suppress(OSError, ValueError):
+            return json.loads(record.read_bytes())
+    return {}
+
+
+def own_files(out: Path) -> set[str]:
+    """Those that earlier runs wrote beside the cache."""
+    listed = last_manifest(out).get("files")
+    names = [*last_written(out).get("files", ()), *([MANIFEST, *listed] if listed else ())]
+    return {name for name in names if ".." not in name and not Path(name).is_absolute()}
+
+
+def refuse_to_overwrite(out: Path, names: Iterable[str], inputs: Iterable[Path] = ()) -> None:
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out}: is a file, and out must be a folder")
+    own = own_files(out)
+    for name in (*names, *own):
+        if (path := out / name).exists() and (name not in own or any(map(path.samefile, inputs))):
+            raise InputError(
+                f"{path} would be overwritten. Move it, or choose another folder for out"
+            )
+
+
+def _record(out: Path, **written: Any) -> None:
+    write_atomically(out / WRITTEN, json.dumps(written).encode())

@@ -1,0 +1,51 @@
+"""The lists that the user gets, with their reasons."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from linkcast.errors import InputError, NotApplicable
+from linkcast.forecasting.choosing import Choice
+from linkcast.forecasting.filtering import NO_FILTERS, StatedFilters
+from linkcast.forecasting.kernels import TopicModels, WindowTopics
+from linkcast.graph.graph import Graph
+from linkcast.methods.base import Method
+from linkcast.recommend.lists import lists
+from linkcast.recommend.reasons import Interests, interests, reasons
+
+
+def recommend(
+    graph: Graph,
+    choice: Choice,
+    methods: Mapping[str, Method],
+    top: int,
+    filters: StatedFilters = NO_FILTERS,
+    topics: TopicModels | None = None,
+    shard: tuple[int, int] = (0, 1),
+    fitted: Method | None = None,
+) -> pd.DataFrame:
+    """The lists of one of so many shards of the nodes, which are given by position.
+
+    Reasons are facts for a person to weigh and feed no figure, so they may quote undated text.
+    """
+    mask = filters.filters.mask(graph)
+    sources = np.array_split(mask.sources(graph), shard[1])[shard[0]]
+    try:
+        links = lists((fitted or choice.fitted(graph, methods)).rank, sources, mask, top)
+    except NotApplicable as reason:
+        raise InputError(f"{choice.label} cannot be fitted on all the data: {reason}") from None
+    ends = links["source"].to_numpy(), links["target"].to_numpy()
+    said = reasons(graph, *ends, node_interests(graph, shown_topics(topics)))
+    return links.assign(method=choice.label, reason=said).astype({"method": "str"})
+
+
+def shown_topics(topics: TopicModels | None) -> WindowTopics | None:
+    return next((own[0] for own in (topics or {}).values() if not isinstance(own, str)), None)
+
+
+def node_interests(graph: Graph, topics: WindowTopics | None) -> Interests | None:
+    if topics is None:
+        return None
+    fitted = graph.without_words().without_undated_text().with_documents(topics.documents)
+    return interests(topics.document_topic, topics.overview["words"], fitted)

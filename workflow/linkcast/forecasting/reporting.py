@@ -1,0 +1,110 @@
+"""The files of a run."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from linkcast.errors import InputError
+from linkcast.evaluation.findings import Evaluation
+from linkcast.forecasting.choosing import Choice
+from linkcast.forecasting.exporting import profile_files
+from linkcast.forecasting.filtering import NO_FILTERS, StatedFilters
+from linkcast.forecasting.kernels import TopicModels
+from linkcast.forecasting.listing import node_interests, shown_topics
+from linkcast.graph.graph import Graph
+from linkcast.methods.base import Method
+from linkcast.methods.saving import MODEL, model_file
+from linkcast.report import trust
+from linkcast.report.formats import MAX_GRAPHML_LINKS, graphml, highest, latex
+from linkcast.report.run_page import run_page
+from linkcast.report.run_summary import Run, summary
+from linkcast.report.tables import table_files
+
+
+def report(
+    graph: Graph, choice: Choice, methods: Mapping[str, Method], **parts: Any
+) -> tuple[bytes, dict[str, Any]]:
+    """The page, and the results: the printed `summary`, the `trust` in it, and `files` by name."""
+    exports = parts.pop("exports", {})
+    run = described_run(graph, choice, methods, **parts)
+    files = result_files(run, graph, choice, methods) | exports
+    return files["report.html"], {"summary": summary(run), "trust": run.statement, "files": files}
+
+
+def described_run(
+    graph: Graph,
+    choice: Choice,
+    methods: Mapping[str, Method],
+    evaluation: Evaluation,
+    predictions: pd.DataFrame,
+    top: int,
+    source: Mapping[str, Any],
+    choices: Mapping[str, Any],
+    left_out: Mapping[str, str],
+    notices: Sequence[str],
+    filters: StatedFilters = NO_FILTERS,
+    topics: TopicModels | None = None,
+    sweep: pd.DataFrame | None = None,
+) -> Run:
+    mask = filters.filters.mask(graph)
+    return Run(
+        source=source,
+        choices=choices,
+        graph=replace(graph, nodes=graph.nodes.map(str).astype("str")),  # Python takes any ids
+        evaluation=evaluation,
+        top=top,
+        best=choice.label,
+        why_best=choice.why,
+        validation_ap=choice.validation_ap,
+        parameters={label: model.get_params() for label, model in methods.items()},
+        left_out={**left_out, **evaluation.skipped},
+        notices=[*notices, *misfits(graph, methods)],
+        filters=[*trust.idle_nodes(graph, filters.filters), *filters.sentences],
+        is_in_no_list=mask.is_in_no_list,
+        sweep=sweep,
+        topics=shown_topics(topics),
+        interests=node_interests(graph, shown_topics(topics)),
+        predictions=predictions,
+    )
+
+
+def result_files(
+    run: Run, graph: Graph, choice: Choice, methods: Mapping[str, Method]
+) -> dict[str, bytes]:
+    found, files = run.evaluation, {"report.html": run_page(run).encode()}
+    tables = {
+        "metrics": found.metrics,
+        "differences": found.differences,
+        "trust": trust.table(found, run.best, graph),
+        "predictions": run.graph.named(run.predictions),
+        **({} if run.sweep is None else {"sweep": run.sweep}),
+    }
+    for name, table in tables.items():
+        files |= table_files(name, table)
+    leading = run.graph.named(highest(run.predictions, MAX_GRAPHML_LINKS))
+    files["predictions.graphml"] = graphml(leading).encode()
+    tabulars = latex(found.metrics, found.differences, run.ranking, run.main_titles)
+    files["comparison.tex"] = tabulars.encode()
+    if len(graph.lookalikes):
+        files["aliases-draft.csv"] = table_files("draft", aliases_draft(run.graph))["draft.csv"]
+    for own in run.described.values():
+        files |= {name: own[name] for name in own if isinstance(own[name], bytes)}
+
+    power = found.newcomers.power if found.newcomers else None
+    files |= profile_files(run.graph, run.is_in_no_list, power)
+    with suppress(InputError):  # in Python, a plug-in's parameters or a node's id may be any object
+        usable = graph.without_undated_text()
+        files[f"model/{MODEL}"] = model_file(choice.method(methods), usable, choice.state)
+    return files
+
+
+def misfits(graph: Graph, methods: Mapping[str, Method]) -> list[str]:
+    reasons = {label: model.misfit(graph) for label, model in methods.items()}
+    return [f"{label} does not suit this network: {why}." for label, why in reasons.items() if why]
+
+
+def aliases_draft(graph: Graph) -> pd.DataFrame:
+    return graph.named(graph.lookalikes).rename(columns={"source": "alias", "target": "name"})

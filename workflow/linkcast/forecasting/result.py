@@ -1,0 +1,105 @@
+"""The results of a run, in memory or from a folder."""
+
+import html
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from linkcast.errors import InputError
+from linkcast.forecasting.folders import manifest, own_files, write_results
+from linkcast.methods.base import Method
+from linkcast.methods.saving import MODEL, model_from
+
+FRAME_HEIGHT = 800  # pixels of the report in a notebook
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """What `linkcast.forecast` and `linkcast.load` return. A notebook shows it as the report.
+
+    Attributes:
+        predictions: `source`, `target`, `rank`, `score`, `method` and `reason`.
+        metrics: `method`, `metric`, `value`, `low` and `high`, from the test.
+        differences: The same for each method less the chosen one, with paired intervals.
+        trust: How far the lists can be trusted, in words.
+        summary: All that `linkcast run` prints.
+        model: The chosen method, fitted on all the data. None for a folder that stores no model.
+
+    >>> import linkcast, networkx
+    >>> result = linkcast.forecast(networkx.karate_club_graph(), ["adamic_adar"], top=2)
+    >>> result.predictions.loc[0, ["source", "target", "method"]].tolist()
+    [0, 33, 'adamic_adar']
+    """
+
+    predictions: pd.DataFrame
+    metrics: pd.DataFrame
+    differences: pd.DataFrame
+    trust: str
+    summary: str
+    _model: Callable[[], Method | None]
+    _files: Callable[[], dict[str, bytes]]
+    _about: Mapping[str, Any] = field(default_factory=dict)  # for the manifest
+
+    @property
+    def model(self) -> Method | None:
+        return self._model()
+
+    def save(self, folder: str | Path) -> None:
+        """Write the files of `linkcast run`. Only the results of an earlier run are replaced."""
+        results = {"summary": self.summary, "trust": self.trust, "files": self._files()}
+        write_results(Path(folder).expanduser(), results, self._about)
+
+    def __repr__(self) -> str:
+        return self.summary.strip()
+
+    def _repr_html_(self) -> str:
+        page = html.escape(self._files()["report.html"].decode())
+        style = f"width: 100%; height: {FRAME_HEIGHT}px; border: 0"
+        return f'<iframe title="linkcast" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+
+
+def load(folder: str | Path) -> Result:
+    """The results that `linkcast run` or `Result.save` wrote, with this or any earlier release.
+
+    Parameters:
+        folder: The one that holds `manifest.json`.
+
+    >>> import linkcast, networkx, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     linkcast.forecast(networkx.karate_club_graph(), ["jaccard"]).save(folder)
+    ...     linkcast.load(folder).model
+    Jaccard(direction='both')
+    """
+    out = Path(folder).expanduser().absolute()
+    about = manifest(out)
+    if "predictions.parquet" not in about["files"]:
+        raise InputError(f"{out}: holds a reproduction, which has no predictions")
+    # Read now, so that a later run in the folder cannot mix its results with these.
+    names = [name for name in about["files"] if name in own_files(out)]
+    try:
+        files = {name: (out / name).read_bytes() for name in names if (out / name).exists()}
+        tables = [
+            pd.read_parquet(pa.BufferReader(files[f"{name}.parquet"]))
+            for name in ("predictions", "metrics", "differences")
+        ]
+    except (KeyError, OSError, pa.ArrowException) as error:
+        raise InputError(f"{out}: a result file is missing or damaged ({error})") from None
+
+    @cache
+    def model() -> Method | None:
+        content = files.get(f"model/{MODEL}")
+        return model_from(content, str(out)) if content else None
+
+    return Result(
+        *tables,
+        trust=about.get("trust") or " ".join(about["summary"].rpartition("\n\n")[2].splitlines()),
+        summary=about["summary"],
+        _model=model,
+        _files=lambda: files,
+        _about={key: about[key] for key in ("versions", "inputs", "settings", "stages")},
+    )

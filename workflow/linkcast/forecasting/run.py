@@ -1,0 +1,166 @@
+"""The whole job in one call."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from linkcast.errors import InputError
+from linkcast.forecasting import kernels
+from linkcast.forecasting.choosing import refit
+from linkcast.forecasting.evaluating import evaluate, swept_metrics
+from linkcast.forecasting.exporting import export_split
+from linkcast.forecasting.filtering import NO_FILTERS, filters
+from linkcast.forecasting.folders import RESULT_FILES, refuse_to_overwrite
+from linkcast.forecasting.listing import recommend
+from linkcast.forecasting.plan import Plan
+from linkcast.forecasting.pruning import plan, read_graph
+from linkcast.forecasting.reporting import described_run, misfits, result_files
+from linkcast.forecasting.result import Result
+from linkcast.forecasting.settings import ABOUT_THE_INPUT, GraphSettings, Settings, validate
+from linkcast.forecasting.splitting import Splits, split
+from linkcast.forecasting.training import ROLES, Outcomes, given_scores, train
+from linkcast.graph.graph import Graph
+from linkcast.graph.load import as_graph
+from linkcast.methods.base import Method
+from linkcast.methods.names import KERNELS, name_of
+from linkcast.methods.registry import built, labelled, shared_settings
+from linkcast.report import trust
+from linkcast.report.run_summary import summary
+from linkcast.threads import like_a_job
+
+
+def forecast(
+    graph: Any = None,
+    methods: Iterable[Any] | Mapping[str, Any] | None = None,
+    top: int = 10,
+    **config: Any,
+) -> Result:
+    """Compare methods on past links, refit the best, and list each node's likeliest new links.
+
+    These are the steps of `linkcast run`, without its cache, and the results are equal.
+
+    Parameters:
+        graph: A `Graph`, a graph of networkx or igraph, a frame of links, a matrix, an edge index
+            or the path of a file of links. Without one, `dataset`, `links` or `papers` names it.
+        methods: Names, or objects with `fit(graph)` and `score(pairs)`; a dict labels them. By
+            default all that suit the data.
+        top: The length of each node's list.
+        config: Any other key of the configuration, such as `train_until` or `seed`. `exclude` may
+            also be a list of nodes and pairs. With `out`, the results are saved there.
+
+    >>> import linkcast
+    >>> graph = linkcast.load_dataset("demo", network="coauthor")
+    >>> result = linkcast.forecast(graph, ["adamic_adar"], top=3, train_until=2021)
+    >>> list(result.predictions)
+    ['source', 'target', 'rank', 'score', 'method', 'reason']
+    >>> result.trust[:56]
+    "Of a node's top 3 suggestions made with data to 2021, 0."
+    """
+    listed = None if isinstance(config.get("exclude"), str | Path) else config.pop("exclude", None)
+    given = {} if methods is None or isinstance(methods, str) else labelled(methods)
+    if methods is not None and not methods:
+        raise InputError("methods is empty. Name some, or leave it out for all that suit the data")
+    names = methods if isinstance(methods, str) else [n for n in given if given[n] == n] or None
+    graph, settings = _input(graph, config | {"methods": names, "top": top})
+    given = given or {name: name for name in settings.methods or ()}
+    filtering = settings.filtering | ({} if listed is None else {"exclude": listed})
+
+    with like_a_job(settings.cores):
+        result = _Forecast(graph, given, settings).result(filtering)
+    if settings.out:
+        result.save(settings.out)
+    return result
+
+
+def _input(graph: Any, config: dict[str, Any]) -> tuple[Graph, Settings]:
+    if isinstance(graph, str | Path):
+        graph, config = None, config | {"links": graph}
+    for key in ("reproduce", "profile"):
+        if config.get(key):
+            raise InputError(f"{key} is for the command line")
+    if graph is not None:
+        for key in sorted({*ABOUT_THE_INPUT} - {"static_text", "encoding"}):
+            if config.get(key) is not None:
+                raise InputError(f"{key} says how to read a file, and a graph is given already")
+    settings = validate(config, Settings if graph is None else GraphSettings)
+    settings.check_files()
+    if settings.out:
+        refuse_to_overwrite(settings.out, RESULT_FILES, settings.files)
+    if graph is None:
+        return read_graph(settings), settings
+    graph = as_graph(graph)
+    return graph.with_static_text() if settings.static_text else graph, settings
+
+
+class _Forecast:
+    def __init__(self, graph: Graph, given: Mapping[str, Any], settings: Settings) -> None:
+        self.texts, self.graph = graph.corpus.texts, graph.with_counted_words()
+        self.given, self.settings = given, settings
+        self.plan: Plan = plan(graph)
+        self.names = self.plan.methods(given)
+
+    def result(self, filtering: Mapping[str, Any]) -> Result:
+        graph, settings, top = self.graph, self.settings, self.settings.top
+        stated = filters(graph, **filtering) if filtering else NO_FILTERS
+        seed = settings.tests[0]["seed"]
+        methods = self.methods(self.names, seed)
+        for message in (*misfits(graph, methods), *trust.unused_text(graph)):
+            warnings.warn(message, stacklevel=3)
+
+        splits, topics, trials = self.back_test(settings.tests[0], ROLES)
+        asked = list(self.methods(self.given, seed)) or None
+        choice = refit(graph, splits, trials, methods, asked, seed)
+        model = choice.fitted(graph, methods)
+        predictions = recommend(graph, choice, methods, top, stated, topics, fitted=model)
+        evaluation = evaluate(graph, splits, trials, choice, methods, top, seed, stated)
+        sweep = []
+        for test, setting in zip(settings.tests, settings.swept, strict=False):
+            own = self.back_test(test, ["test"]) if sweep else (splits, topics, trials)
+            sweep.append(swept_metrics(own[0], own[2], list(methods), top, setting))
+        run = described_run(
+            graph, choice, methods, evaluation, predictions, top, settings.title,
+            settings.choices | {"methods": bool(asked)}, {} if asked else self.plan.left_out,
+            settings.unused(self.names), stated, topics,
+            pd.concat(sweep, ignore_index=True) if sweep else None,
+        )  # fmt: skip
+        exports = export_split(graph, splits, self.texts) if settings.export_split else {}
+        return Result(
+            graph.named(predictions),
+            evaluation.metrics.copy(),
+            evaluation.differences.copy(),
+            trust=run.statement,
+            summary=summary(run),
+            _model=lambda: model,
+            _files=cache(lambda: result_files(run, graph, choice, methods) | exports),
+            _about={"inputs": {}, "settings": settings.model_dump(mode="json"), "stages": []},
+        )
+
+    def methods(self, labels: Iterable[str], seed: int) -> dict[str, Method]:
+        found: dict[str, Method] = {}
+        for label in labels:
+            if (given := self.given.get(label, label)) == label:
+                found |= built(self.settings.variants([label]), seed)
+            else:
+                found[label] = shared_settings(given, seed=seed)
+        return found
+
+    def back_test(
+        self, test: Mapping[str, Any], roles: Iterable[str]
+    ) -> tuple[Splits, kernels.TopicModels, Outcomes]:
+        graph, seed = self.graph, test["seed"]
+        splits, methods = split(graph, **test), self.methods(self.names, seed)
+        one_class = {label: each for label, each in methods.items() if name_of(each) in KERNELS}
+        topics: kernels.TopicModels = {}
+        for own in (each.get_params() for each in one_class.values()):
+            if "topics" in own and kernels.topics_key(own["topics"], own["seed"]) not in topics:
+                topics |= kernels.topics(graph, splits, own["topics"], own["seed"])
+        walks = kernels.walks(graph, splits, one_class, topics)
+        gram = kernels.gram(graph, splits, one_class, walks)
+        trials = train(graph, splits, methods, seed, list(roles), walks, gram)
+        for name, path in self.settings.named_scores.items():
+            trials |= given_scores(splits, name, str(path), seed, self.settings.encoding)
+        return splits, topics, trials

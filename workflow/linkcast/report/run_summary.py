@@ -1,0 +1,115 @@
+"""All that the report of a run shows, and its summary for the terminal."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from linkcast.evaluation.findings import Evaluation
+from linkcast.evaluation.protocol import too_few
+from linkcast.graph.graph import Graph
+from linkcast.plurals import counted
+from linkcast.recommend.reasons import Interests
+from linkcast.report import data_summary, trust
+from linkcast.report.page import figure
+
+
+@dataclass(frozen=True)
+class Run:
+    source: Mapping[str, Any]  # a data set's registry entry, or just a title
+    choices: Mapping[str, Any]  # the user's, where the data would otherwise decide
+    graph: Graph
+    evaluation: Evaluation
+    top: int
+    best: str
+    why_best: str
+    validation_ap: Mapping[str, float]
+    parameters: Mapping[str, Mapping[str, Any]]
+    left_out: Mapping[str, str]
+    notices: Sequence[str]  # on settings that are unused, and methods that do not suit the data
+    filters: Sequence[str]
+    is_in_no_list: np.ndarray
+    sweep: pd.DataFrame | None  # the metrics for each of several cut-offs or seeds
+    topics: Any  # of the first test window, or None
+    interests: Interests | None
+    predictions: pd.DataFrame  # with the nodes by position
+
+    @property
+    def no_test(self) -> str | None:
+        """Why there are no metrics."""
+        return too_few(self.evaluation.protocol.test)
+
+    @property
+    def ranking(self) -> list[str]:
+        rows = self.evaluation.metrics.query("metric == 'ap'")
+        return rows.sort_values("value", ascending=False, kind="stable")["method"].tolist()
+
+    @property
+    def titles(self) -> dict[str, str]:
+        return {
+            "ap": "Average precision",
+            "auc": "AUC",
+            "precision_at_k": f"Precision at {self.top}",
+            "recall_at_k": f"Recall at {self.top}",
+            "hit_rate_at_k": f"Hit rate at {self.top}",
+            "mrr": "MRR",
+        }
+
+    @property
+    def main_titles(self) -> dict[str, str]:
+        return dict(list(self.titles.items())[:3])
+
+    @property
+    def described(self) -> dict[str, Mapping[str, Any]]:
+        """By method. Of one with several settings, the first."""
+        found: dict[str, Mapping[str, Any]] = {}
+        for label, description in self.evaluation.descriptions.items():
+            found.setdefault(label.partition("[")[0], description)
+        return found
+
+    @cached_property
+    def trust(self) -> list[str]:
+        return trust.statement(self.evaluation, self.best, self.graph, self.top)
+
+    @property
+    def statement(self) -> str:
+        return " ".join(self.trust)
+
+    @property
+    def about_the_data(self) -> list[str]:
+        """What the user may want to act on."""
+        said = trust.unused_text(self.graph)
+        if pairs := len(self.graph.lookalikes):
+            said.append(
+                f"{counted(pairs, 'pair')} of names may be one person, and are in no list "
+                "together. aliases-draft.csv has them: keep the right rows and pass it as --aliases."
+            )
+        return said
+
+
+def summary(run: Run) -> str:
+    """For the terminal. The trust statement is its last paragraph."""
+    lines = ["", f"{run.source['title']}: {run.graph}"]
+    lines += [*data_summary.reading(run.graph), *run.about_the_data, ""]
+    if not run.no_test:
+        lines.append(f"Protocol: {run.evaluation.protocol}.")
+        value = run.evaluation.metrics.set_index(["method", "metric"])["value"]
+        width = max(map(len, run.ranking), default=0) + 1
+        lines.append(" " * width + "".join(f"{title:>19}" for title in run.main_titles.values()))
+        for name in run.ranking:
+            cells = (f"{figure(value[name, metric]):>19}" for metric in run.main_titles)
+            lines.append(f"{name:<{width}}" + "".join(cells))
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in run.left_out.items():
+        by_reason.setdefault(reason, []).append(name)
+    lines += [f"Not run: {', '.join(names)}, because {why}." for why, names in by_reason.items()]
+    lines += run.notices
+    if run.sweep is not None:
+        lines.append(
+            "This is the first test of the sweep; sweep.csv has each that had enough links."
+        )
+    lines.append(f"{len(run.predictions):,} predictions from {run.best}, {run.why_best}.")
+    return "\n".join([*lines, *run.filters, "", *run.trust])

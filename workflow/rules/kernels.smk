@@ -1,0 +1,96 @@
+rule topics:
+    """Fit LDA to the documents that are known at each cut-off."""
+    input:
+        graph=rules.prune.output.graph,
+        words=rules.tokenize.output.words,
+        splits=rules.split.output.splits,
+    output:
+        topics=TEST / "{topics}" / "topics.parquet",
+    log:
+        TEST / "{topics}" / "topics.log",
+    params:
+        settings=pipeline.settings,
+    priority: 3
+    threads: pipeline.threads
+    resources:
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
+    shell:
+        STEP + " topics {params.settings:q} {log:q} --graph {input.graph:q}"
+        " --words {input.words:q} --splits {input.splits:q} --output {output:q}"
+
+
+rule walks:
+    """Sum the walks in each node's neighbourhood, of which a link's AIG is made."""
+    input:
+        graph=rules.prune.output.graph,
+        splits=rules.split.output.splits,
+        topics=pipeline.planned(rules.topics.output.topics),
+    output:
+        walks=KERNEL / "walks.parquet",
+    log:
+        KERNEL / "walks.log",
+    params:
+        settings=pipeline.settings,
+    priority: 2
+    threads: pipeline.threads
+    resources:
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
+    shell:
+        STEP + " walks {params.settings:q} {log:q} --graph {input.graph:q}"
+        " --splits {input.splits:q} --topics {input.topics:q} --output {output:q}"
+
+
+rule gram:
+    """Compute the kernel between every two of the training links."""
+    input:
+        graph=rules.prune.output.graph,
+        splits=rules.split.output.splits,
+        walks=rules.walks.output.walks,
+    output:
+        gram=KERNEL / "gram.parquet",
+    log:
+        KERNEL / "gram.log",
+    params:
+        settings=pipeline.settings,
+    priority: 2
+    threads: pipeline.threads
+    resources:
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
+    shell:
+        STEP + " gram {params.settings:q} {log:q} --graph {input.graph:q}"
+        " --splits {input.splits:q} --walks {input.walks:q} --output {output:q}"
+
+
+rule train_kernel:
+    """Train the one-class SVM in each window, and measure how it ranks the candidates."""
+    input:
+        graph=rules.prune.output.graph,
+        words=rules.tokenize.output.words,
+        splits=rules.split.output.splits,
+        walks=rules.walks.output.walks,
+        gram=rules.gram.output.gram,
+    output:
+        trials=KERNEL / "{svm}" / "trials.parquet",
+    log:
+        KERNEL / "{svm}" / "train_kernel.log",
+    params:
+        settings=pipeline.settings,
+    threads: pipeline.threads
+    resources:
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    conda:
+        ENVIRONMENT
+    shell:
+        STEP + " train {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
+        " --splits {input.splits:q} --walks {input.walks:q} --gram {input.gram:q}"
+        " --output {output:q}"
