@@ -1,7 +1,7 @@
 from snakemake.utils import min_version
 
 from linkcast.pipeline.layout import RULES
-from linkcast.pipeline.workflow import ENVIRONMENT, PUBLISH, STEP, Pipeline
+from linkcast.pipeline.workflow import PUBLISH, STEP, Pipeline
 
 min_version("9.27")
 
@@ -44,7 +44,7 @@ rule results:
     params:
         run=pipeline.run_so_far,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         PUBLISH + " {params.run:q} {log:q} {input.results:q} {output.done:q}"
 

@@ -8,7 +8,7 @@ checkpoint fetch:
     params:
         settings=pipeline.download,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " fetch {params.settings:q} {log:q} --output {output:q}"
 
@@ -27,7 +27,7 @@ rule read:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " read {params.settings:q} {log:q} --output {output:q}"
 
@@ -47,7 +47,7 @@ rule tokenize:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " tokenize {params.settings:q} {log:q} --texts {input.texts:q} --output {output:q}"
 
@@ -68,7 +68,7 @@ checkpoint prune:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " prune {params.settings:q} {log:q} --records {input.records:q} --output {output:q}"
 
@@ -89,7 +89,7 @@ rule split:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " split {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
         " --output {output:q}"

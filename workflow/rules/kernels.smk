@@ -16,7 +16,7 @@ rule topics:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " topics {params.settings:q} {log:q} --graph {input.graph:q}"
         " --words {input.words:q} --splits {input.splits:q} --output {output:q}"
@@ -40,7 +40,7 @@ rule walks:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " walks {params.settings:q} {log:q} --graph {input.graph:q}"
         " --splits {input.splits:q} --topics {input.topics:q} --output {output:q}"
@@ -64,7 +64,7 @@ rule gram:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " gram {params.settings:q} {log:q} --graph {input.graph:q}"
         " --splits {input.splits:q} --walks {input.walks:q} --output {output:q}"
@@ -89,7 +89,7 @@ rule train_kernel:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " train {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
         " --splits {input.splits:q} --walks {input.walks:q} --gram {input.gram:q}"

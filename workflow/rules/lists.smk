@@ -14,7 +14,7 @@ rule filters:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " filters {params.settings:q} {log:q} --graph {input.graph:q} --output {output:q}"
 
@@ -39,7 +39,7 @@ rule evaluate:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " evaluate {params.settings:q} {log:q} --graph {input.graph:q}"
         " --words {input.words:q} --splits {input.splits:q} --trials {input.trials:q}"
@@ -65,7 +65,7 @@ rule recommend:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " recommend {params.settings:q} {log:q} --graph {input.graph:q}"
         " --words {input.words:q} --choice {input.choice:q} --filters {input.filters:q}"
@@ -96,7 +96,7 @@ rule report:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " report {params.settings:q} {log:q} --graph {input.graph:q}"
         " --words {input.words:q} --choice {input.choice:q} --evaluation {input.evaluation:q}"

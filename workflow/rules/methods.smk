@@ -15,7 +15,7 @@ rule heuristics:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " train {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
         " --splits {input.splits:q} --output {output:q}"
@@ -39,7 +39,7 @@ rule train:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " train {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
         " --splits {input.splits:q} --output {output:q}"
@@ -60,7 +60,7 @@ rule given_scores:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " given_scores {params.settings:q} {log:q} --splits {input.splits:q}"
         " --output {output:q}"
@@ -92,7 +92,7 @@ rule refit:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " refit {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
         " --splits {input.splits:q} --trials {input.trials:q} --output {output:q}"
@@ -114,7 +114,7 @@ rule sweep:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " sweep {params.settings:q} {log:q} --splits {input.splits:q}"
         " --trials {input.trials:q} --output {output:q}"
@@ -137,7 +137,7 @@ rule export_split:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " export_split {params.settings:q} {log:q} --graph {input.graph:q}"
         " --splits {input.splits:q} --texts {input.texts:q} --output {output:q}"

@@ -15,7 +15,7 @@ rule experiment_topics:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " experiment_topics {params.settings:q} {log:q} --graph {input.graph:q}"
         " --words {input.words:q} --output {output:q}"
@@ -37,7 +37,7 @@ rule experiment:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " experiment {params.settings:q} {log:q} --graph {input.graph:q}"
         " --topics {input.topics:q} --output {output:q}"
@@ -56,7 +56,7 @@ rule simulation:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " experiment {params.settings:q} {log:q} --output {output:q}"
 
@@ -77,7 +77,7 @@ rule reproduction:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
     conda:
-        ENVIRONMENT
+        pipeline.environment
     shell:
         STEP + " reproduction {params.settings:q} {log:q} --parts {input.parts:q}"
         " --output {output:q}"

@@ -15,6 +15,7 @@ from linkcast.forecasting.filtering import NO_FILTERS, StatedFilters
 from linkcast.forecasting.kernels import TopicModels
 from linkcast.forecasting.listing import node_interests, shown_topics
 from linkcast.graph.graph import Graph
+from linkcast.graph.of_papers import aliases_draft
 from linkcast.methods.base import Method
 from linkcast.methods.saving import MODEL, model_file
 from linkcast.report import trust
@@ -104,7 +105,3 @@ def result_files(
 def misfits(graph: Graph, methods: Mapping[str, Method]) -> list[str]:
     reasons = {label: model.misfit(graph) for label, model in methods.items()}
     return [f"{label} does not suit this network: {why}." for label, why in reasons.items() if why]
-
-
-def aliases_draft(graph: Graph) -> pd.DataFrame:
-    return graph.named(graph.lookalikes).rename(columns={"source": "alias", "target": "name"})

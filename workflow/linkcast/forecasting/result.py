@@ -59,8 +59,8 @@ class Result:
 
     def _repr_html_(self) -> str:
         page = html.escape(self._files()["report.html"].decode())
-        style = f"width: 100%; height: {FRAME_HEIGHT}px; border: 0"
-        return f'<iframe title="linkcast" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+        style = f'style="width: 100%; height: {FRAME_HEIGHT}px; border: 0"'
+        return f'<iframe title="report" sandbox="allow-scripts" {style} srcdoc="{page}"></iframe>'
 
 
 def load(folder: str | Path) -> Result:

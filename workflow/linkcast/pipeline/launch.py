@@ -67,7 +67,7 @@ def _snakemake(run: Run, arguments: Sequence[str]) -> bool:
     """In this process, so that it ends if this does."""
     from snakemake.cli import main
 
-    # Jobs on a cluster read the config again when they start, so they get a copy that never changes.
+    # Jobs on a cluster read the config again when they start, so they get a frozen copy.
     config = run.settings.model_dump(mode="json") | {"out": str(run.out)}
     frozen = run.cache / ".snakemake" / "linkcast" / f"{digest(config)[:16]}.json"
     write_atomically(frozen, json.dumps(config).encode())

@@ -21,7 +21,6 @@ STEP, PUBLISH = (
     f"{PYTHON} linkcast.pipeline.{module}".replace("{", "{{").replace("}", "}}")
     for module in ("job", "publish")
 )
-ENVIRONMENT = sys.prefix  # every rule needs linkcast itself, so they share the one that has it
 
 
 class Pipeline:
@@ -84,6 +83,12 @@ class Pipeline:
         run = self.run
         settings = run.settings.model_dump(mode="json") | {"out": str(run.out)}
         return json.dumps({"config": settings, "started": run.started, "known": run.known})
+
+    def environment(self, wildcards: Any) -> None:
+        """No rule has a conda environment of its own, as such a one could not import linkcast.
+
+        All run in the one that Snakemake runs in, which envs/environment.yaml describes.
+        """
 
     def threads(self, wildcards: Any) -> int:
         return resources.threads(self._folder(wildcards))

@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 
 from linkcast.graph.graph import Graph
-from linkcast.reading.bibliographic.names import letters, may_be_one, short_name
-
-MAX_COMPARED = 100
+from linkcast.graph.of_papers import aliases_draft
+from linkcast.reading.bibliographic.names import letters
 
 
 def facts(graph: Graph) -> dict[str, str]:
@@ -39,25 +38,16 @@ def counts(graph: Graph) -> dict[str, int]:
 
 
 def collisions(graph: Graph) -> dict[str, list[list[str]]]:
-    """Groups of nodes with similar names, the most linked first."""
+    """Groups of nodes that may be one, the likeliest or the most linked first."""
+    title = "Name collisions that may be one node (--aliases merges them)"
+    if graph.is_of_papers:
+        groups = aliases_draft(graph)[["alias", "name"]].to_numpy().tolist()
+        return {title: groups} if groups else {}
     names = pd.Series(graph.nodes.astype("str"))
     names = names[names.str.count(r"\pL") >= 2]
-    are_people = graph.is_of_papers
-    keys = names.map(short_name if are_people else lambda name: letters(name.partition(" (")[0]))
+    keys = names.map(lambda name: letters(name.partition(" (")[0]))
     keys = keys[keys.duplicated(keep=False)]
     links = pd.Series(graph.degree)[keys.index].groupby(keys).sum()
     members = names[keys.index].groupby(keys).agg(list)
     groups = members[links.sort_values(ascending=False, kind="stable").index].tolist()
-    alike = [_alike(group) for group in groups] if are_people else groups
-    found = {
-        "Name collisions that may be one node (--aliases merges them)": list(filter(None, alike)),
-        "Name collisions on surname and initial, kept apart": [
-            group for group, own in zip(groups, alike, strict=True) if own != group
-        ],
-    }
-    return {title: own for title, own in found.items() if own}
-
-
-def _alike(names: list[str]) -> list[str]:
-    some = names[:MAX_COMPARED]
-    return [one for one in some if any(may_be_one(one, other) for other in some if other != one)]
+    return {title: groups} if groups else {}

@@ -84,8 +84,9 @@ class Run:
         said = trust.unused_text(self.graph)
         if pairs := len(self.graph.lookalikes):
             said.append(
-                f"{counted(pairs, 'pair')} of names may be one person, and are in no list "
-                "together. aliases-draft.csv has them: keep the right rows and pass it as --aliases."
+                f"{counted(pairs, 'pair')} of names may be one person, and are not suggested to "
+                "each other. To merge them, copy aliases-draft.csv, delete the lines that are two "
+                "people, and pass the copy as --aliases."
             )
         return said
 

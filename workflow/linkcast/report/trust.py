@@ -8,7 +8,7 @@ import pandas as pd
 from linkcast.evaluation.findings import Evaluation
 from linkcast.evaluation.list_hits import Hits, by_band
 from linkcast.evaluation.protocol import Protocol, too_few
-from linkcast.graph.clock import Clock
+from linkcast.graph.clock import ALWAYS, Clock
 from linkcast.graph.graph import SOURCE_KIND, TARGET_KIND, Graph
 from linkcast.methods.base import UNDATED
 from linkcast.methods.names import is_heuristic
@@ -19,6 +19,11 @@ from linkcast.report.page import figure
 
 DEGREES = {0: "None", 1: "1", 2: "2 to 3", 4: "4 to 9", 10: "10 to 29", 30: "30 or more"}
 FEW_HITS = 30
+FULL_LENGTH = 0.95  # of the length asked for; with shorter lists, the statement says so
+UNCOVERED = {
+    "newcomer": "involve a node that was not known yet",
+    "repeated": "join a pair that had met before",
+}
 TRUST_COLUMNS = (
     *("nodes", "method", "lists", "length", "hits", "low", "high"),
     *("rival", "rival_hits", "chance", "covered"),
@@ -88,55 +93,42 @@ def idle_nodes(graph: Graph, filters: Filters) -> list[str]:
     ]
 
 
+def _headline(evaluation: Evaluation, own: Hits, whose: str, best: str, top: int) -> str:
+    protocol, hits = evaluation.protocol, _with_range(own)
+    if protocol.held_out:
+        made = f"a tenth of the {protocol.held_out} hidden, {hits} were hidden links"
+    elif len(protocol.test) > 1:
+        made = f"data to each of {len(protocol.test)} cut-offs, {hits} came true in the next period"
+    else:
+        until, end = (_short(span.rpartition(" to ")[2]) for span in protocol.test[0].spans)
+        made = f"data to {until}, {hits} came true by {end}"
+    other = "best other" if is_heuristic(best) else "best"
+    rival = f"{_about(own.rival)} for the {other} simple rule ({evaluation.rival}) and "
+    return (
+        f"Of a {whose}'s top {top} suggestions made with {made}, "
+        f"against {rival * bool(evaluation.rival)}{_about(own.chance)} by chance."
+    )
+
+
 def _sentences(
     evaluation: Evaluation, groups: dict[int, Hits], best: str, graph: Graph, top: int
 ) -> Iterator[str]:
     protocol, (kind, own) = evaluation.protocol, next(iter(groups.items()))
     whose = ("source", "target")[kind] if graph.bipartite else "node"
-    came_true = _with_range(own)
-    if protocol.held_out:
-        made = f"a tenth of the {protocol.held_out} hidden, {came_true} were hidden links"
-    elif len(protocol.test) > 1:
-        made = f"data to each of {len(protocol.test)} cut-offs, {came_true} came true in the period after it"
-    else:
-        until, end = (_short(span.rpartition(" to ")[2]) for span in protocol.test[0].spans)
-        made = f"data to {until}, {came_true} came true by {end}"
-    other = "best other" if is_heuristic(best) else "best"
-    rival = f"{_about(own.rival)} for the {other} simple rule ({evaluation.rival}) and "
-    yield (
-        f"Of a {whose}'s top {top} suggestions made with {made}, "
-        f"against {rival * bool(evaluation.rival)}{_about(own.chance)} by chance."
-    )
+    yield _headline(evaluation, own, whose, best, top)
 
-    example = f", nodes such as {graph.nodes[graph.kinds == kind][0]}," * graph.bipartite
-    counted_over = (
-        f"all {own.lists:,.0f} {whose}s{example} that got a list from {best}"
-        if len(protocol.test) == 1
-        else f"all {own.lists:,.0f} lists that {best} made for {whose}s{example} in the {len(protocol.test)} windows"
+    example = f" for {whose}s such as {graph.nodes[graph.kinds == kind][0]}" * graph.bipartite
+    windows = f" in the {len(protocol.test)} windows" * (len(protocol.test) > 1)
+    yield (
+        f"That is the mean over all {own.lists:,.0f} lists that {best} made{example}{windows}, "
+        f"whether or not their nodes gained a link ({own.gained:,.0f} did)."
     )
-    yield f"That is the mean over {counted_over}, whether or not they gained a link ({own.gained:,.0f} did)."
-    if own.length < 0.95 * top:
-        yield f"A list had {own.length:.1f} suggestions on average, as there was no evidence for more."
+    if own.length < FULL_LENGTH * top:
+        yield f"A list had {own.length:.1f} suggestions on average, as no more had any evidence."
     if kind == SOURCE_KIND and (targets := groups.get(TARGET_KIND)):
         yield f"In the targets' own lists, {_with_range(targets)} came true."
     yield from _coverage(protocol)
-
-    assert evaluation.lists is not None
-    if (evaluation.lists["weight"] > 1).any():
-        sample = evaluation.lists
-        yield (
-            f"The figure is from a weighted sample of {counted(len(sample), 'list')}, among them "
-            f"{sample['gained'].sum():,} of nodes that gained a link."
-        )
-    if (kept := protocol.test[0].retrieved_share) is not None:
-        yield (
-            f"The network is too large to rank all pairs: retrieval kept {kept:.0%} of the true "
-            "links as candidates, and the rest count as missed."
-        )
-    if protocol.held_out:
-        yield "No time splits these links, and finding hidden links is easier than foreseeing new ones."
-    if graph.static_text and graph.clock and (graph.document_times == -np.inf).any():
-        yield "Undated text was used, as asked. If it tells of later links, these figures are too high."
+    yield from _caveats(evaluation, graph)
     if own.low <= own.chance:
         yield "That is not clearly better than chance, so take the lists as hints."
     elif own.value * own.lists < FEW_HITS:
@@ -144,15 +136,35 @@ def _sentences(
 
 
 def _coverage(protocol: Protocol) -> Iterator[str]:
-    links = {kind: protocol.total(f"{kind}_links") for kind in ("new", "newcomer", "repeated")}
-    whys = {
-        "newcomer": "involve a node that was not known yet",
-        "repeated": "join a pair that had met before",
-    }
-    parts = [f"{links[k] / sum(links.values()):.0%} {why}" for k, why in whys.items() if links[k]]
+    links = {kind: protocol.total(f"{kind}_links") for kind in ("new", *UNCOVERED)}
+    parts = [
+        f"{links[kind] / sum(links.values()):.0%} {why}"
+        for kind, why in UNCOVERED.items()
+        if links[kind]
+    ]
     if parts:
-        of_what = "hidden links" if protocol.held_out else "period's links"
-        yield f"The test could not cover {1 - _covered(protocol):.0%} of the {of_what}: {' and '.join(parts)}."
+        share = (
+            f"{1 - _covered(protocol):.0%} of the {'hidden' if protocol.held_out else "period's"}"
+        )
+        yield f"The test could not cover {share} links: {' and '.join(parts)}."
+
+
+def _caveats(evaluation: Evaluation, graph: Graph) -> Iterator[str]:
+    lists, protocol = evaluation.lists, evaluation.protocol
+    if lists is not None and (lists["weight"] > 1).any():
+        yield (
+            f"The figure is from a weighted sample of {counted(len(lists), 'list')}, among them "
+            f"{lists['gained'].sum():,} of nodes that gained a link."
+        )
+    if (kept := protocol.test[0].retrieved_share) is not None:
+        yield (
+            f"The network is too large to rank all pairs: retrieval kept {kept:.0%} of the true "
+            "links as candidates, and the rest count as missed."
+        )
+    if protocol.held_out:
+        yield "No time splits these links, and hidden links are easier to find than future ones."
+    if graph.static_text and graph.clock and (graph.document_times == ALWAYS).any():
+        yield "Undated text was used, as asked. If it tells of later links, the figure is too high."
 
 
 def unused_text(graph: Graph) -> list[str]:

@@ -3,4 +3,4 @@ cores: all
 scheduler: greedy
 rerun-incomplete: true
 rerun-triggers: mtime # the folders' names already change with the settings and the code
-max-jobs-per-timespan: 1000/10ms # the default's timer delays the end of a run by a second
+max-jobs-per-timespan: 1000/0s # no limit, whose timer would delay the end of a run by a second
