@@ -61,6 +61,7 @@ def test_equals_scikit_learn_and_a_plain_loop(seed, directed, block_size):
 
 @settings(max_examples=10)
 @given(st.lists(st.integers(0, 2), min_size=5, max_size=5))
+@pytest.mark.slow
 def test_ties_get_the_mean_over_every_way_to_break_them(levels):
     window = window_of([(0, 1)], [(0, 2), (1, 0), (1, 2)], 3, directed=True)
     candidates = window.is_candidate(window.sources)

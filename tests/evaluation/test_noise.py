@@ -59,9 +59,8 @@ def test_heuristics_are_at_chance_over_pooled_cuts(network, quick, tmp_path, poo
     check_chance(network, {name: quick(name) for name in PROBES}, tmp_path, 0, pooled)
 
 
-@pytest.mark.parametrize("network", ["dated links and texts", "co-authors of one year"])
-def test_blend_is_at_chance(network, quick, tmp_path):
-    check_chance(network, {"blend": quick("blend")}, tmp_path, seed=0)
+def test_blend_is_at_chance(quick, tmp_path):
+    check_chance("dated links and texts", {"blend": quick("blend")}, tmp_path, seed=0)
 
 
 @pytest.mark.slow

@@ -66,6 +66,7 @@ def test_a_shortlist_changes_only_far_pairs_and_costs_little(world, full_scores,
     assert truth[np.argsort(-scores)[:1000]].sum() > 0.95 * truth[np.argsort(-full)[:1000]].sum()
 
 
+@pytest.mark.slow
 def test_far_pairs_of_one_sparse_community_rank_above_those_of_two(monkeypatch):
     monkeypatch.setattr(shortlist, "FULL_PAIRS", 1)
     monkeypatch.setattr(shortlist, "MIN_LENGTH", 10)
@@ -76,6 +77,7 @@ def test_far_pairs_of_one_sparse_community_rank_above_those_of_two(monkeypatch):
     assert roc_auc_score(source // 80 == target // 80, model.score_pairs(source, target)) > 0.9
 
 
+@pytest.mark.slow
 def test_it_beats_the_heuristics_on_the_future_of_papers(papers_file):
     graph = linkcast.read_papers(papers_file, min_papers=2)
     table = linkcast.evaluate(graph, ["blend", "adamic_adar", "text_similarity"])
@@ -83,6 +85,7 @@ def test_it_beats_the_heuristics_on_the_future_of_papers(papers_file):
     assert precision["blend"] > 1.2 * precision.drop("blend").max()
 
 
+@pytest.mark.slow
 def test_nothing_after_the_cutoff_reaches_it(papers, papers_file, tmp_path):
     year = papers["year"].max() - 2
     papers[papers["year"] <= year].to_csv(tmp_path / "past.csv", index=False)
@@ -92,6 +95,7 @@ def test_nothing_after_the_cutoff_reaches_it(papers, papers_file, tmp_path):
     np.testing.assert_array_equal(one, other)
 
 
+@pytest.mark.slow
 def test_citations_from_before_the_first_link_do_not_reach_it(papers, papers_file):
     year = papers["year"].min() + 4
     graph = linkcast.read_papers(papers_file, min_papers=2).snapshot(since=year)
@@ -101,6 +105,7 @@ def test_citations_from_before_the_first_link_do_not_reach_it(papers, papers_fil
     np.testing.assert_array_equal(everything(one), everything(other))
 
 
+@pytest.mark.slow
 def test_joint_papers_do_not_give_held_out_links_away(tmp_path):
     """Authors pair up at random in one year, so there is nothing to foresee."""
     rng = np.random.default_rng(0)

@@ -99,6 +99,7 @@ def test_drawn_examples_stand_for_all_candidates(graph):
     assert np.mean(totals) == pytest.approx((is_candidate & ~is_link).sum(), rel=0.03)
 
 
+@pytest.mark.slow
 def test_the_perceptron_recovers_known_probabilities_from_a_biased_sample():
     rng = np.random.default_rng(0)
     features = rng.exponential(size=(400_000, 3)).astype(np.float32)

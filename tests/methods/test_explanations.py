@@ -61,12 +61,14 @@ def test_shapley_values_are_the_mean_gain_over_all_orders(seed, count):
 
 
 @pytest.mark.parametrize("name", COLUMNS)
+@pytest.mark.slow
 def test_several_groups_share_the_score(name, graph):
     explained = linkcast.method(name).fit(graph).explain(some_pairs(graph)[::5])
     assert explained.columns.tolist() == COLUMNS[name]
     assert (explained.drop(columns="baseline", errors="ignore") != 0).any().sum() >= 2
 
 
+@pytest.mark.slow
 def test_far_pairs_are_explained_by_the_model_that_scores_them(graph, monkeypatch):
     monkeypatch.setattr(shortlist, "FULL_PAIRS", 1)
     monkeypatch.setattr(shortlist, "MIN_LENGTH", 10)

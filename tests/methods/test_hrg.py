@@ -134,6 +134,7 @@ def test_consensus_keeps_the_groups_of_a_majority():
     assert newick(*consensus(trees[2:]), names) == "('c','d, e',('a','O''Neil')1.00)1.00;\n"
 
 
+@pytest.mark.slow
 def test_description_finds_planted_groups_and_measures_like_networkx():
     network = nx.ring_of_cliques(3, 6)
     described = linkcast.method("hrg").fit(linkcast.from_networkx(network)).describe()

@@ -133,6 +133,7 @@ def test_the_walk_learns_that_recent_links_matter():
     assert weights.at["all", "time since the last link"] < -0.1
 
 
+@pytest.mark.slow
 def test_sources_and_destinations_equal_a_plain_search(collaborations):
     graph = collaborations
     network = nx.Graph()

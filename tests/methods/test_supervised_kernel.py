@@ -100,6 +100,7 @@ def test_with_one_text_for_a_few_or_for_all_it_still_ranks(with_text):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_each_ingredient_changes_the_scores(change, papers_file):
     graph = linkcast.read_papers(papers_file, min_papers=4)
     default, changed = (

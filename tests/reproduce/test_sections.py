@@ -1,6 +1,7 @@
 """The verdicts of the slower experiments, on small runs of them."""
 
 import pandas as pd
+import pytest
 
 from linkcast.reproduce.latent import protocol as latent
 from linkcast.reproduce.latent.section import latent_section
@@ -19,6 +20,7 @@ def test_latent_bounds_hold_and_tighten(monkeypatch):
     assert "D = 2, N = 3,000" in section.html
 
 
+@pytest.mark.slow
 def test_srw_verdicts_follow_the_figures(collaborations):
     _, auc = srw_synthetic.recover(False, 0.0, seed=0, nodes=500, graphs=5)
     synthetic = pd.concat(auc.assign(kind=kind, variance=0, w1=1, w2=-1) for kind in "ab")

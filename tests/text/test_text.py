@@ -60,6 +60,7 @@ def test_planted_topics_are_found():
     np.testing.assert_allclose(fitted.document_topic.sum(axis=1), 1)
 
 
+@pytest.mark.slow
 def test_500_topics_stay_healthy_on_short_texts():
     counts, _ = planted(200, 5000, 8)
     fitted = linkcast.fit_topics(counts, 500)
