@@ -72,6 +72,14 @@ def links_with_their_texts(rng, folder, dated_links, dated_texts, read=through_f
     return read(folder, links, documents)
 
 
+def with_few_texts(folder, links, documents):
+    return through_files(folder, links, documents[documents.index % LINKS < 0.3 * LINKS])
+
+
+def with_links_missing(folder, links, documents):
+    return through_files(folder, links[: int(0.7 * LINKS)], documents)
+
+
 def through_frames(folder, links, documents):
     return linkcast.from_pandas(links, documents)
 
@@ -146,6 +154,16 @@ NETWORKS = {
     ),
     "undated links and texts": (
         partial(links_with_their_texts, dated_links=False, dated_texts=False),
+        "documents",
+    ),
+    "undated links, few with texts": (
+        partial(links_with_their_texts, dated_links=False, dated_texts=False, read=with_few_texts),
+        "documents",
+    ),
+    "undated texts, some without links": (
+        partial(
+            links_with_their_texts, dated_links=False, dated_texts=False, read=with_links_missing
+        ),
         "documents",
     ),
     "frames": (

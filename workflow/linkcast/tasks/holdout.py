@@ -10,8 +10,8 @@ from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import entries
 
 FOLDS = 10
-# Documents have made the links if nearly all who share one are linked, and most links share one.
-MIN_LINKED, MIN_EXPLAINED = 0.9, 0.5
+# Documents give links away if most who share one are linked, and more than a few links share one.
+MIN_LINKED, MIN_EXPLAINED = 0.5, 0.02
 
 
 @dataclass(frozen=True)
