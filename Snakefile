@@ -1,7 +1,7 @@
 from snakemake.utils import min_version
 
 from linkcast.pipeline.layout import RULES
-from linkcast.pipeline.workflow import PUBLISH, STEP, Pipeline
+from linkcast.pipeline.workflow import Pipeline, run_job
 
 min_version("9.27")
 
@@ -42,11 +42,9 @@ rule results:
     log:
         pipeline.cache / "results.log",
     params:
-        run=pipeline.run_so_far,
-    conda:
-        pipeline.environment
-    shell:
-        PUBLISH + " {params.run:q} {log:q} {input.results:q} {output.done:q}"
+        settings=pipeline.publication,
+    run:
+        run_job("publish", {"results": input.results}, output, params.settings, log, threads)
 
 
 rule all:

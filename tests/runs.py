@@ -1,26 +1,17 @@
-"""Runs the pipeline's stages in this process, which spares the tests Snakemake's start-up."""
+"""Runs the workflow from this process, which spares the tests the imports of each new one."""
 
 import json
 
-from linkcast.pipeline.cache import Cache
-from linkcast.pipeline.config import validate
-from linkcast.pipeline.job import Worker
-from linkcast.pipeline.publish import publish
+from linkcast.forecasting.settings import validate
+from linkcast.pipeline.launch import launch
 from linkcast.pipeline.run import Run
 
 
 def run(**config):
     """The names of the stages that were computed."""
     settings = validate(config)
-    started = Run(settings, Cache(settings.results / "cache"))
-    try:
-        worker = Worker(started.cache)
-        if not started.finished_report():
-            worker.run(started.report(lambda stage: worker.run(stage.id)).id)
-        publish(started.cache)
-    finally:
-        started.lock.release(force=True)
-    return computed(settings.results)
+    launch(settings, [])
+    return computed(Run(settings).out)
 
 
 def computed(out):

@@ -7,10 +7,8 @@ checkpoint fetch:
         pipeline.cache / "fetch" / "{dataset}.{attempt}" / "fetch.log",
     params:
         settings=pipeline.download,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " fetch {params.settings:q} {log:q} --output {output:q}"
+    run:
+        run_job("fetch", input, output, params.settings, log, threads)
 
 
 rule read:
@@ -26,10 +24,8 @@ rule read:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " read {params.settings:q} {log:q} --output {output:q}"
+    run:
+        run_job("read", input, output, params.settings, log, threads)
 
 
 rule tokenize:
@@ -40,16 +36,12 @@ rule tokenize:
         words=DATA / "words.parquet",
     log:
         DATA / "tokenize.log",
-    params:
-        settings=pipeline.settings,
     threads: pipeline.threads
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " tokenize {params.settings:q} {log:q} --texts {input.texts:q} --output {output:q}"
+    run:
+        run_job("tokenize", input, output, {}, log, threads)
 
 
 checkpoint prune:
@@ -67,10 +59,8 @@ checkpoint prune:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " prune {params.settings:q} {log:q} --records {input.records:q} --output {output:q}"
+    run:
+        run_job("prune", input, output, params.settings, log, threads)
 
 
 rule split:
@@ -88,8 +78,5 @@ rule split:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " split {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
-        " --output {output:q}"
+    run:
+        run_job("split", input, output, params.settings, log, threads)

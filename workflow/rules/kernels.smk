@@ -15,11 +15,8 @@ rule topics:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " topics {params.settings:q} {log:q} --graph {input.graph:q}"
-        " --words {input.words:q} --splits {input.splits:q} --output {output:q}"
+    run:
+        run_job("topics", input, output, params.settings, log, threads)
 
 
 rule walks:
@@ -39,11 +36,8 @@ rule walks:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " walks {params.settings:q} {log:q} --graph {input.graph:q}"
-        " --splits {input.splits:q} --topics {input.topics:q} --output {output:q}"
+    run:
+        run_job("walks", input, output, params.settings, log, threads)
 
 
 rule gram:
@@ -63,11 +57,8 @@ rule gram:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " gram {params.settings:q} {log:q} --graph {input.graph:q}"
-        " --splits {input.splits:q} --walks {input.walks:q} --output {output:q}"
+    run:
+        run_job("gram", input, output, params.settings, log, threads)
 
 
 rule train_kernel:
@@ -88,9 +79,5 @@ rule train_kernel:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " train {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
-        " --splits {input.splits:q} --walks {input.walks:q} --gram {input.gram:q}"
-        " --output {output:q}"
+    run:
+        run_job("train", input, output, params.settings, log, threads)

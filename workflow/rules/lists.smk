@@ -13,10 +13,8 @@ rule filters:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " filters {params.settings:q} {log:q} --graph {input.graph:q} --output {output:q}"
+    run:
+        run_job("filters", input, output, params.settings, log, threads)
 
 
 rule evaluate:
@@ -38,12 +36,8 @@ rule evaluate:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " evaluate {params.settings:q} {log:q} --graph {input.graph:q}"
-        " --words {input.words:q} --splits {input.splits:q} --trials {input.trials:q}"
-        " --choice {input.choice:q} --filters {input.filters:q} --output {output:q}"
+    run:
+        run_job("evaluate", input, output, params.settings, log, threads)
 
 
 rule recommend:
@@ -64,12 +58,8 @@ rule recommend:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " recommend {params.settings:q} {log:q} --graph {input.graph:q}"
-        " --words {input.words:q} --choice {input.choice:q} --filters {input.filters:q}"
-        " --topics {input.topics:q} --output {output:q}"
+    run:
+        run_job("recommend", input, output, params.settings, log, threads)
 
 
 rule report:
@@ -95,11 +85,5 @@ rule report:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " report {params.settings:q} {log:q} --graph {input.graph:q}"
-        " --words {input.words:q} --choice {input.choice:q} --evaluation {input.evaluation:q}"
-        " --predictions {input.predictions:q} --filters {input.filters:q}"
-        " --topics {input.topics:q} --sweep {input.sweep:q} --exports {input.exports:q}"
-        " --output {output:q}"
+    run:
+        run_job("report", input, output, params.settings, log, threads)

@@ -14,11 +14,8 @@ rule heuristics:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " train {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
-        " --splits {input.splits:q} --output {output:q}"
+    run:
+        run_job("train", input, output, params.settings, log, threads)
 
 
 rule train:
@@ -38,11 +35,8 @@ rule train:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " train {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
-        " --splits {input.splits:q} --output {output:q}"
+    run:
+        run_job("train", input, output, params.settings, log, threads)
 
 
 rule given_scores:
@@ -59,11 +53,8 @@ rule given_scores:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " given_scores {params.settings:q} {log:q} --splits {input.splits:q}"
-        " --output {output:q}"
+    run:
+        run_job("given_scores", input, output, params.settings, log, threads)
 
 
 TRIALS = pipeline.planned(
@@ -91,11 +82,8 @@ rule refit:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " refit {params.settings:q} {log:q} --graph {input.graph:q} --words {input.words:q}"
-        " --splits {input.splits:q} --trials {input.trials:q} --output {output:q}"
+    run:
+        run_job("refit", input, output, params.settings, log, threads)
 
 
 rule sweep:
@@ -113,11 +101,8 @@ rule sweep:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " sweep {params.settings:q} {log:q} --splits {input.splits:q}"
-        " --trials {input.trials:q} --output {output:q}"
+    run:
+        run_job("sweep", input, output, params.settings, log, threads)
 
 
 rule export_split:
@@ -136,8 +121,5 @@ rule export_split:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " export_split {params.settings:q} {log:q} --graph {input.graph:q}"
-        " --splits {input.splits:q} --texts {input.texts:q} --output {output:q}"
+    run:
+        run_job("export_split", input, output, params.settings, log, threads)

@@ -14,11 +14,8 @@ rule experiment_topics:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " experiment_topics {params.settings:q} {log:q} --graph {input.graph:q}"
-        " --words {input.words:q} --output {output:q}"
+    run:
+        run_job("experiment_topics", input, output, params.settings, log, threads)
 
 
 rule experiment:
@@ -36,11 +33,8 @@ rule experiment:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " experiment {params.settings:q} {log:q} --graph {input.graph:q}"
-        " --topics {input.topics:q} --output {output:q}"
+    run:
+        run_job("experiment", input, output, params.settings, log, threads)
 
 
 rule simulation:
@@ -55,10 +49,8 @@ rule simulation:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " experiment {params.settings:q} {log:q} --output {output:q}"
+    run:
+        run_job("experiment", input, output, params.settings, log, threads)
 
 
 rule reproduction:
@@ -76,8 +68,5 @@ rule reproduction:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    conda:
-        pipeline.environment
-    shell:
-        STEP + " reproduction {params.settings:q} {log:q} --parts {input.parts:q}"
-        " --output {output:q}"
+    run:
+        run_job("reproduction", input, output, params.settings, log, threads)

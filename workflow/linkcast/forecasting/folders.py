@@ -54,6 +54,18 @@ def write_results(
     _record(out, files=sorted(contents), checksums=checksums, **origin)
 
 
+def unchanged_results(out: Path) -> dict[str, Any] | None:
+    """Those that were last written here, unless one of their files has been changed since."""
+    about, checksums = last_manifest(out), last_written(out).get("checksums", {})
+    with suppress(OSError, KeyError):
+        files = {name: (out / name).read_bytes() for name in about["files"]}
+        if {name: zlib.crc32(content) for name, content in files.items()} == checksums:
+            return {key: about[key] for key in ("summary", "trust") if key in about} | {
+                "files": files
+            }
+    return None
+
+
 def latest_run(out: str | None) -> Path:
     """The folder itself if it holds a run, or else the latest run among its folders."""
     folder = Path(out or "results").expanduser()

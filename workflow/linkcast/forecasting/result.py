@@ -83,10 +83,10 @@ def load(folder: str | Path) -> Result:
     names = [name for name in about["files"] if name in own_files(out)]
     try:
         files = {name: (out / name).read_bytes() for name in names if (out / name).exists()}
-        tables = [
+        predictions, metrics, differences = (
             pd.read_parquet(pa.BufferReader(files[f"{name}.parquet"]))
             for name in ("predictions", "metrics", "differences")
-        ]
+        )
     except (KeyError, OSError, pa.ArrowException) as error:
         raise InputError(f"{out}: a result file is missing or damaged ({error})") from None
 
@@ -96,7 +96,9 @@ def load(folder: str | Path) -> Result:
         return model_from(content, str(out)) if content else None
 
     return Result(
-        *tables,
+        predictions,
+        metrics,
+        differences,
         trust=about.get("trust") or " ".join(about["summary"].rpartition("\n\n")[2].splitlines()),
         summary=about["summary"],
         _model=model,

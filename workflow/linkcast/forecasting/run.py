@@ -117,7 +117,7 @@ class _Forecast:
         model = choice.fitted(graph, methods)
         predictions = recommend(graph, choice, methods, top, stated, topics, fitted=model)
         evaluation = evaluate(graph, splits, trials, choice, methods, top, seed, stated)
-        sweep = []
+        sweep: list[pd.DataFrame] = []
         for test, setting in zip(settings.tests, settings.swept, strict=False):
             own = self.back_test(test, ["test"]) if sweep else (splits, topics, trials)
             sweep.append(swept_metrics(own[0], own[2], list(methods), top, setting))

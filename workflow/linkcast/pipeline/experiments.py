@@ -29,7 +29,11 @@ class ReproductionLayout(Layout):
         for network in (self._network(name, "citation") for name in names):
             self._part(network, "tgk counts")
             for number, setting in enumerate(SETTINGS):
-                own = {"text": setting.text, "count": setting.topics, "seed": self.settings.seed[0]}
+                own: dict[str, Any] = {
+                    "text": setting.text,
+                    "count": setting.topics,
+                    "seed": self.settings.seed[0],
+                }
                 topics = self.add(network, "lda", **own) if setting.topics else None
                 for draws in self._draws():
                     self._part(network, "tgk draws", number, *draws, topics=topics)

@@ -1,18 +1,18 @@
-"""What every rule calls: read its inputs, call one step of the library, and write its outputs.
+"""What every rule does: read its inputs, call one step of the library, and write its outputs."""
 
-python -m linkcast.pipeline.job STEP SETTINGS LOG --INPUT FILE... --output FILE...
-"""
-
-import gc
 import json
+import multiprocessing
+import os
 import signal
 import sys
 import time
 import traceback
-from contextlib import redirect_stderr, suppress
-from dataclasses import asdict, replace
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from functools import reduce
 from importlib import import_module
+from multiprocessing import forkserver
 from operator import or_
 from pathlib import Path
 from typing import Any
@@ -42,72 +42,106 @@ STEPS = {
     "experiment_topics": "reproduce.steps:experiment_topics",
     "experiment": "reproduce.steps:experiment",
     "reproduction": "reproduce.sections:reproduction",
+    "publish": "pipeline.publish:publish",
 }
-RUNNING, TRACEBACK = "running", "\n\nTraceback"  # in a log, which ends as JSON if all goes well
+ABOUT_THE_JOB = ("label", "plug_ins", "unchanged")  # among the parameters, and not for the step
+TRACEBACK = "\n\nTraceback"  # in the log of a job that failed. That of any other is JSON
 
 
-def main(step: str, settings: str, log: str, *options: str) -> int:
-    started, parameters, rule = time.perf_counter(), json.loads(settings), Path(log).stem
-    title = f"{rule:<15}{parameters.pop('label', '')}".rstrip()
-    files: dict[str, list[Path]] = {}
-    for option in options:
-        if option.startswith("--") and option[2:].isidentifier():
-            own = files[option[2:]] = []
-        else:
-            own.append(Path(option))
-    try:
-        Path(log).write_text(RUNNING)
-        # `linkcast run` shows the jobs' output and keeps Snakemake's, on stderr, in a log.
-        with redirect_stderr(sys.stdout):
-            skipped = _why_skipped(run_step(step, parameters, files))
-        seconds = round(time.perf_counter() - started, 3)
-        Path(log).write_text(json.dumps({"seconds": seconds, "skipped": skipped}))
-    except Exception as error:
-        message = in_words(error)
-        if not (isinstance(error, InputError) or trouble_writing(error)):
-            cause = f"{type(error).__name__}: {error}\nIts log: {Path(log).absolute()}"
-            message = f"the job {' '.join(title.split())} failed: {cause}"
-        print(f"linkcast: {message}", file=sys.stderr)
-        with suppress(OSError):
-            Path(log).write_text(f"{message}\n\n{traceback.format_exc()}", "utf-8")
-        return 1
-    print(f"{seconds:>7.1f} s  {title}" + f": skipped, as {skipped}" * bool(skipped), flush=True)
-    return 0
+@dataclass(frozen=True)
+class Job:
+    step: str
+    inputs: Mapping[str, list[Path]]  # by the name of the step's argument
+    outputs: list[Path]
+    parameters: Mapping[str, Any]
+    log: Path
+    environment: Mapping[str, str]
 
+    @property
+    def title(self) -> str:
+        return f"{self.log.stem} {self.parameters.get('label', '')}".strip()
 
-def run_step(step: str, parameters: dict[str, Any], files: dict[str, list[Path]]) -> Any:
-    from linkcast import storage
+    def run(self) -> dict[str, Any]:
+        """In a process of its own, so that it may crash or run out of memory alone."""
+        start_worker()
+        process = multiprocessing.get_context("forkserver").Process(target=self._run_and_log)
+        process.start()
+        process.join()
+        if process.exitcode and process.exitcode < 0:
+            self._log(
+                f"the job {self.title} was killed, most likely for lack of memory. The same "
+                "command resumes, and --cores 1 needs less"
+            )
+        said = self.log.read_text("utf-8") if self.log.exists() else ""
+        if process.exitcode:
+            raise InputError(said.partition(TRACEBACK)[0] or f"the job {self.title} failed")
+        return json.loads(said)
 
-    outputs, unchanged = files.pop("output"), parameters.pop("unchanged", {})
-    if (folder := parameters.pop("plug_ins", None)) and folder not in sys.path:
-        sys.path.append(folder)
-    arguments = {name: _joined([*map(storage.load, own)]) for name, own in files.items() if own}
-    if step == "tokenize":  # it shares its folder, and so its settings, with `read`
-        parameters, unchanged = {}, {}
-    if "words" in arguments:
+    def _run_and_log(self) -> None:
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            # A job may end at any moment, and compiled loops would turn an interrupt into an error.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+        os.environ |= self.environment
+        sys.stderr = sys.stdout  # which `linkcast run` shows, while Snakemake's goes to a log
+        started = time.perf_counter()
+        try:
+            skipped = _why_skipped(self._compute())
+            seconds = round(time.perf_counter() - started, 3)
+            self.log.write_text(json.dumps({"seconds": seconds, "skipped": skipped}))
+        except Exception as error:
+            message = in_words(error)
+            if not (isinstance(error, InputError) or trouble_writing(error)):
+                cause = f"{type(error).__name__}: {error}\nIts log: {self.log.absolute()}"
+                message = f"the job {self.title} failed: {cause}"
+            self._log(f"{message}\n\n{traceback.format_exc()}")
+            sys.exit(1)
+
+    def _compute(self) -> Any:
+        module, function = STEPS[self.step].split(":")
+        result = getattr(import_module(f"linkcast.{module}"), function)(**self._arguments())
+        for name, state in self.parameters.get("unchanged", {}).items():
+            if Input(name).state != state:
+                raise InputError(f"{name}: changed while linkcast was running. Run it again")
+        values = result if len(self.outputs) > 1 else [result]
+        for path, value in zip(self.outputs, values, strict=True):
+            _write(path, value)
+        return result
+
+    def _arguments(self) -> dict[str, Any]:
+        from linkcast.methods.registry import built
+        from linkcast.storage import load
         from linkcast.text.corpus import Corpus
 
-        corpus = Corpus(counts=arguments.pop("words"))
-        arguments["graph"] = replace(arguments["graph"], corpus=corpus)
-    if "methods" in parameters:
-        from linkcast.methods.registry import built
+        own = {key: self.parameters[key] for key in self.parameters if key not in ABOUT_THE_JOB}
+        own |= {name: _joined([*map(load, paths)]) for name, paths in self.inputs.items() if paths}
+        if folder := self.parameters.get("plug_ins"):
+            sys.path.append(folder)
+        if "words" in own:
+            own["graph"] = replace(own["graph"], corpus=Corpus(counts=own.pop("words")))
+        if "methods" in own:
+            own["methods"] = built(**own["methods"])
+        return own
 
-        parameters["methods"] = built(**parameters["methods"])
+    def _log(self, text: str) -> None:
+        with suppress(OSError):
+            self.log.write_text(text, "utf-8")
 
-    module, function = STEPS[step].split(":")
-    result = getattr(import_module(f"linkcast.{module}"), function)(**arguments, **parameters)
-    for name, state in unchanged.items():
-        if Input(name).state != state:
-            raise InputError(f"{name}: changed while linkcast was running. Run it again")
-    for path, value in zip(outputs, result if len(outputs) > 1 else [result], strict=True):
-        match path.suffix:
-            case ".parquet":
-                storage.save(value, path)
-            case ".json":
-                write_json(path, value if isinstance(value, dict) else asdict(value))
-            case _:
-                write_atomically(path, value)
-    return result
+
+def start_worker() -> None:
+    forkserver.set_forkserver_preload(["linkcast.pipeline.worker", "__main__"])
+    forkserver.ensure_running()
+
+
+def _write(path: Path, value: Any) -> None:
+    from linkcast.storage import save
+
+    match path.suffix:
+        case ".parquet":
+            save(value, path)
+        case ".json":
+            write_json(path, value if isinstance(value, dict) else asdict(value))
+        case _:
+            write_atomically(path, value)
 
 
 def fetch(name: str, is_optional: bool) -> dict[str, str]:
@@ -136,13 +170,3 @@ def _why_skipped(result: Any) -> str | None:
     values = result.values() if isinstance(result, dict) else [None]
     reasons = [each if isinstance(each, str) else getattr(each, "skipped", None) for each in values]
     return reasons[0] if reasons and all(reasons) else None
-
-
-if __name__ == "__main__":
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        # A job may end at any moment, and compiled loops would turn the interrupt into an error.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-    gc.set_threshold(100_000)  # or a fifth of the imports' time goes to looking for cycles
-    status = main(*sys.argv[1:])
-    gc.freeze()  # and as much again at the exit
-    sys.exit(status)

@@ -13,11 +13,13 @@ from filelock import FileLock, Timeout
 
 from linkcast.disk import write_atomically
 from linkcast.errors import InputError
+from linkcast.forecasting.folders import unchanged_results
 from linkcast.forecasting.settings import Settings
 from linkcast.locations import PROJECT, data_folder
-from linkcast.pipeline.job import RUNNING, TRACEBACK
+from linkcast.pipeline.job import TRACEBACK, start_worker
 from linkcast.pipeline.keys import digest
-from linkcast.pipeline.run import RESULTS, Run
+from linkcast.pipeline.publish import closing_words, publish
+from linkcast.pipeline.run import RESULTS, STARTED, Run
 
 LOG = "snakemake.log"
 LOG_LINES = 25
@@ -25,18 +27,17 @@ LOG_LINES = 25
 
 def launch(settings: Settings, arguments: Sequence[str]) -> None:
     """With `arguments` for Snakemake, or a profile, its own output is shown."""
-    from linkcast.pipeline.publish import closing_words, publish
-
     os.environ["LINKCAST_DATA"] = str(data_folder())  # in full, as the jobs work elsewhere
     run, is_shown = Run(settings), bool(arguments or settings.profile)
     is_computed = run.is_computed()
     with sole_use(run.out) as was_killed:
         if is_computed and not arguments:
-            publish(run, run.report() / RESULTS, run.flag())
+            _publish(run)
             print(closing_words(run.out))
             return
         run.remember_digests()
         with nullcontext() if is_shown else _logged(run.cache / LOG):
+            start_worker()  # whose imports then go on beside Snakemake's
             if was_killed:
                 _snakemake(run, ["--unlock"])
             succeeded = _snakemake(run, arguments)
@@ -44,6 +45,18 @@ def launch(settings: Settings, arguments: Sequence[str]) -> None:
             raise InputError(_failure(run, is_shown))
     if not is_shown:
         print(closing_words(run.out))
+
+
+def _publish(run: Run) -> None:
+    """With nothing to compute, Snakemake need not start."""
+    report, flag = run.report(), run.flag()
+    if not (flag.exists() and (results := unchanged_results(run.out))):
+        from linkcast.storage import load  # which takes longer than all the rest
+
+        results = load(report / RESULTS)
+    publish(results, **run.publication(report, flag))
+    if not flag.exists():
+        flag.touch()
 
 
 @contextmanager
@@ -68,9 +81,8 @@ def _snakemake(run: Run, arguments: Sequence[str]) -> bool:
     from snakemake.cli import main
 
     # Jobs on a cluster read the config again when they start, so they get a frozen copy.
-    config = run.settings.model_dump(mode="json") | {"out": str(run.out)}
-    frozen = run.cache / ".snakemake" / "linkcast" / f"{digest(config)[:16]}.json"
-    write_atomically(frozen, json.dumps(config).encode())
+    frozen = run.cache / ".snakemake" / "linkcast" / f"{digest(run.config)[:16]}.json"
+    write_atomically(frozen, json.dumps(run.config).encode())
     command = [
         "--snakefile", str(PROJECT / "Snakefile"),
         "--directory", str(run.cache),
@@ -81,11 +93,14 @@ def _snakemake(run: Run, arguments: Sequence[str]) -> bool:
     ]  # fmt: skip
     if run.settings.profile not in (None, "local") and not run.settings.cores:
         del command[8:10]  # the profile knows best
+    os.environ.pop(STARTED, None)
     with _noticing_interrupts():
         try:
             main(command)
         except SystemExit as ending:
             return not ending.code
+        finally:
+            os.environ.pop(STARTED, None)
     return True
 
 
@@ -128,14 +143,12 @@ def _logged(log: Path) -> Iterator[None]:
 
 def _failure(run: Run, is_shown: bool) -> str:
     """From the logs of this run's jobs."""
-    errors, killed = [], []
+    errors = []
     for log in sorted(run.cache.rglob("*.log")):
         is_a_jobs = log.name != LOG and ".snakemake" not in log.relative_to(run.cache).parts
         if is_a_jobs and log.stat().st_mtime_ns >= run.started:
             said = log.read_text("utf-8", errors="replace")
-            if said == RUNNING:
-                killed.append(log.stem)
-            elif said and not said.startswith("{"):
+            if said and not said.startswith("{"):
                 errors.append(said.partition(TRACEBACK)[0])
     if errors:
         return "\n".join(dict.fromkeys(errors))
@@ -143,11 +156,6 @@ def _failure(run: Run, is_shown: bool) -> str:
         return f"cannot write in {run.cache}: the disk is full. Make room and run it again"
     if is_shown:
         return "Snakemake stopped; its reason is above"
-    if killed:
-        return (
-            f"a job of rule {killed[0]} was killed, most likely for lack of memory. "
-            f"The same command resumes, and --cores 1 needs less.\nThe log: {run.cache / LOG}"
-        )
     ending = (run.cache / LOG).read_text("utf-8", errors="replace").splitlines()[-LOG_LINES:]
     return "\n".join([f"Snakemake stopped. The end of {run.cache / LOG}:", *ending])
 

@@ -1,40 +1,44 @@
 """The last job of a run: copy the results out of the cache, and write the manifest."""
 
 import json
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from linkcast.errors import InputError, in_words
+from linkcast.commands.terminal import printable
 from linkcast.forecasting.folders import manifest, write_results
 from linkcast.forecasting.settings import validate
 from linkcast.pipeline.layout import RULES
 from linkcast.pipeline.run import Run
-from linkcast.storage import load
 
 
-def publish(run: Run, results: Path, flag: Path) -> None:
+def publish(
+    results: dict[str, Any],
+    config: dict[str, Any],
+    started: int,
+    known: dict[str, str],
+    report: str,
+    flag: str,
+) -> bytes:
+    """Returns what the flag is to hold, which is nothing."""
+    run = Run(validate(config), started, known)
     run.report()
     assert run.layout
     about = {
         "inputs": {name: run.content(each) for name, each in run.layout.inputs.items()},
-        "settings": run.settings.model_dump(mode="json"),
+        "settings": config,
         "stages": list(_stages(run)),
     }
-    write_results(run.out, load(results), about, report=results.parent.name, flag=flag.name)
+    write_results(run.out, results, about, report=report, flag=flag)
     for earlier in run.cache.glob("results-*.done"):
-        if earlier.name != flag.name:
+        if earlier.name != flag:
             earlier.unlink()
-    if not flag.exists():
-        flag.touch()
     run.remember_digests()
+    return b""
 
 
 def closing_words(out: Path) -> str:
-    from linkcast.commands.terminal import printable
-
     lines = [*manifest(out)["summary"].split("\n"), f"Report: {out / 'report.html'}"]
     return "\n".join(map(printable, lines))
 
@@ -50,23 +54,3 @@ def _stages(run: Run) -> Iterator[dict[str, Any]]:
                     log.read_bytes()
                 )
             yield stage
-
-
-def main(so_far: str, log: str, results: str, flag: str) -> int:
-    about = json.loads(so_far)
-    try:
-        run = Run(validate(about["config"]), about["started"])
-        run.known |= about["known"]
-        publish(run, Path(results), Path(flag))
-        print(closing_words(run.out), file=sys.stderr)
-        return 0
-    except (InputError, OSError) as error:
-        message = f"the results were not replaced: {in_words(error)}"
-        print(f"linkcast: {message}", file=sys.stderr)
-        with suppress(OSError):
-            Path(log).write_text(message, "utf-8")
-        return 1
-
-
-if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))

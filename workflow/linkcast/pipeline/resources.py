@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from linkcast.pipeline.layout import SMALL_NODES, Folder
+from linkcast.pipeline.layout import Folder
 
 IMPORTS_MB, LEAST_MINUTES = 800, 10
 THREADS, THREADED = 4, ("topics", "lda", "choice")
@@ -24,8 +24,8 @@ OTHER_MINUTES = (0.05, 0.2, 5)
 def threads(folder: Folder) -> int:
     """A large graph's jobs take several cores, so that fewer of them hold it in memory at once."""
     is_large = folder.size["links"] > 2e6 or (folder.kind == "data" and folder.size["bytes"] > 1e8)
-    is_small = folder.size["nodes"] <= SMALL_NODES and folder.kind == "topics"
-    return THREADS if is_large or (folder.kind in THREADED and not is_small) else 1
+    has_chains = folder.kind == "method" and folder.label.startswith("hrg")
+    return THREADS if is_large or has_chains or folder.kind in THREADED else 1
 
 
 def megabytes(folder: Folder, attempt: int) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from linkcast.disk import is_intact
 from linkcast.errors import InputError
@@ -19,15 +20,18 @@ from linkcast.reading.datasets.registry import dataset
 
 DIGESTS = ".digests.json"  # in the cache, so that a file is read for its digest only once
 RESULTS = "results.parquet"
+STARTED = "LINKCAST_RUN"  # what the first process tells those that Snakemake starts for its jobs
 
 
 class Run:
     """Making one changes nothing on the disk."""
 
-    def __init__(self, settings: Settings, started: int | None = None) -> None:
+    def __init__(
+        self, settings: Settings, started: int = 0, known: dict[str, str] | None = None
+    ) -> None:
         settings.check_files()
         self.settings, self.started = settings, started or time.time_ns()
-        self.known: dict[str, str] = {}
+        self.known = dict(known or {})  # digests, by the state of their files
         self.contents: dict[str, str] = {}  # as `known`, with files that have only just changed
         self.out = settings.out or self._default_folder()
         self.cache = self.out / "cache"
@@ -86,6 +90,15 @@ class Run:
         if is_current and all((self.out / name).exists() for name in written["files"]):
             return self.cache / written["flag"]
         return self.cache / f"results-{digest(written)[:16]}.done"
+
+    @property
+    def config(self) -> dict[str, Any]:
+        return self.settings.model_dump(mode="json") | {"out": str(self.out)}
+
+    def publication(self, report: Path, flag: Path) -> dict[str, Any]:
+        """The arguments of `publish`, beside the results themselves."""
+        so_far = {"config": self.config, "started": self.started, "known": self.known}
+        return so_far | {"report": report.name, "flag": flag.name}
 
     def damaged(self) -> Iterator[Path]:
         for folder in self.folders.values():

@@ -2,25 +2,43 @@
 
 import json
 import os
-import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from snakemake.exceptions import WorkflowError
+
+from linkcast.commands.terminal import printable
 from linkcast.errors import InputError, in_words
 from linkcast.forecasting.settings import validate
 from linkcast.pipeline import resources
+from linkcast.pipeline.job import Job
 from linkcast.pipeline.layout import Folder
-from linkcast.pipeline.run import RESULTS, Run
+from linkcast.pipeline.publish import closing_words
+from linkcast.pipeline.run import RESULTS, STARTED, Run
 
-# More threads would change a matrix product's last digits. The steps' own pools use them all.
-PYTHON = f"OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 {shlex.quote(sys.executable)} -P -m"
-STEP, PUBLISH = (
-    f"{PYTHON} linkcast.pipeline.{module}".replace("{", "{{").replace("}", "}}")
-    for module in ("job", "publish")
-)
+
+def run_job(
+    step: str, inputs: Any, outputs: Any, settings: Mapping[str, Any], log: Any, threads: int
+) -> None:
+    """Call one of `job.STEPS` with a rule's named inputs and its settings, and store the result."""
+    files = {name: [own] if isinstance(own, str) else own for name, own in inputs.items()}
+    paths = {name: [*map(Path, own)] for name, own in files.items()}
+    environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
+    job = Job(step, paths, [*map(Path, outputs)], settings, Path(log[0]), environment)
+    try:
+        done = job.run()
+    except InputError as error:
+        raise WorkflowError(f"linkcast: {error}") from None
+    if step == "publish":
+        print(closing_words(Path(settings["config"]["out"])), file=sys.stderr)
+    else:
+        outcome = f": skipped, as {done['skipped']}" * bool(done["skipped"])
+        print(
+            printable(f"{done['seconds']:>7.1f} s  {job.title}{outcome}") + "\n", end="", flush=True
+        )
 
 
 class Pipeline:
@@ -31,7 +49,9 @@ class Pipeline:
 
     def __init__(self, config: Mapping[str, Any], checkpoints: Any) -> None:
         with _plain_errors():
-            self.run, self.checkpoints = Run(validate(config)), checkpoints
+            first = json.loads(os.environ.get(STARTED, "{}"))
+            so_far = {} if first.pop("process", None) == os.getpid() else first
+            self.run, self.checkpoints = Run(validate(config), **so_far), checkpoints
             # Relative, so that `linkcast run`, which works in it, keeps users' paths out of rules.
             self.run.cache = self.cache = Path(os.path.relpath(self.run.cache.resolve()))
             if {"{", "}"} & set(str(self.cache)):
@@ -39,6 +59,8 @@ class Pipeline:
                     "Snakemake takes braces in `out` for wildcards. Use `linkcast run`"
                 )
             self.flag = self.run.flag()
+        told = {"process": os.getpid(), "started": self.run.started, "known": self.run.known}
+        os.environ[STARTED] = json.dumps(told)
         self.is_checked = False
 
     def report(self, wildcards: Any) -> str:
@@ -71,24 +93,16 @@ class Pipeline:
 
         return inputs
 
-    def settings(self, wildcards: Any, output: Any) -> str:
+    def settings(self, wildcards: Any, output: Any) -> dict[str, Any]:
         folder = self._folder(wildcards)
-        return json.dumps(folder.parameters | {"label": folder.label})
+        return folder.parameters | {"label": folder.label}
 
-    def download(self, wildcards: Any, output: Any) -> str:
-        is_optional = bool(self.run.settings.reproduce)
-        return json.dumps({"name": wildcards.dataset, "is_optional": is_optional})
+    def download(self, wildcards: Any, output: Any) -> dict[str, Any]:
+        name, is_optional = wildcards.dataset, bool(self.run.settings.reproduce)
+        return {"label": name, "name": name, "is_optional": is_optional}
 
-    def run_so_far(self, wildcards: Any, output: Any) -> str:
-        run = self.run
-        settings = run.settings.model_dump(mode="json") | {"out": str(run.out)}
-        return json.dumps({"config": settings, "started": run.started, "known": run.known})
-
-    def environment(self, wildcards: Any) -> None:
-        """No rule has a conda environment of its own, as such a one could not import linkcast.
-
-        All run in the one that Snakemake runs in, which envs/environment.yaml describes.
-        """
+    def publication(self, wildcards: Any, input: Any, output: Any) -> dict[str, Any]:
+        return self.run.publication(Path(input.results).parent, Path(output.done))
 
     def threads(self, wildcards: Any) -> int:
         return resources.threads(self._folder(wildcards))

@@ -1,9 +1,6 @@
 # One Slurm job for each rule's job. docs/cluster.md says how to set the account and the partition.
 executor: slurm
 jobs: 100
-scheduler: greedy
-rerun-incomplete: true
-rerun-triggers: mtime # the folders' names already change with the settings and the code
 retries: 2 # each with twice the memory and time
 latency-wait: 60
 slurm-init-seconds-before-status-checks: 5
