@@ -145,3 +145,10 @@ def test_using_it_leaves_the_graph_as_it_was(name, quick, graph):
     model = quick(name).fit(late)
     model.recommend(), model.explain(some_pairs(late)[:5])
     assert contents(late) == before
+
+
+def test_a_saved_model_gives_the_same_lists(name, fitted, graph, tmp_path):
+    model = fitted(name, graph)
+    model.save(tmp_path / "model")
+    loaded, nodes = linkcast.load_model(tmp_path / "model"), graph.nodes[::20]
+    pd.testing.assert_frame_equal(loaded.recommend(nodes=nodes), model.recommend(nodes=nodes))
