@@ -206,8 +206,8 @@ class Method:
 
         >>> import linkcast, networkx
         >>> linkcast.method("common_neighbors").fit(networkx.path_graph(4)).recommend(nodes=[0])
-           source  target  rank  score
-        0       0       2     1    1.0
+          source target  rank  score
+        0      0      2     1    1.0
         """
         graph = self._fitted_graph()
         mask = Filters.of(graph, active_since, exclude, max_exposure, keep_idle).mask(graph)
