@@ -3,27 +3,40 @@ PYTHON ?= $(shell for p in python$$(cat .python-version) python3 python3.15; do 
 	$$p -c '$(SUPPORTED)' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 READY := .venv/ready
+INSTALL := -m pip install --quiet --constraint envs/requirements.txt
+# The tests' processes fill the cores, so idle BLAS threads would only take their time.
+# The test that results do not depend on those threads sets their number itself.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run test test-browser test-cluster test-install benchmark
+.PHONY: run test test-slow test-browser test-cluster test-conda test-install benchmark
 
 run: $(READY)
 	$(BIN)/linkcast run
 
-# The tests' processes fill the cores, so idle BLAS threads would only take their time.
 test: $(READY)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+	$(PYTEST) -m "not slow"
+
+test-slow: $(READY)
+	$(PYTEST) -m slow
 
 test-browser: $(READY)
-	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt --editable '.[browser]'
+	$(BIN)/python $(INSTALL) playwright
 	$(BIN)/pytest tests/browser
 
 # As root, with Slurm and munge installed. The cluster lives in a network of loopback alone.
 test-cluster: $(READY)
 	unshare --net sh -c 'ip link set lo up && ip address add 127.0.0.2/8 dev lo && \
 		$(BIN)/pytest tests/cluster'
+
+# The environment is made anew each time, as making it is a part of the test.
+test-conda:
+	rm -rf .conda
+	PIP_QUIET=1 micromamba create --yes --quiet --file envs/environment.yaml --prefix "$(CURDIR)/.conda"
+	.conda/bin/python $(INSTALL) hypothesis pytest
+	.conda/bin/python -m pytest tests/conda
 
 test-install: $(READY)
 	$(BIN)/pytest tests/install
@@ -36,6 +49,6 @@ benchmark: $(READY)
 $(READY): pyproject.toml envs/requirements.txt
 	@test -n "$(PYTHON)" || { echo "linkcast needs Python 3.14 or later"; exit 1; }
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --no-compile --constraint envs/requirements.txt --editable '.[dev]'
+	$(BIN)/python $(INSTALL) --no-compile --editable '.[dev]'
 	-$(BIN)/python -m compileall -qq -j0 -x /tests/ .venv/lib workflow/linkcast
 	touch $@

@@ -2,14 +2,17 @@
 
 import subprocess
 import sys
+from importlib.metadata import distributions
 
 import numpy as np
+import pytest
 from gensim.corpora import Dictionary
 from gensim.models import CoherenceModel, LdaModel
 from gensim.parsing.preprocessing import STOPWORDS
 
 from linkcast.text import topics, words
 from linkcast.text.topics import topic_words, topics_of
+from runs import results
 
 
 def test_gensim_can_use_the_model(papers, tmp_path):
@@ -37,12 +40,22 @@ def test_the_words_are_those_that_gensim_would_keep(papers, monkeypatch):
     assert topics_of(text, 4, seed=0).dictionary.dfs == theirs.dfs
 
 
-def test_a_run_never_imports_gensim(papers_file, command, tmp_path):
-    (tmp_path / "gensim.py").write_text("raise SystemExit('gensim was imported')")
-    options = "--papers", papers_file, "--methods", "topical_kernel"
-    assert "from topical_kernel" in command("run", *options, PYTHONPATH=tmp_path).stdout
+def test_a_run_gives_the_same_results_without_gensim(papers_file, command, tmp_path):
+    (tmp_path / "hidden").mkdir()
+    (tmp_path / "hidden" / "gensim.py").write_text("raise ModuleNotFoundError(name='gensim')")
+    run = "run", "--papers", papers_file, "--methods", "topical_kernel", "--out"
+    assert "from topical_kernel" in command(*run, tmp_path / "with").stdout
+    command(*run, tmp_path / "without", PYTHONPATH=tmp_path / "hidden")
+    assert results(tmp_path / "without") == results(tmp_path / "with")
 
 
-def test_scipy_loads_after_pyarrow():
-    imports = "import pyarrow.parquet, scipy.optimize, scipy.stats, gensim"
-    assert subprocess.run([sys.executable, "-c", imports]).returncode == 0
+@pytest.mark.parametrize("name", ["numpy", "scipy"])
+def test_pip_has_replaced_condas_build(name):
+    """If not, lower its bound in envs/environment.yaml."""
+    assert {each.read_text("INSTALLER").strip() for each in distributions(name=name)} == {"pip"}
+
+
+@pytest.mark.parametrize("first", ["pyarrow.parquet", "numba", "matplotlib.pyplot", "gensim"])
+def test_every_library_loads_whichever_is_first(first):
+    rest = "pyarrow.parquet, scipy.optimize, scipy.stats, sklearn.svm, numba, gensim, snakemake.cli"
+    subprocess.run([sys.executable, "-c", f"import {first}, {rest}"], check=True)

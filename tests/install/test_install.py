@@ -1,73 +1,75 @@
-"""Each way to install, in a new environment outside the checkout. These need the network."""
+"""Each way to install with pip, on each Python, outside the checkout. These need the network.
+
+The git URL installs the last commit. Both Pythons must be on PATH.
+"""
 
 import os
-import shutil
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import networkx as nx
 import pandas as pd
 import pytest
+from packaging.requirements import Requirement
 
-from linkcast.locations import PROJECT
+CHECKOUT = Path(__file__).resolve().parents[2]
+OLDEST, NEWEST = "3.14", "3.15"
 
 
 def call(*arguments, **options):
     subprocess.run(list(map(str, arguments)), check=True, **options)
 
 
-def check(environment, folder):
-    """As a user who cannot write to the environment, with nothing else on PATH."""
-    work = folder / "a {folder} with spaces"
+def lower_bounds():
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    for library in map(Requirement, project["dependencies"]):
+        [bound] = [each.version for each in library.specifier if each.operator == ">="]
+        yield f"{library.name}=={bound}"
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    call(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", folder, CHECKOUT)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module", params=[OLDEST, NEWEST])
+def environment(request, tmp_path_factory):
+    """The oldest Python gets the libraries at their lower bounds, and the newest the latest."""
+    folder = tmp_path_factory.mktemp("python") / "my environment"
+    call(f"python{request.param}", "-m", "venv", folder, cwd=folder.parent)
+    bounds = lower_bounds() if request.param == OLDEST else ()
+    (folder / "constraints.txt").write_text("\n".join(bounds))
+    return folder
+
+
+@pytest.fixture(params=["wheel", "git"])
+def installed(request, environment, wheel, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    pip = environment / "bin" / "python", "-m", "pip", "--quiet"
+    package = wheel if request.param == "wheel" else f"git+{CHECKOUT.as_uri()}"
+    call(*pip, "install", "--constraint", environment / "constraints.txt", package)
+    yield environment
+    call(*pip, "uninstall", "--yes", "linkcast")
+
+
+def test_it_runs_with_nothing_else_on_path(installed, tmp_path):
+    work = tmp_path / "a {folder} with spaces"
     work.mkdir()
     nx.write_edgelist(nx.karate_club_graph(), work / "my links.txt", data=False)
-    command = [environment / "bin" / "linkcast", "run", "--links", "my links.txt"]
-    if os.geteuid() == 0:  # whom only a read-only mount stops
+    command = [installed / "bin" / "linkcast", "run", "--links", "my links.txt"]
+    if os.geteuid() == 0:  # who can mount the environment read-only
         read_only = 'mount --bind "$0" "$0" && mount -o remount,bind,ro "$0" && exec "$@"'
-        command = ["unshare", "--mount", "sh", "-c", read_only, environment, *command]
-    else:
-        call("chmod", "-R", "a-w", environment)
-    call(*command, cwd=work, env={"HOME": str(folder), "PATH": "/usr/bin:/bin"})
-    assert len(pd.read_csv(work / "results" / "my links" / "predictions.csv")) == 340
+        command = ["unshare", "--mount", "sh", "-c", read_only, installed, *command]
+    user = {"cwd": work, "env": {"HOME": str(tmp_path), "PATH": "/usr/bin:/bin"}}
+    call(*command, **user)
+    lists = pd.read_csv(work / "results" / "my links" / "predictions.csv")
+    assert set(lists["source"]) == set(range(34))
+    known = nx.karate_club_graph().edges
+    assert not any(pair in known for pair in zip(lists["source"], lists["target"], strict=True))
 
-
-@pytest.mark.parametrize(
-    ("version", "source"), [("3.11", "wheel"), ("3.12", "git"), ("3.13", "wheel")]
-)
-def test_pip(version, source, tmp_path):
-    python = shutil.which(f"python{version}")
-    if not python or subprocess.run([python, "-V"]).returncode:
-        pytest.skip(f"needs python{version} on PATH")
-    package = f"git+{PROJECT.as_uri()}"
-    if source == "wheel":
-        call(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, PROJECT)
-        package = next(tmp_path.glob("*.whl"))
-    environment = tmp_path / "my environment"
-    call(python, "-m", "venv", environment)
-    call(
-        environment / "bin" / "python",
-        "-m",
-        "pip",
-        "install",
-        "-q",
-        "--no-compile",
-        "--prefer-binary",
-        package,
-    )
-    check(environment, tmp_path)
-
-
-@pytest.mark.skipif(not shutil.which("conda"), reason="needs conda on PATH")
-def test_conda(tmp_path):
-    call(
-        "conda",
-        "env",
-        "create",
-        "-q",
-        "-f",
-        "envs/environment.yaml",
-        "-p",
-        tmp_path / "conda",
-        cwd=PROJECT,
-    )
-    check(tmp_path / "conda", tmp_path)
+    call(*command, "--", "--report", work / "workflow.html", **user)
+    assert "heuristics" in (work / "workflow.html").read_text()
