@@ -8,13 +8,13 @@ import types
 
 import pytest
 import yaml
+from linkcast.pipeline.config import validate
 
 import linkcast
 import runs
 from linkcast.cli import main
 from linkcast.locations import PROJECT
 from linkcast.pipeline import launch
-from linkcast.pipeline.config import validate
 
 PAGES = [
     *sorted(PROJECT.glob("*.md")),

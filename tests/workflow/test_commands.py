@@ -119,16 +119,15 @@ def test_a_text_finds_those_who_wrote_like_it(out, papers, write, capsys):
     assert "shares no word" in capsys.readouterr().err
 
 
-def test_the_trust_statement_has_the_tables_figures(out):
+def test_the_run_says_how_the_file_was_read_and_has_the_tables_figures(out):
     said = json.loads((out / "manifest.json").read_text())["summary"]
-    found = re.search(
-        r"top 10 .* to \d{4}, ([\d.]+) came true by \d{4}, against ([\d.]+) .* \((\w+)\)", said
+    assert "Papers read as: table; id, year, authors" in said
+    assert re.search(r"\d  Records", said)
+    found = re.search(r"top 10 .* \d{4}, (\S+) \(95% range (\S+) to (\S+)\).* against (\S+) ", said)
+    row = pd.read_csv(out / "trust.csv").iloc[0]
+    assert [*map(float, found.groups())] == pytest.approx(
+        row[["hits", "low", "high", "rival_hits"]].tolist(), rel=0.05
     )
-    best = pd.read_csv(out / "predictions.csv").at[0, "method"]
-    for number, method in ((found[1], best), (found[2], found[3])):
-        assert float(number) == pytest.approx(
-            10 * metrics(out).at[(method, "precision_at_k"), "value"], rel=0.05
-        )
 
 
 def test_exports_hold_the_same_as_the_tables(out):

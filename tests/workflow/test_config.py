@@ -5,9 +5,10 @@ import yaml
 
 import linkcast
 from linkcast.cli import main, parser
+from linkcast.commands.options import settings_from
+from linkcast.forecasting.settings import Settings, validate
 from linkcast.locations import PROJECT
-from linkcast.pipeline.config import Settings, validate
-from linkcast.pipeline.launch import settings_from
+from linkcast.pipeline.run import Run
 
 
 def test_the_commented_defaults_are_the_models():
@@ -27,6 +28,7 @@ def test_the_commented_defaults_are_the_models():
         ),
         ({"parameters": {"walk_kernel": {"hops": 3}}}, "walk_kernel: hops is 3"),
         ({"parameters": {"recent_activity": {"half_life": float("inf")}}}, "must be finite"),
+        ({"keep_idle": True, "active_since": 2020}, "not both"),
         ({"top": 0}, "top is 0"),
         ({"topics": "4,x"}, "topics is 'x'"),
         ({"parameters": {"katz": {"beta": [0.1, -1]}}}, "katz: beta is -1"),
@@ -42,12 +44,14 @@ def test_faults_are_named(config, message):
         validate(config)
 
 
-def test_options_override_the_config_file(write):
+def test_options_override_the_config_file(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("", "x{1}.csv.gz")
     file = write("dataset: vis\nmin_papers: 4\ntop: 3\nseed: 5\n", "my.yaml")
     options = ["run", "--config", str(file), "--links", "x{1}.csv.gz", "--top", "7"]
     settings = settings_from(vars(parser().parse_args(options)))
     assert (settings.dataset, settings.top, settings.seed) == (None, 7, [5])
-    assert settings.results.name == "x_1_"
+    assert Run(settings).out.name == "x_1_"
 
 
 def test_a_data_sets_window_yields_to_the_users():

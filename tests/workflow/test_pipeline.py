@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 import linkcast
 from linkcast.methods.names import METHODS
 from linkcast.pipeline.publish import closing_words
-from runs import run
+from runs import results, run
 
 TABLES = ("metrics.csv", "predictions.csv", "predictions.parquet")
 
@@ -44,6 +44,17 @@ def test_results_equal_those_of_the_python_interface(finished, papers_file):
     pd.testing.assert_frame_equal(predictions.drop(columns=["method", "reason"]), expected)
 
 
+@pytest.mark.slow
+def test_a_forecast_in_python_writes_the_same_files(finished, papers_file, tmp_path):
+    result = linkcast.forecast(papers=papers_file, out=tmp_path)
+    assert results(tmp_path) == results(finished)
+    loaded = linkcast.load(finished)
+    for name in ("predictions", "metrics", "differences"):
+        pd.testing.assert_frame_equal(getattr(result, name), getattr(loaded, name))
+    assert result.trust == loaded.trust
+    pd.testing.assert_frame_equal(loaded.model.recommend(), result.model.recommend())
+
+
 def test_report_is_one_page_with_every_part(finished):
     page = BeautifulSoup((finished / "report.html").read_text(), "html.parser")
     sections = "lists predictions served methods topics data split hrg supervised_walk"
@@ -54,9 +65,10 @@ def test_report_is_one_page_with_every_part(finished):
     assert not page.select("link, img, [src]")
 
 
-def test_the_cache_holds_only_parquet_json_and_the_results(finished):
-    stored = {path.suffix for path in finished.glob("cache/[a-z]*/*/*.*")}
-    assert stored == {".parquet", ".json", ".csv", ".html", ".nwk", ".tex", ".graphml"}
+def test_the_cache_holds_only_parquet_json_logs_and_the_page(finished):
+    stored = [*finished.glob("cache/code-*/**/*.*")]
+    assert {path.suffix for path in stored} == {".parquet", ".json", ".log", ".html"}
+    assert all(pd.read_parquet(path).shape[1] for path in stored if path.suffix == ".parquet")
 
 
 def test_bad_input_harms_no_earlier_result(command, out, write):
@@ -96,7 +108,7 @@ def test_a_method_that_does_not_fit_says_so_first_and_the_others_stand(command, 
     nx.to_pandas_edgelist(nx.karate_club_graph()).to_csv(tmp_path / "club.csv", index=False)
     (tmp_path / "my.yaml").write_text("methods: [katz, jaccard]\nparameters: {katz: {beta: 0.5}}")
     done = command("run", "--links", "club.csv", "--config", "my.yaml", cwd=tmp_path)
-    assert done.stderr.startswith("katz will not run")
+    assert "Not run: katz, because" in done.stdout
     assert set(pd.read_csv(tmp_path / "results/club/predictions.csv")["method"]) == {"jaccard"}
 
 

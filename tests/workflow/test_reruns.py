@@ -9,49 +9,47 @@ import pytest
 
 import linkcast
 from linkcast.cli import main
-from linkcast.locations import PACKAGE
+from linkcast.forecasting.settings import Settings
+from linkcast.locations import PACKAGE, library_versions
 from linkcast.pipeline import keys
-from linkcast.pipeline.config import Settings
 from runs import results, run
 
 BASE = {"links": "links.csv", "documents": "texts.csv", "methods": ["topical_kernel", "mine:Guess"]}
 PAPERS = {"links": None, "documents": None, "papers": ["papers.csv"]}
-LISTS = {"recommend", "reasons", "report"}
-COMPARING = {"measure", "heuristics", "evaluate", "choose", "report"}
-SCORING = {"fit", "score", *COMPARING}
-KERNEL = {"neighbourhoods", "gram", *SCORING}
-NETWORK = {"network", "plan", "filters", "split", "newcomers", "export", *KERNEL, *LISTS}
-EVERYTHING = {"read", "tokenize", "topics", *NETWORK}
-WINDOWS = {"plan", "split", "newcomers", "export", *KERNEL}
+LISTS = {"evaluate", "recommend", "report"}
+CHOICE = {"refit", *LISTS}
+KERNEL = {"walks", "gram", "train_kernel", *CHOICE}
+TEST = {"split", "topics", "heuristics", "train", *KERNEL}
+NETWORK = {"prune", *TEST}
+EVERYTHING = {"read", "tokenize", *NETWORK}
 
-# The kernel wins on validation, so the lists depend on it.
 CHANGES = {
     "links": ({"links": "fewer.csv"}, EVERYTHING),
     "documents": ({"documents": "titles.csv"}, EVERYTHING),
     "papers": (PAPERS, EVERYTHING),
     "columns": ({"columns": "weight="}, EVERYTHING),
     "aliases": ({"aliases": "aliases.csv"}, EVERYTHING),
+    "encoding": ({"encoding": "utf-8"}, EVERYTHING),
     "bipartite": ({"bipartite": False}, EVERYTHING),
     "directed": ({"directed": True}, NETWORK),
+    "static_text": ({"static_text": True}, NETWORK),
     "network": ({"network": "coauthor"}, NETWORK),
     "min_papers": ({"min_papers": 3}, NETWORK),
-    "train_from": ({"train_from": 2012}, WINDOWS),
-    "train_until": ({"train_until": 2019}, WINDOWS | {"topics", "reasons"}),
-    "test_until": ({"test_until": 2022}, WINDOWS | {"topics", "reasons"}),
-    "methods": ({"methods": [*BASE["methods"], "shortest_path"]}, {"plan", *SCORING}),
-    "parameters": (
-        {"parameters": {"topical_kernel": {"nu": 0.5}}},
-        {"plan", *SCORING, *LISTS} - {"heuristics"},
-    ),
-    "topics": ({"topics": 5}, {"plan", "topics", *LISTS, *KERNEL} - {"heuristics"}),
-    "top": ({"top": 3}, {"newcomers", "export", *COMPARING, *LISTS}),
-    "seed": ({"seed": 1}, {"plan", "topics", "newcomers", "export", *LISTS, *KERNEL}),
-    "scores": ({"scores": ["scores.csv"]}, {"read", "score", "measure", "evaluate", "report"}),
-    "export_split": ({"export_split": True}, {"export", "report"}),
-    "active_since": ({"active_since": 2021}, {"filters", "export", *LISTS}),
-    "exclude": ({"exclude": "exclude.txt"}, {"filters", "export", *LISTS}),
-    "max_exposure": ({"max_exposure": 12}, LISTS),
-    "plug_ins": ({"plug_ins": "copy"}, set()),
+    "train_from": ({"train_from": 2012}, TEST),
+    "train_until": ({"train_until": 2019}, TEST),
+    "test_until": ({"test_until": 2022}, TEST),
+    "seed": ({"seed": 1}, TEST),
+    "methods": ({"methods": [*BASE["methods"], "shortest_path"]}, {"heuristics", *CHOICE}),
+    "parameters": ({"parameters": {"topical_kernel": {"nu": 0.5}}}, {"train_kernel", *CHOICE}),
+    "topics": ({"topics": 5}, {"topics", *KERNEL}),
+    "top": ({"top": 3}, LISTS),
+    "scores": ({"scores": ["scores.csv"]}, {"given_scores", "evaluate", "report"}),
+    "export_split": ({"export_split": True}, {"export_split", "report"}),
+    "active_since": ({"active_since": 2021}, {"filters", *LISTS}),
+    "keep_idle": ({"keep_idle": True}, {"filters", *LISTS}),
+    "exclude": ({"exclude": "exclude.txt"}, {"filters", *LISTS}),
+    "max_exposure": ({"max_exposure": 12}, {"filters", *LISTS}),
+    "plug_ins": ({"plug_ins": "../work"}, set()),
     "cores": ({"cores": 1}, set()),
     "profile": ({"profile": "local"}, set()),
     "draws": ({"draws": 5}, set()),
@@ -76,11 +74,9 @@ def first(papers, papers_file, tmp_path_factory):
     }
     for name, table in tables.items():
         table.to_csv(folder / name, index=False)
-    (folder / "copy").mkdir()
-    for module in ("mine.py", "copy/mine.py"):
-        (folder / module).write_text(
-            "from linkcast.methods.heuristics.baselines import Random as Guess\n"
-        )
+    (folder / "mine.py").write_text(
+        "from linkcast.methods.heuristics.baselines import Random as Guess\n"
+    )
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         assert run(**BASE, out="out") == EVERYTHING
@@ -88,9 +84,23 @@ def first(papers, papers_file, tmp_path_factory):
 
 
 @pytest.fixture
+def forget_digests():
+    """A process works out the digests of code once."""
+
+    def forget():
+        keys.code_digest.cache_clear()
+        keys.plug_in_digest.cache_clear()
+
+    yield forget
+    forget()
+
+
+@pytest.fixture
 def out(first, tmp_path, monkeypatch):
-    """A finished run, and its inputs in the working folder: all moved, and so with new mtimes."""
-    monkeypatch.chdir(shutil.copytree(first, tmp_path / "work", copy_function=shutil.copy))
+    """A finished run, and its inputs in the working folder: all moved, the inputs with new mtimes."""
+    monkeypatch.chdir(shutil.copytree(first, tmp_path / "work"))
+    for path in Path().glob("*.*"):
+        path.touch()
     return Path("out").absolute()
 
 
@@ -99,7 +109,12 @@ def test_every_key_is_covered():
     assert CHANGES.keys() | elsewhere == Settings.model_fields.keys()
 
 
-@pytest.mark.parametrize("key", CHANGES)
+QUICK = ("parameters", "top", "exclude", "plug_ins")
+
+
+@pytest.mark.parametrize(
+    "key", [key if key in QUICK else pytest.param(key, marks=pytest.mark.slow) for key in CHANGES]
+)
 def test_a_changed_setting(key, out):
     change, expected = CHANGES[key]
     base = BASE | (PAPERS if key in ("network", "min_papers") else {})
@@ -123,55 +138,51 @@ def test_new_content_under_an_old_mtime_is_noticed(out, monkeypatch):
     assert run(**BASE, out=out) == EVERYTHING
 
 
-@pytest.mark.parametrize(
-    ("file", "addition", "expected"),
-    [
-        ("graph/graph.py", "# A comment\n", set()),
-        ("report/page_templates/style.css", "p { color: red }\n", {"report"}),
-        ("stages/recommend.py", "CHANGED = 1\n", LISTS),
-        ("evaluation/shared.py", "CHANGED = 1\n", {"reasons", "report"}),
-        ("methods/one_class.py", "CHANGED = 1\n", {"plan", *KERNEL, *LISTS} - {"heuristics"}),
-        ("methods/hrg_chain.py", "CHANGED = 1\n", {"plan", "report"}),
-    ],
-)
-def test_changed_code(file, addition, expected, out, monkeypatch):
+@pytest.mark.slow
+def test_changed_code_is_noticed(out, monkeypatch, forget_digests):
     copy = shutil.copytree(
         PACKAGE, Path("code").absolute(), ignore=shutil.ignore_patterns("__pycache__")
     )
     monkeypatch.setattr(keys, "PACKAGE", copy)
-    (copy / file).write_text((copy / file).read_text() + addition)
-    assert run(**BASE, out=out) == expected
+    assert run(**BASE, out=out) == {"train", *CHOICE}  # the copy lies beside the plug-in
+    with (copy / "report" / "page_templates" / "style.css").open("a") as file:
+        file.write("p { color: red }\n")
+    forget_digests()
+    assert run(**BASE, out=out) == EVERYTHING
 
 
-def test_a_new_library_is_noticed_and_a_dry_run_says_so(out, monkeypatch, capsys):
-    real = keys.library_version
-    monkeypatch.setattr(keys, "library_version", lambda n: "99" if n == "matplotlib" else real(n))
-    options = [
-        "run",
-        "--links",
-        "links.csv",
-        "--documents",
-        "texts.csv",
-        "--out",
-        "out",
-        "--dry-run",
-    ]
-    options += ["--methods", ",".join(BASE["methods"])]
-    before = results(out)
-    assert main([*options, "--max-exposure", "9"]) == 0
-    said = " ".join(capsys.readouterr().out.split())
-    assert "1 recommend max_exposure was None and is 9 1 reasons it follows recommend" in said
-    assert "a library has changed (matplotlib 99)" in said
-    assert results(out) == before
-    assert run(**BASE, out=out) == {"report"}
-    assert main(options) == 0
-    assert "Nothing would run" in capsys.readouterr().out
+def test_a_module_beside_a_plug_in_counts_for_its_jobs_alone(out, forget_digests):
+    Path("helper.py").write_text("CHANGED = 1\n")
+    assert run(**BASE, out=out) == {"train", *CHOICE}
 
 
+def test_a_dry_run_says_what_has_changed_and_changes_nothing(
+    out, monkeypatch, capsys, forget_digests
+):
+    options = ["run", "--links", "links.csv", "--documents", "texts.csv", "--out", "out"]
+    options += ["--dry-run", "--methods", ",".join(BASE["methods"])]
+
+    def said(*more):
+        assert main([*options, *more]) == 0
+        return " ".join(capsys.readouterr().out.split())
+
+    before = {path: path.stat().st_mtime_ns for path in out.rglob("*")}
+    assert "Nothing would run" in said()
+    assert "1 filters 1 evaluate 1 recommend 1 report max_exposure was None and is 9" in said(
+        "--max-exposure", "9"
+    )
+    monkeypatch.setitem(library_versions(), "matplotlib", "99")
+    forget_digests()
+    assert "1 read" in said()
+    assert "and is 99" in said()
+    assert {path: path.stat().st_mtime_ns for path in out.rglob("*")} == before
+
+
+@pytest.mark.slow
 def test_a_sweep_shares_stages_and_equals_the_single_runs(out):
     sweep = {"topics": [4, 6], "train_until": [2019, 2020], "seed": [0, 1]}
     nu = {"topical_kernel": {"nu": [0.1, 0.5]}}
-    assert not {"read", "tokenize", "network"} & run(**BASE | sweep, parameters=nu, out=out)
+    assert not {"read", "tokenize", "prune"} & run(**BASE | sweep, parameters=nu, out=out)
     table = pd.read_parquet(out / "sweep.parquet")
     assert "train_until 2020, seed 1" in (out / "report.html").read_text()
     assert table.groupby(["train_until", "seed"])["method"].nunique().tolist() == [8] * 4
@@ -194,17 +205,9 @@ def test_a_sweep_shares_stages_and_equals_the_single_runs(out):
 
 def test_clean_removes_only_unused_stages(out, capsys):
     run(**BASE, top=3, out=out)
-    stale = next(
-        folder
-        for folder in out.glob("cache/recommend/*/")
-        if len(pd.read_parquet(folder / "links.parquet")) > 400
-    )
-    own = [
-        stale / "mine.parquet",
-        out / "cache" / "notes.txt",
-        out / "cache" / "fit" / "0123456789abcdef.json",
-        out / "a.csv",
-    ]
+    lists = out.glob("cache/**/lists-*/")
+    stale = max(lists, key=lambda folder: len(pd.read_parquet(folder / "predictions.parquet")))
+    own = [stale / "mine.parquet", out / "cache" / "notes.txt", out / "a.csv"]
     for path in own:
         path.write_text("mine")
     before = results(out)
@@ -223,3 +226,18 @@ def test_results_inside_the_folder_of_texts_are_no_input(write, tmp_path, monkey
     config = {"links": write("a,b\nb,c\n"), "documents": ".", "methods": "jaccard"}
     assert "read" in run(**config)
     assert run(**config) == set()
+
+
+@pytest.mark.slow
+def test_two_inputs_of_one_name_keep_their_own_results(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder, links in (("a", "a,b\nb,c\n"), ("b", "x,y\ny,z\n"), ("moved", "a,b\nb,c\n")):
+        Path(folder).mkdir()
+        Path(folder, "links.csv").write_text(f"source,target\n{links}")
+    for folder in ("a", "b", "moved", "b"):
+        run(links=f"{folder}/links.csv", methods="jaccard")
+    found = {
+        path.parent.name: set(pd.read_csv(path)["source"])
+        for path in tmp_path.glob("results/*/predictions.csv")
+    }
+    assert found == {"links": {"a", "c"}, "links-2": {"x", "z"}}

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import linkcast
 from linkcast import FORMAT
 from linkcast.cli import main
 from runs import results, run
@@ -29,9 +30,27 @@ def test_a_stored_run_answers(out, capsys, write):
     assert f"1. {link['target']} (score {link['score']:.3g}) {link['reason']}" in " ".join(
         capsys.readouterr().out.split()
     )
-    if (out / "model").exists():
-        assert main(["recommend", "--text", str(write("glacier")), "--out", str(out)]) == 0
-        assert "1. ice" in capsys.readouterr().out
+    assert main(["recommend", "--text", str(write("glacier")), "--out", str(out)]) == 0
+    assert "1. ice" in capsys.readouterr().out
+
+
+def test_a_stored_run_loads_whole_and_is_saved_again(out, tmp_path):
+    result = linkcast.load(out)
+    for name in ("predictions", "metrics", "differences"):
+        pd.testing.assert_frame_equal(
+            getattr(result, name), pd.read_parquet(out / f"{name}.parquet")
+        )
+    assert result.trust.startswith("There is too little data")
+    assert result.trust.endswith("are untested.")
+    assert result.model is None
+    result.save(tmp_path / "copy")
+    assert results(tmp_path / "copy") == results(out)
+
+
+def test_a_stored_model_gives_the_scores_that_it_gave():
+    model = linkcast.load_model(STORED / "model_1")
+    stored = pd.read_csv(STORED / "model_1" / "scores.csv")
+    assert model.score(stored) == pytest.approx(stored["score"], rel=1e-4)
 
 
 def test_a_stored_run_can_be_cleaned_and_run_again(out):

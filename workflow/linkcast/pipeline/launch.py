@@ -83,16 +83,18 @@ def _snakemake(run: Run, arguments: Sequence[str]) -> bool:
     # Jobs on a cluster read the config again when they start, so they get a frozen copy.
     frozen = run.cache / ".snakemake" / "linkcast" / f"{digest(run.config)[:16]}.json"
     write_atomically(frozen, json.dumps(run.config).encode())
+    # Snakemake's "all" would count the cores that this process may not use.
+    is_local = run.settings.profile in (None, "local")
+    cores = run.settings.cores or (os.process_cpu_count() if is_local else None)
     command = [
         "--snakefile", str(PROJECT / "Snakefile"),
         "--directory", str(run.cache),
         "--configfile", str(frozen),
         "--profile", _profile(run.settings.profile or "local"),
-        "--cores", str(run.settings.cores or os.process_cpu_count()),
+        "--workflow-profile", str(PROJECT / "profiles" / "default"),
+        *(["--cores", str(cores)] if cores else []),
         *arguments,
     ]  # fmt: skip
-    if run.settings.profile not in (None, "local") and not run.settings.cores:
-        del command[8:10]  # the profile knows best
     os.environ.pop(STARTED, None)
     with _noticing_interrupts():
         try:
