@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import linkcast
+from linkcast.methods.heuristics.neighbors import AdamicAdar
 from linkcast.methods.names import METHODS
 
 
@@ -29,7 +30,7 @@ def club():
 def test_the_lists_are_the_models_and_keep_the_users_ids(club):
     lists = club.predictions.drop(columns=["method", "reason"])
     pd.testing.assert_frame_equal(lists, club.model.recommend(top=3))
-    assert lists["source"].dtype.kind == "i"
+    assert set(lists["source"]) == set(range(34))
 
 
 def test_a_saved_result_loads_and_answers_the_command_line(club, tmp_path, command):
@@ -84,6 +85,19 @@ def test_objects_labels_sweeps_and_listed_exclusions(graph):
 def test_bad_arguments_are_named(config, message):
     with pytest.raises(linkcast.InputError, match=message):
         linkcast.forecast(nx.karate_club_graph(), **config)
+
+
+def test_a_method_of_ones_own_sees_no_later_link_before_its_test_is_over(graph):
+    seen = []
+
+    class Spy(AdamicAdar):
+        def check(self, graph):
+            seen.append(graph.edges["time"].max())
+
+        misfit = check
+
+    linkcast.forecast(graph, [Spy()], train_until=2020)
+    assert seen[0] < seen[1] == 2020 < seen[-1]
 
 
 def test_a_method_that_does_not_suit_the_data_warns():

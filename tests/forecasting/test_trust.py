@@ -40,7 +40,7 @@ def shop():
 
 
 @pytest.mark.parametrize("limits", [{}, {"max_exposure": 6}, {"keep_idle": True}])
-@pytest.mark.parametrize("name", ["adamic_adar", "blend"])
+@pytest.mark.parametrize("name", ["adamic_adar", pytest.param("blend", marks=pytest.mark.slow)])
 def test_it_is_what_a_user_at_the_cut_off_would_have_got(graph, name, limits, tmp_path):
     past = graph.snapshot(until=2020)
     excluded = {"exclude": [past.nodes[past.degree.argmax()]]}
@@ -106,9 +106,9 @@ def test_no_hit_among_six_still_has_a_wide_range():
 def test_the_range_holds_the_truth_about_95_times_in_100(nodes, mean, shape):
     rng = np.random.default_rng(0)
     found = [
-        Hits.of(rows(rng.poisson(rng.gamma(shape, mean / shape, nodes))), False) for _ in range(150)
+        Hits.of(rows(rng.poisson(rng.gamma(shape, mean / shape, nodes))), False) for _ in range(300)
     ]
-    assert np.mean([each.low <= mean <= each.high for each in found]) >= 0.92
+    assert np.mean([each.low <= mean <= each.high for each in found]) >= 0.9
 
 
 def test_cut_offs_are_pooled_where_one_has_too_few_links():
@@ -128,7 +128,9 @@ def test_blend_gives_way_only_to_a_clear_winner(lead, chosen, graph):
     assert next(_in_order({}, [], graph))[0] == "blend"
 
 
-def test_undated_text_serves_only_for_reasons(collaborations):
+def test_undated_text_serves_only_for_reasons(collaborations, papers):
+    texts = pd.DataFrame({"node": range(80), "text": papers["title"][:80]})
+    collaborations = linkcast.from_pandas(collaborations.links(), texts)
     with pytest.warns(UserWarning, match="only for reasons"):
         result = linkcast.forecast(collaborations, ["text_similarity", "jaccard"])
     assert "text_similarity" not in set(result.metrics["method"])

@@ -4,16 +4,26 @@ import pandas as pd
 import pytest
 
 import linkcast
-from linkcast.pipeline import run_dag
-from runs import run
+from linkcast.pipeline import layout
+from runs import results, run
+
+
+@pytest.mark.slow
+def test_shards_and_a_job_for_each_role_change_nothing(papers_file, tmp_path, monkeypatch):
+    config = {"papers": papers_file, "methods": "text_similarity,walk_kernel"}
+    linkcast.forecast(**config, out=tmp_path / "python")
+    monkeypatch.setattr(layout, "LISTS_A_SHARD", 40)
+    monkeypatch.setattr(layout, "LARGE_NODES", 40)
+    run(**config, out=tmp_path / "jobs")
+    assert len([*tmp_path.glob("jobs/cache/**/predictions.parquet")]) == 3
+    assert len([*tmp_path.glob("jobs/cache/**/trials.parquet")]) == 4
+    assert results(tmp_path / "jobs") == results(tmp_path / "python")
 
 
 @pytest.mark.usefixtures("few_candidates")
-def test_lists_in_shards_equal_those_of_the_python_interface(papers_file, tmp_path, monkeypatch):
-    monkeypatch.setattr(run_dag, "LISTS_A_SHARD", 40)
-    run(papers=papers_file, methods="text_similarity", out=tmp_path)
-    expected = linkcast.method("text_similarity").fit(linkcast.read_papers(papers_file)).recommend()
-    pd.testing.assert_frame_equal(
-        pd.read_parquet(tmp_path / "predictions.parquet")[expected.columns], expected
-    )
-    assert "retrieval kept" in (tmp_path / "report.html").read_text()
+@pytest.mark.parametrize("name", ["text_similarity", "recent_activity"])
+def test_retrieved_lists_equal_the_models_and_say_what_was_missed(name, papers_file):
+    graph = linkcast.read_papers(papers_file)
+    result, expected = linkcast.forecast(graph, name), linkcast.method(name).fit(graph).recommend()
+    pd.testing.assert_frame_equal(result.predictions[expected.columns], expected)
+    assert "retrieval kept" in result.trust

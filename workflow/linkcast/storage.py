@@ -101,6 +101,8 @@ def _encoded(value: Any, place: str, arrays: dict[str, pa.Array]) -> Any:
             return {"tuple": [part(*each) for each in enumerate(value)]}
         case Mapping():
             return {"dict": [[part("key", key), part(key, value[key])] for key in value]}
+        case np.ndarray() if np.isfortran(value):  # the order of its sums would change
+            return {"transposed": _encoded(value.T, place, arrays)}
         case np.ndarray() if value.dtype != object:
             return {"array": column(pa.array(value.ravel())), "shape": value.shape}
         case np.ndarray() if pd.api.types.infer_dtype(value, skipna=False) == "string":
@@ -148,6 +150,8 @@ def _decoded(entry: Any, table: pa.Table) -> Any:
             return dict(part(items))
         case {"array": name, "shape": shape}:
             return column(name).to_numpy(zero_copy_only=False, writable=True).reshape(shape)
+        case {"transposed": array}:
+            return part(array).T
         case {"objects": items}:
             return np.fromiter(map(part, items), object, len(items))
         case {"range": bounds}:

@@ -25,7 +25,7 @@ def profile_files(graph: Graph, is_in_no_list: np.ndarray, power: float | None) 
     by_word = known.vectors.T.tocsr()
     words = {
         "word": pa.array(known.words, pa.string()),
-        "rarity": known.rarity,
+        "rarity": known.idf,
         "nodes": pa.LargeListArray.from_arrays(by_word.indptr, by_word.indices),
         "weights": pa.LargeListArray.from_arrays(by_word.indptr, by_word.data.astype(np.float32)),
     }

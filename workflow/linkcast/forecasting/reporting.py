@@ -103,5 +103,6 @@ def result_files(
 
 
 def misfits(graph: Graph, methods: Mapping[str, Method]) -> list[str]:
-    reasons = {label: model.misfit(graph) for label, model in methods.items()}
+    """This shows a plug-in the whole graph, so it comes after the test."""
+    reasons = {label: model.misfit(model.own(graph)) for label, model in methods.items()}
     return [f"{label} does not suit this network: {why}." for label, why in reasons.items() if why]

@@ -18,7 +18,7 @@ from linkcast.forecasting.folders import RESULT_FILES, refuse_to_overwrite
 from linkcast.forecasting.listing import recommend
 from linkcast.forecasting.plan import Plan
 from linkcast.forecasting.pruning import plan, read_graph
-from linkcast.forecasting.reporting import described_run, misfits, result_files
+from linkcast.forecasting.reporting import described_run, result_files
 from linkcast.forecasting.result import Result
 from linkcast.forecasting.settings import ABOUT_THE_INPUT, GraphSettings, Settings, validate
 from linkcast.forecasting.splitting import Splits, split
@@ -108,9 +108,6 @@ class _Forecast:
         stated = filters(graph, **filtering) if filtering else NO_FILTERS
         seed = settings.tests[0]["seed"]
         methods = self.methods(self.names, seed)
-        for message in (*misfits(graph, methods), *trust.unused_text(graph)):
-            warnings.warn(message, stacklevel=3)
-
         splits, topics, trials = self.back_test(settings.tests[0], ROLES)
         asked = list(self.methods(self.given, seed)) or None
         choice = refit(graph, splits, trials, methods, asked, seed)
@@ -127,6 +124,8 @@ class _Forecast:
             settings.unused(self.names), stated, topics,
             pd.concat(sweep, ignore_index=True) if sweep else None,
         )  # fmt: skip
+        for message in (*run.notices, *trust.unused_text(graph)):
+            warnings.warn(message, stacklevel=3)
         exports = export_split(graph, splits, self.texts) if settings.export_split else {}
         return Result(
             graph.named(predictions),

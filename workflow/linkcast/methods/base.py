@@ -274,7 +274,11 @@ class Method:
 
     def own(self, graph: Graph) -> Graph:
         """Someone else's code gets a copy, so that it cannot change what other methods see."""
-        return graph if type(self).__module__.startswith("linkcast.") else deepcopy(graph)
+        return graph if self.is_built_in else deepcopy(graph)
+
+    @property
+    def is_built_in(self) -> bool:
+        return type(self).__module__.startswith("linkcast.")
 
     def _fitted_graph(self) -> Graph:
         if not hasattr(self, "graph_"):
@@ -286,8 +290,8 @@ def why_not(model: Method, graph: Graph, usable: Graph) -> str | None:
     """Why a method cannot run on the `usable` part of the graph, if it cannot."""
     if model.needs_text and graph.has_text and not usable.has_text:
         return f"the text is not used: {UNDATED}"
-    try:
-        model.check(usable)
+    try:  # someone else's code must not see the links that it will be tested on
+        model.check(usable) if model.is_built_in else Method.check(model, usable)
     except NotApplicable as reason:
         return str(reason)
     return None

@@ -24,7 +24,7 @@ class Profiles:
 
     vectors: sparse.csr_array  # nodes by words; empty for a node that a newcomer cannot link to
     words: np.ndarray
-    rarity: np.ndarray  # each word's inverse document frequency
+    idf: np.ndarray  # each word's inverse document frequency
     activity: np.ndarray  # 1 more than the node's links, of which old ones count for less
 
     def query(self, text: WordCounts) -> sparse.csr_array:
@@ -33,7 +33,7 @@ class Profiles:
         known = np.flatnonzero(position >= 0)
         shape = len(text.words), len(self.words)
         into_own = sparse.csr_array((np.ones(len(known)), (known, position[known])), shape)
-        return document_vectors(text.counts @ into_own, self.rarity)
+        return document_vectors(text.counts @ into_own, self.idf)
 
     def scores(self, query: sparse.csr_array, power: float) -> np.ndarray:
         """A row for each text of the `query`, with a score for each node."""
