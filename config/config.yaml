@@ -1,46 +1,46 @@
-# The defaults of `linkcast run` and of plain `snakemake`. null means: follow the data.
+# The defaults of `linkcast run` and of plain `snakemake`. null leaves it to linkcast.
 # Written by docs/generate.py.
 
 # Input: one of dataset, links and papers; with none, the demo
-dataset: null # demo, aan, vis, hep-th, cora, grassland or terrorist
-links: null # A table of source, target, time?, weight?; or a graph file
-documents: null # With links: a table of node, text, time?; or a folder
-directed: null # With links. By default as the file says, or else not
-bipartite: null # With links: whether the two ends are two kinds of node
-papers: [] # Exports, or tables of id, year, authors, title, abstract?, references?
-network: null # Of papers: citation or coauthor
-min_papers: null # Of papers: leave out authors with fewer
-columns: null # Their roles, as "source,target,-,time" or {source: Who, target: Whom}
-aliases: null # A table of alias and name
-encoding: null # Of the text files, such as cp1250. By default it is detected
-static_text: false # Take undated texts to be older than every link, and train and test on them
+dataset: null # A built-in data set: demo, aan, vis, hep-th, cora, grassland or terrorist.
+links: null # A table with a row for each link, or a graph file.
+documents: null # The texts of the links' nodes, as a table or a folder.
+directed: null # Whether links point from source to target. By default the file decides.
+bipartite: null # Whether the two ends are two kinds of node. By default the file decides.
+papers: [] # Exports of bibliographic databases, or tables of papers.
+network: null # Which network to make of papers: citation or coauthor.
+min_papers: null # Leave out the authors who have fewer papers than this.
+columns: null # The roles of the columns, as "source,target,-,time" or {source: Who, target: Whom}.
+aliases: null # A table of spellings to merge, with the columns alias and name.
+encoding: null # The encoding of the text files, such as cp1250. By default it is detected.
+static_text: false # Take undated texts to be older than every link, and train and test on them.
 
 # Test: bounds are inclusive, and lists of them go in step
-train_from: null # Earlier links are not trained on in the test
-train_until: null # The cut-off. By default about 15% of the links come later
-test_until: null # The end of the test window
+train_from: null # In the test, do not train on links from before this time.
+train_until: null # The cut-off of the test. By default about 15% of the links come later.
+test_until: null # The end of the test window. By default it is the latest link.
 
 # Methods
-methods: null # Names, or module:Class for your own. By default all that suit the data
-parameters: {} # By method, as {topical_kernel: {hops: 2, nu: [0.1, 0.5]}}
-topics: null # How many LDA topics, or a list. By default from the amount of text
-plug_ins: null # The folder of your own methods. By default the working folder
-scores: [] # Tables of source, target and score, to evaluate beside the methods
-export_split: false # Write the test's training links and candidates, for such scores
+methods: null # Names of methods, or module:Class for your own. By default all that suit the data.
+parameters: {} # Each method's parameters, as in {topical_kernel: {hops: 2, nu: [0.1, 0.5]}}.
+topics: null # The number of LDA topics, or a list. By default the amount of text decides.
+plug_ins: null # The folder of your own methods. By default it is the working folder.
+scores: [] # Tables of source, target and score from other tools, to test beside the methods.
+export_split: false # Write the test's training links and candidates, for other tools to score.
 
 # Lists
-top: 10 # The length of each node's list, and the k of the metrics
-active_since: null # Leave out the nodes with no link or document since then
-keep_idle: false # Keep the nodes that have long been idle, which are left out
-exclude: null # Leave out the node or the pair on each line of this file
-max_exposure: null # The most lists that one node is in
+top: 10 # The length of each node's list, and the k of the metrics.
+active_since: null # Leave out the nodes that have had no link or document since this time.
+keep_idle: false # Keep the nodes that have long been idle. By default they are left out.
+exclude: null # A file with a node or a pair on each line, which is left out of the lists.
+max_exposure: null # The most lists that one node may be in.
 
 # Published experiments
-reproduce: [] # Those to run instead, of tgk, hrg, srw and latent
-draws: 30 # Their repetitions
+reproduce: [] # The experiments to run in place of a forecast: tgk, hrg, srw or latent.
+draws: 30 # How often an experiment is repeated.
 
 # How to run
-seed: 0 # Or a list
-out: null # By default results/NAME, after the data
-cores: null # By default all. Plain snakemake takes its own option instead
-profile: null # local, slurm, or a Snakemake profile. Likewise
+seed: 0 # The seed of all random choices, or a list of seeds.
+out: null # The results folder. By default it is results/NAME, named after the data.
+cores: null # How many cores to use; by default all. Plain snakemake takes its own --cores.
+profile: null # local, slurm, or a Snakemake profile. Plain snakemake takes its own --profile.

@@ -90,71 +90,101 @@ def key(default: Any, meaning: str, section: str | None = None) -> Any:
 class Settings(BaseModel, frozen=True):
     dataset: str | None = key(
         None,
-        "demo, aan, vis, hep-th, cora, grassland or terrorist",
+        "A built-in data set: demo, aan, vis, hep-th, cora, grassland or terrorist.",
         "Input: one of dataset, links and papers; with none, the demo",
     )
-    links: File | None = key(None, "A table of source, target, time?, weight?; or a graph file")
-    documents: File | None = key(None, "With links: a table of node, text, time?; or a folder")
-    directed: bool | None = key(None, "With links. By default as the file says, or else not")
-    bipartite: bool | None = key(None, "With links: whether the two ends are two kinds of node")
-    papers: Files = key(
-        [], "Exports, or tables of id, year, authors, title, abstract?, references?"
+    links: File | None = key(None, "A table with a row for each link, or a graph file.")
+    documents: File | None = key(None, "The texts of the links' nodes, as a table or a folder.")
+    directed: bool | None = key(
+        None, "Whether links point from source to target. By default the file decides."
     )
-    network: Literal["citation", "coauthor"] | None = key(None, "Of papers: citation or coauthor")
-    min_papers: Count | None = key(None, "Of papers: leave out authors with fewer")
+    bipartite: bool | None = key(
+        None, "Whether the two ends are two kinds of node. By default the file decides."
+    )
+    papers: Files = key([], "Exports of bibliographic databases, or tables of papers.")
+    network: Literal["citation", "coauthor"] | None = key(
+        None, "Which network to make of papers: citation or coauthor."
+    )
+    min_papers: Count | None = key(None, "Leave out the authors who have fewer papers than this.")
     columns: str | list[str] | dict[str, str | None] | None = key(
-        None, 'Their roles, as "source,target,-,time" or {source: Who, target: Whom}'
+        None, 'The roles of the columns, as "source,target,-,time" or {source: Who, target: Whom}.'
     )
-    aliases: File | None = key(None, "A table of alias and name")
-    encoding: str | None = key(None, "Of the text files, such as cp1250. By default it is detected")
+    aliases: File | None = key(
+        None, "A table of spellings to merge, with the columns alias and name."
+    )
+    encoding: str | None = key(
+        None, "The encoding of the text files, such as cp1250. By default it is detected."
+    )
     static_text: bool = key(
-        False, "Take undated texts to be older than every link, and train and test on them"
+        False, "Take undated texts to be older than every link, and train and test on them."
     )
 
     train_from: Swept[Time] | None = key(
         None,
-        "Earlier links are not trained on in the test",
+        "In the test, do not train on links from before this time.",
         "Test: bounds are inclusive, and lists of them go in step",
     )
     train_until: Swept[Time] | None = key(
-        None, "The cut-off. By default about 15% of the links come later"
+        None, "The cut-off of the test. By default about 15% of the links come later."
     )
-    test_until: Swept[Time] | None = key(None, "The end of the test window")
+    test_until: Swept[Time] | None = key(
+        None, "The end of the test window. By default it is the latest link."
+    )
 
     methods: Annotated[Names, Field(min_length=1)] | None = key(
-        None, "Names, or module:Class for your own. By default all that suit the data", "Methods"
+        None,
+        "Names of methods, or module:Class for your own. By default all that suit the data.",
+        "Methods",
     )
     parameters: dict[str, dict[str, Any]] = key(
-        {}, "By method, as {topical_kernel: {hops: 2, nu: [0.1, 0.5]}}"
+        {}, "Each method's parameters, as in {topical_kernel: {hops: 2, nu: [0.1, 0.5]}}."
     )
     topics: Swept[Annotated[int, Field(ge=1, le=5000)]] | None = key(
-        None, "How many LDA topics, or a list. By default from the amount of text"
+        None, "The number of LDA topics, or a list. By default the amount of text decides."
     )
     plug_ins: File | None = key(
-        None, "The folder of your own methods. By default the working folder"
+        None, "The folder of your own methods. By default it is the working folder."
     )
-    scores: Files = key([], "Tables of source, target and score, to evaluate beside the methods")
+    scores: Files = key(
+        [], "Tables of source, target and score from other tools, to test beside the methods."
+    )
     export_split: bool = key(
-        False, "Write the test's training links and candidates, for such scores"
+        False, "Write the test's training links and candidates, for other tools to score."
     )
 
     top: Annotated[int, Field(ge=1, le=10_000)] = key(
-        10, "The length of each node's list, and the k of the metrics", "Lists"
+        10, "The length of each node's list, and the k of the metrics.", "Lists"
     )
-    active_since: Time | None = key(None, "Leave out the nodes with no link or document since then")
-    keep_idle: bool = key(False, "Keep the nodes that have long been idle, which are left out")
-    exclude: File | None = key(None, "Leave out the node or the pair on each line of this file")
-    max_exposure: Count | None = key(None, "The most lists that one node is in")
+    active_since: Time | None = key(
+        None, "Leave out the nodes that have had no link or document since this time."
+    )
+    keep_idle: bool = key(
+        False, "Keep the nodes that have long been idle. By default they are left out."
+    )
+    exclude: File | None = key(
+        None, "A file with a node or a pair on each line, which is left out of the lists."
+    )
+    max_exposure: Count | None = key(None, "The most lists that one node may be in.")
 
     reproduce: Names = key(
-        [], "Those to run instead, of tgk, hrg, srw and latent", "Published experiments"
+        [],
+        "The experiments to run in place of a forecast: tgk, hrg, srw or latent.",
+        "Published experiments",
     )
-    draws: Annotated[int, Field(ge=2)] = key(30, "Their repetitions")
+    draws: Annotated[int, Field(ge=2)] = key(30, "How often an experiment is repeated.")
 
-    seed: Swept[Annotated[int, Field(ge=0, lt=2**63)]] = key([0], "Or a list", "How to run")
-    out: File | None = key(None, "By default results/NAME, after the data")
-    cores: Count | None = key(None, "By default all. Plain snakemake takes its own option instead")
-    profile: str | None = key(None, "local, slurm, or a Snakemake profile. Likewise")
+    seed: Swept[Annotated[int, Field(ge=0, lt=2**63)]] = key(
+        [0], "The seed of all random choices, or a list of seeds.", "How to run"
+    )
+    out: File | None = key(
+        None, "The results folder. By default it is results/NAME, named after the data."
+    )
+    cores: Count | None = key(
+        None, "How many cores to use; by default all. Plain snakemake takes its own --cores."
+    )
+    profile: str | None = key(
+        None, "local, slurm, or a Snakemake profile. Plain snakemake takes its own --profile."
+    )
 
     @field_validator("methods", "reproduce")
     @classmethod
