@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from linkcast.commands.options import settings_from
-from linkcast.commands.terminal import printable
 from linkcast.evaluation.protocol import back_test_windows, too_few
 from linkcast.forecasting.pruning import read_graph
 from linkcast.forecasting.settings import Settings
 from linkcast.graph.graph import Graph
 from linkcast.report import data_summary
 from linkcast.tasks.new import Bounds
+from linkcast.terminal import printable
 
 SHOWN_COLLISIONS = 10
 

@@ -9,9 +9,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from linkcast.commands.terminal import printable
 from linkcast.errors import InputError
 from linkcast.forecasting.folders import latest_run, manifest
+from linkcast.terminal import printable
 
 NEAR_NAMES = 5
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from linkcast.commands.terminal import printable
 from linkcast.forecasting.folders import manifest, write_results
 from linkcast.forecasting.settings import validate
 from linkcast.pipeline.layout import RULES
 from linkcast.pipeline.run import Run
+from linkcast.terminal import printable
 
 
 def publish(

@@ -10,7 +10,6 @@ from typing import Any
 
 from snakemake.exceptions import WorkflowError
 
-from linkcast.commands.terminal import printable
 from linkcast.errors import InputError, in_words
 from linkcast.forecasting.settings import validate
 from linkcast.pipeline import resources
@@ -18,6 +17,7 @@ from linkcast.pipeline.job import Job
 from linkcast.pipeline.layout import Folder
 from linkcast.pipeline.publish import closing_words
 from linkcast.pipeline.run import RESULTS, STARTED, Run
+from linkcast.terminal import printable
 
 
 def run_job(
