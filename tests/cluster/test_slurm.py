@@ -1,47 +1,16 @@
-"""The demo as jobs of a real one-node Slurm. LINKCAST_TEST_METHODS=all runs every method."""
+"""The demo as jobs of Slurm, on a disk that lags. LINKCAST_TEST_METHODS=all runs every method."""
 
 import os
 import re
-import shlex
-import shutil
-import socket
 import subprocess
-import time
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
-from runs import results
+from runs import computed, results
 
-CONFIGURATION = """
-ClusterName=test
-SlurmctldHost={host}(127.0.0.1)
-SlurmctldPort=16817
-SlurmdPort=16818
-CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-SlurmUser=root
-AuthType=auth/munge
-AuthInfo=socket={folder}/munge.socket
-StateSaveLocation={folder}/state
-SlurmdSpoolDir={folder}/spool
-SlurmctldPidFile={folder}/slurmctld.pid
-SlurmdPidFile={folder}/slurmd.pid
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
-JobAcctGatherType=jobacct_gather/none
-MpiDefault=none
-SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU_Memory
-SlurmdParameters=config_overrides
-SchedulerParameters=batch_sched_delay=0
-ReturnToService=2
-MinJobAge=43200
-MailProg=/bin/true
-NodeName={host} NodeAddr=127.0.0.1 CPUs=8 RealMemory=32000
-PartitionName=other Nodes=ALL Default=YES State=UP
-PartitionName=main Nodes=ALL MaxTime=INFINITE State=UP
-"""
+METHODS = os.environ.get("LINKCAST_TEST_METHODS", "topical_kernel,adamic_adar,flaky:Method")
 # Its first job dies as one does that exceeds its memory.
 FAILS_ONCE = """
 import os
@@ -54,73 +23,61 @@ class Method(Random):
             os.kill(os.getpid(), 9)
         return {{}}
 """
+ON_SLURM = (
+    "--profile", "slurm", "--", "--default-resources", "slurm_partition=main",
+    "--slurm-status-command", "squeue",
+    "--slurm-init-seconds-before-status-checks", 1, "--seconds-between-status-checks", 1,
+)  # fmt: skip
 
 
-@pytest.fixture
-def slurm(monkeypatch):
-    assert [name for _, name in socket.if_nameindex()] == ["lo"], "use `make test-cluster`"
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        folder.chmod(0o755)
-        settings = folder / "slurm.conf"
-        settings.write_text(
-            CONFIGURATION.format(host=socket.gethostname().split(".")[0], folder=folder)
-        )
-        (folder / "key").write_bytes(os.urandom(128))
-        (folder / "key").chmod(0o600)
-        # The plug-in drops SLURM_CONF before it calls srun.
-        wrapper = (
-            f'#!/bin/sh\nSLURM_CONF={shlex.quote(str(settings))} exec {shutil.which("srun")} "$@"\n'
-        )
-        (folder / "srun").write_text(wrapper)
-        (folder / "srun").chmod(0o755)
-        monkeypatch.setenv("SLURM_CONF", str(settings))
-        monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}:/usr/sbin")
-
-        own_files = [f"--{kind}-file={folder}/{kind}" for kind in ("key", "pid", "seed", "log")]
-        daemons = []
-        try:
-            for daemon in (
-                [
-                    "munged",
-                    "--foreground",
-                    "--force",
-                    f"--socket={folder}/munge.socket",
-                    *own_files,
-                ],
-                ["slurmctld", "-D", "-c"],
-                ["slurmd", "-D"],
-            ):
-                daemons.append(subprocess.Popen(daemon))
-                time.sleep(1)
-            subprocess.run(["srun", "--immediate=60", "true"], check=True)
-            yield
-        finally:
-            subprocess.run(["scancel", "--me"], timeout=30)
-            for process in reversed(daemons):
-                process.terminate()
-                process.wait()
+@pytest.fixture(scope="module")
+def run(slurm, command, tmp_path_factory):
+    cwd = tmp_path_factory.mktemp("shared")
+    (cwd / "flaky.py").write_text(FAILS_ONCE.format(marker=str(cwd / "died")))
+    options = ["run", *(["--methods", METHODS] if METHODS != "all" else [])]
+    command(*options, "--out", "local", cwd=cwd)
+    said = command(*options, "--out", "on slurm", *ON_SLURM, cwd=cwd).stderr
+    return SimpleNamespace(local=cwd / "local", out=cwd / "on slurm", said=said)
 
 
-@pytest.mark.usefixtures("slurm")
-def test_the_demo_gives_the_local_runs_results(command, tmp_path):
-    (tmp_path / "flaky.py").write_text(FAILS_ONCE.format(marker=str(tmp_path / "died")))
-    methods = os.environ.get("LINKCAST_TEST_METHODS", "topical_kernel,flaky:Method")
-    options = ["run", *(["--methods", methods] if methods != "all" else [])]
-    command(*options, "--out", "local", cwd=tmp_path)
-    command(
-        *options, "--out", "on slurm", "--profile", "slurm", "--",
-        "--default-resources", "slurm_partition=main", "--slurm-status-command", "squeue",
-        "--slurm-init-seconds-before-status-checks", 1, "--seconds-between-status-checks", 1,
-        cwd=tmp_path,
-    )  # fmt: skip
-    assert results(tmp_path / "on slurm") == results(tmp_path / "local")
+@pytest.fixture(scope="module")
+def jobs(run):
+    fields = {"id": "%i", "state": "%T", "node": "%N", "memory": "%m", "time": "%l", "name": "%k"}
+    listing = ["squeue", "--states=all", "--partition=main", "--noheader", "--format"]
+    lines = subprocess.check_output([*listing, " ".join(fields.values())], text=True).splitlines()
+    return [SimpleNamespace(**dict(zip(fields, line.split(), strict=True))) for line in lines]
 
-    listing = ["squeue", "--states=all", "--partition=main", "--noheader", "--format=%T %m %l %k"]
-    jobs = subprocess.run(listing, capture_output=True, text=True, check=True).stdout
-    grouped = ["kernel"] * ("flaky" in methods)  # for the refit, as topical_kernel is the best
-    for rule in ("plan", "topics", *grouped, "fit", "score", "report"):
-        assert re.search(f"COMPLETED .*(rule|group)_{rule}", jobs), jobs
-    if "flaky" in methods:
-        memory, name = re.search(r"FAILED (\d+)M \S+ (.*)", jobs).groups()
-        assert re.search(rf"COMPLETED {2 * int(memory)}M \S+ {name}", jobs), jobs
+
+def test_the_results_equal_the_local_runs(run):
+    assert results(run.out) == results(run.local)
+    assert computed(run.out) == computed(run.local)
+
+
+def test_both_nodes_get_jobs(jobs):
+    assert {job.node for job in jobs if job.state == "COMPLETED"} == {"one", "two"}
+
+
+def test_late_files_are_waited_for_and_not_made_again(run, jobs, late):
+    completed = [job for job in jobs if job.state == "COMPLETED"]
+    files = [(late / job.id).read_text().split() for job in completed]
+    assert all(files)
+    assert any("plan.json" in names for names in files)  # from which the later jobs are planned
+    assert "Waiting at most 60 seconds for missing files" in run.said
+    assert max(Counter(job.name for job in completed).values()) == 1
+    assert len(jobs) - len(completed) == ("flaky" in METHODS)
+
+
+def test_walks_and_gram_share_a_job(jobs, late):
+    files = [set((late / job.id).read_text().split()) for job in jobs if job.state == "COMPLETED"]
+    kernels = [names for names in files if names & {"walks.parquet", "gram.parquet"}]
+    assert kernels
+    assert all(names >= {"walks.parquet", "gram.parquet"} for names in kernels)
+
+
+@pytest.mark.skipif("flaky" not in METHODS, reason="no job fails")
+def test_a_killed_job_is_tried_again_with_twice_the_memory_and_time(jobs):
+    [failed] = [job for job in jobs if job.state == "FAILED"]
+    [again] = [job for job in jobs if job.state == "COMPLETED" and job.name == failed.name]
+    for resource in ("memory", "time"):  # such as 900M, and 11:00
+        first, second = (int(re.match(r"\d+", vars(job)[resource])[0]) for job in (failed, again))
+        assert second == 2 * first
