@@ -97,7 +97,7 @@ def test_a_method_of_ones_own_sees_no_later_link_before_its_test_is_over(graph):
         misfit = check
 
     linkcast.forecast(graph, [Spy()], train_until=2020)
-    assert seen[0] < seen[1] == 2020 < seen[-1]
+    assert max(seen[: seen.index(2020)]) < 2020 < seen[-1]
 
 
 def test_a_method_that_does_not_suit_the_data_warns():

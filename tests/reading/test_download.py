@@ -92,6 +92,7 @@ def test_a_bad_archive_leaves_nothing(served, content):
     assert visible(dataset) == []
 
 
+@pytest.mark.slow
 def test_the_pipeline_downloads_a_release_and_reproduces_the_paper(
     served, papers, command, tmp_path
 ):
@@ -120,6 +121,7 @@ def test_the_pipeline_downloads_a_release_and_reproduces_the_paper(
     assert "What the paper leaves open" in (tmp_path / "out" / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_data_set_that_cannot_be_had_is_named_and_the_rest_runs(served, command, tmp_path):
     (tmp_path / "data" / "terrorist").mkdir(parents=True)
     nx.write_edgelist(

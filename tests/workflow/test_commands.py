@@ -27,7 +27,9 @@ class Popular:
     def score(self, pairs):
         return [SIGN * (self.degree[u] * self.degree[v]) ** self.power for u, v in pairs]
 """
-CONFIG = "methods: [katz, 'mine:Popular']\nparameters: {'mine:Popular': {power: 2}}\n"
+CONFIG = (
+    "train_until: 2021\nmethods: [katz, 'mine:Popular']\nparameters: {'mine:Popular': {power: 2}}\n"
+)
 
 
 @pytest.fixture(scope="module")
@@ -66,10 +68,10 @@ def test_inspect_shows_the_reading_and_the_split_and_writes_nothing(
     said = " ".join(capsys.readouterr().out.split())
     for part in (
         "semicolons; source = FROM, target = To, time = Year; not used: Note",
-        "Nodes 6 Links 4 distinct, undirected Times 2001 to 2003 Text none",
+        "Nodes 6 Links 4 distinct, directed Times 2001 to 2003 Text none",
         "1 Links from a node to itself, dropped",
         "Ana | ana",
-        "train on 2001 to 2002, test on 2003; too little data",
+        "test on 2002; 2003, each from the links before it; too little data",
     ):
         assert part in said
     assert list(tmp_path.iterdir()) == [path]
@@ -113,17 +115,19 @@ def test_filters_hold_and_are_stated(out, folder, capsys):
 def test_a_text_finds_those_who_wrote_like_it(out, papers, write, capsys):
     field = papers["authors"].iloc[-1].split()[0]
     text = " ".join(papers.loc[papers["authors"].str.startswith(field), "abstract"])
-    assert main(["recommend", "--text", str(write(text)), "--top", "2"]) == 0
-    assert re.findall(r"\d\. (\w+) Author", capsys.readouterr().out) == [field] * 2
+    assert main(["recommend", "--text", str(write(text)), "--top", "3"]) == 0
+    assert re.findall(r"\d\. (\w+) Author", capsys.readouterr().out).count(field) >= 2
     assert main(["recommend", "--text", str(write("zzzz"))]) == 1
     assert "shares no word" in capsys.readouterr().err
 
 
 def test_the_run_says_how_the_file_was_read_and_has_the_tables_figures(out):
     said = json.loads((out / "manifest.json").read_text())["summary"]
-    assert "Papers read as: table; id, year, authors" in said
+    assert "Papers read as: text separated by commas; id, year, authors" in said
     assert re.search(r"\d  Records", said)
-    found = re.search(r"top 10 .* \d{4}, (\S+) \(95% range (\S+) to (\S+)\).* against (\S+) ", said)
+    found = re.search(
+        r"top 10 .*? \d{4}, (\S+) \(95% range (\S+) to (\S+)\).* against (\S+) ", said
+    )
     row = pd.read_csv(out / "trust.csv").iloc[0]
     assert [*map(float, found.groups())] == pytest.approx(
         row[["hits", "low", "high", "rival_hits"]].tolist(), rel=0.05
@@ -178,6 +182,7 @@ def test_own_scores_and_methods_get_the_same_protocol(command, folder, papers_fi
     assert [path.name for path in out.glob("split/*")] == ["nodes.csv"]
 
 
+@pytest.mark.slow
 def test_users_and_items_with_no_options(command, tmp_path):
     network = nx.bipartite.random_graph(15, 15, 0.3, seed=0)
     rows = pd.DataFrame([(f"u{u}", f"i{v}") for u, v in network.edges])

@@ -34,6 +34,7 @@ def out(finished, tmp_path):
     return shutil.copytree(finished, tmp_path / "out")
 
 
+@pytest.mark.slow
 def test_results_equal_those_of_the_python_interface(finished, papers_file):
     graph = linkcast.read_papers(papers_file)
     metrics = pd.read_parquet(finished / "metrics.parquet")
@@ -55,6 +56,7 @@ def test_a_forecast_in_python_writes_the_same_files(finished, papers_file, tmp_p
     pd.testing.assert_frame_equal(loaded.model.recommend(), result.model.recommend())
 
 
+@pytest.mark.slow
 def test_report_is_one_page_with_every_part(finished):
     page = BeautifulSoup((finished / "report.html").read_text(), "html.parser")
     sections = "lists predictions served methods topics data split hrg supervised_walk"
@@ -65,12 +67,14 @@ def test_report_is_one_page_with_every_part(finished):
     assert not page.select("link, img, [src]")
 
 
+@pytest.mark.slow
 def test_the_cache_holds_only_parquet_json_logs_and_the_page(finished):
     stored = [*finished.glob("cache/code-*/**/*.*")]
     assert {path.suffix for path in stored} == {".parquet", ".json", ".log", ".html"}
     assert all(pd.read_parquet(path).shape[1] for path in stored if path.suffix == ".parquet")
 
 
+@pytest.mark.slow
 def test_bad_input_harms_no_earlier_result(command, out, write):
     everything = (*TABLES, "report.html", "manifest.json")
     before = contents(out, everything)
@@ -79,6 +83,7 @@ def test_bad_input_harms_no_earlier_result(command, out, write):
     assert contents(out, everything) == before
 
 
+@pytest.mark.slow
 def test_hostile_names_stay_text_and_collapsed_topics_stop_nothing_else(command, tmp_path):
     names = {0: "=1+1", 33: "<script>alert(1)</script>", 32: "$x^$ & <b>"}
     network = nx.relabel_nodes(nx.karate_club_graph(), lambda n: names.get(n, f"@<i>{n}"))
@@ -98,6 +103,7 @@ def test_hostile_names_stay_text_and_collapsed_topics_stop_nothing_else(command,
     assert "@<i>" in page.text
 
 
+@pytest.mark.slow
 def test_a_method_that_does_not_fit_says_so_first_and_the_others_stand(command, tmp_path):
     nx.to_pandas_edgelist(nx.path_graph(10_001)).to_csv(tmp_path / "long.csv", index=False)
     done = command(

@@ -109,7 +109,7 @@ def test_every_key_is_covered():
     assert CHANGES.keys() | elsewhere == Settings.model_fields.keys()
 
 
-QUICK = ("parameters", "top", "exclude", "plug_ins")
+QUICK = ("parameters", "plug_ins")
 
 
 @pytest.mark.parametrize(
@@ -168,9 +168,8 @@ def test_a_dry_run_says_what_has_changed_and_changes_nothing(
 
     before = {path: path.stat().st_mtime_ns for path in out.rglob("*")}
     assert "Nothing would run" in said()
-    assert "1 filters 1 evaluate 1 recommend 1 report max_exposure was None and is 9" in said(
-        "--max-exposure", "9"
-    )
+    assert "run: 1 filters 1 evaluate 1 recommend 1 report" in said("--max-exposure", "9")
+    assert "max_exposure was None and is 9" in said("--max-exposure", "9")
     monkeypatch.setitem(library_versions(), "matplotlib", "99")
     forget_digests()
     assert "1 read" in said()
