@@ -17,22 +17,23 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from linkcast.evaluation.windows import make_window
-from linkcast.graph.splits import plan_cuts
 
 import accuracy_cora
 import accuracy_triangles
 import linkcast
-from linkcast.evaluation import backtest, comparison
+from linkcast.evaluation.comparison import metrics_table
 from linkcast.evaluation.estimate import Estimate
+from linkcast.evaluation.protocol import back_test_windows
+from linkcast.evaluation.trials import trials
 from linkcast.methods.names import METHODS
+from linkcast.tasks.new import Bounds
 from timing import header, row, timed
 
 COLUMNS = ["part", "task", "method", "metric", "value", "low", "high"]
-DEFAULT = [(None, None, None)]
-VIS = [(None, year, year + 2) for year in (2017, 2019, 2021)]
+DEFAULT = [Bounds()]
+VIS = [Bounds(None, year, year + 2) for year in (2017, 2019, 2021)]
 TASKS = {  # the data set, its network, and the bounds of each test window
-    "aan": ("aan", "citation", [(2006, 2010, 2011)]),
+    "aan": ("aan", "citation", [Bounds(2006, 2010, 2011)]),
     "vis-citations": ("vis", "citation", VIS),
     "vis-coauthors": ("vis", "coauthor", VIS),
     "hep-th": ("hep-th", "coauthor", DEFAULT),
@@ -104,7 +105,6 @@ def triangles(task):
 def cost(task):
     """Run this part alone: the peak memory is the whole process's, reading included."""
     graph = _windows(task)[0].train
-    graph.corpus.word_counts  # noqa: B018 (the pipeline caches it)
     _, seconds = timed(lambda: linkcast.method("blend").fit(graph).recommend())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     gigabytes = peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
@@ -131,18 +131,20 @@ def _windows(task):
         graph = linkcast.from_pandas(links, directed=network == "directed")
     else:
         graph = linkcast.load_dataset(name, network)
-    return [make_window(graph, cut, 0) for each in bounds for cut in plan_cuts(graph, *each)[0]]
+    graph = graph.with_counted_words()
+    tests = [back_test_windows(graph, each, 0, validate=False)[1]["test"] for each in bounds]
+    return [window for windows in tests for window in windows]
 
 
 def _measured(task, models):
-    """Means over the task's windows, by the steps of `linkcast.evaluate`."""
+    """Unweighted means over the task's windows, by the steps of `linkcast.evaluate`."""
     for name, model in models.items():
         try:
-            draws = [backtest.resampled_metrics(model, window, 10, 0) for window in _windows(task)]
+            done, _ = trials(model, _windows(task), 0)
         except linkcast.NotApplicable:
             continue
-        table = comparison.metrics_table({name: comparison.over_windows(draws)})
-        yield from table.itertuples(index=False)
+        draws = pd.concat(each.measurement.replicates(10) for each in done)
+        yield from metrics_table({name: draws.groupby(level=0).mean()}).itertuples(index=False)
 
 
 def _mean(values):

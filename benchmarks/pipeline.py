@@ -13,5 +13,5 @@ header("Command", "Wall time, s", "Peak memory, GB", "Again, s")
 for command in sys.argv[1:] or COMMANDS:
     with TemporaryDirectory() as out:
         run = partial(peak_memory, [*command.split(), "--cores", 2, "--out", out])
-        peaks, seconds = timed(run)
-        row(f"`linkcast {command}`", seconds, peaks["whole"], timed(run)[1])
+        peak, seconds = timed(run)
+        row(f"`linkcast {command}`", seconds, peak, timed(run)[1])

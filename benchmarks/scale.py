@@ -1,4 +1,4 @@
-"""python benchmarks/scale.py [NODES...]: default runs with ten links a node, stage by stage."""
+"""python benchmarks/scale.py [NODES...]: default runs with ten links a node, rule by rule."""
 
 import json
 import sys
@@ -20,12 +20,14 @@ def run(nodes, folder):
     del links, documents
     out = folder / "out"
     arguments = ["run", "--links", folder / "links.csv", "--documents", folder / "documents.csv"]
-    peaks, seconds = timed(partial(peak_memory, [*arguments, "--cores", 2, "--out", out]))
-    manifest, by_stage = json.loads((out / "manifest.json").read_text()), Counter()
+    peak, seconds = timed(partial(peak_memory, [*arguments, "--cores", 2, "--out", out]))
+    manifest, by_rule = json.loads((out / "manifest.json").read_text()), Counter()
     for stage in manifest["stages"]:
-        by_stage[stage["name"]] += stage["seconds"]
+        by_rule[stage["name"]] += stage["seconds"] or 0  # a rule that did not run has none
     print(manifest["summary"], f"\nReport: {(out / 'report.html').stat().st_size / 1e6:.1f} MB")
-    return pd.DataFrame({f"{nodes:,} nodes, s": by_stage | Counter(whole=seconds), "GB": peaks})
+    whole = {"Wall time, s": seconds, "Peak memory, GB": peak}
+    own = {f"`{rule}`, s": took for rule, took in by_rule.items() if took}
+    return pd.Series(own | whole, name=f"{nodes:,} nodes")
 
 
 columns = []
@@ -33,6 +35,6 @@ for size in sys.argv[1:] or (100_000, 1_000_000):
     with TemporaryDirectory() as name:
         columns.append(run(int(size), Path(name)))
 table = pd.concat(columns, axis=1)
-header("Stage", *table.columns)
-for stage, *cells in table.itertuples():
-    row(stage, *("" if pd.isna(cell) else cell for cell in cells))
+header("Rule", *table.columns)
+for rule, *cells in table.itertuples():
+    row(rule, *("" if pd.isna(cell) else cell for cell in cells))

@@ -1,12 +1,10 @@
 """Timing, and tables in Markdown."""
 
-import os
 import subprocess
 import sys
 import time
-from collections import Counter
 from contextlib import suppress
-from pathlib import Path
+from tempfile import TemporaryFile
 
 import psutil
 
@@ -22,27 +20,25 @@ def timed(work, repeats=1):
 
 
 def peak_memory(arguments):
-    """Runs linkcast. In GB: the peak of each rule's jobs, and of the `whole` at any one time."""
-    command = [sys.executable, "-m", "linkcast", *map(str, arguments)]
-    process, peaks = (
-        psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE),
-        Counter(),
-    )
-    os.set_blocking(process.stderr.fileno(), False)
-    said = b""
-    while process.poll() is None:
-        said += process.stderr.read() or b""
-        with suppress(psutil.Error, IndexError):
-            jobs = [
-                (job.cmdline()[-1], job.memory_info().rss / 1e9) for job in process.children(True)
-            ]
-            peaks |= Counter(whole=process.memory_info().rss / 1e9 + sum(size for _, size in jobs))
-            for mark, size in jobs:
-                if mark.endswith("stage.json") and " " not in mark:  # and not its shell
-                    peaks |= Counter({Path(mark).parent.parent.name: size})
-        time.sleep(0.1)
-    assert process.returncode == 0, (said + (process.stderr.read() or b"")).decode()[-2000:]
-    return peaks
+    """Runs linkcast, and returns the most GB that all its processes held at one time."""
+    command, peak = [sys.executable, "-m", "linkcast", *map(str, arguments)], 0
+    with TemporaryFile() as errors:
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(map(_memory, [process, *process.children(recursive=True)])))
+            time.sleep(0.1)
+        errors.seek(0)
+        assert process.returncode == 0, errors.read().decode()[-2000:]
+    return peak / 1e9
+
+
+def _memory(process):
+    """Linux's proportional set size. Forked jobs share pages, which RSS would count in each."""
+    try:
+        return process.memory_full_info().pss
+    except psutil.NoSuchProcess:
+        return 0
 
 
 def header(*titles):
