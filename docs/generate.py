@@ -29,8 +29,8 @@ CONFIGURATION = """# Configuration
 
 There are three ways to give a setting:
 
-- As an option of `linkcast run`, such as `--train-until` for the key `train_until`. Only
-  `parameters`, `plug_ins` and `reproduce` have no option.
+- On the command line, as in `--train-until` for the key `train_until`. Only `parameters` and
+  `plug_ins` cannot be given there.
 - As a key in a YAML file that you pass with `--config FILE`. That file overrides the defaults in
   [`config/config.yaml`](../config/config.yaml), and options override both.
 - As a keyword of [`linkcast.forecast`](python.md#the-whole-job), which takes all keys but
