@@ -46,21 +46,25 @@ def environment(request, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(params=["wheel", "git"])
-def installed(request, environment, wheel, monkeypatch):
+@pytest.fixture
+def installed(source, environment, wheel, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     pip = environment / "bin" / "python", "-m", "pip", "--quiet"
-    package = wheel if request.param == "wheel" else f"git+{CHECKOUT.as_uri()}"
+    package = wheel if source == "wheel" else f"git+{CHECKOUT.as_uri()}"
     call(*pip, "install", "--constraint", environment / "constraints.txt", package)
     yield environment
     call(*pip, "uninstall", "--yes", "linkcast")
 
 
-def test_it_runs_with_nothing_else_on_path(installed, tmp_path):
+# Each new install compiles its loops again, so only the wheel runs all the methods.
+@pytest.mark.parametrize(
+    ("source", "options"), [("wheel", []), ("git", ["--methods", "jaccard"])], ids=["wheel", "git"]
+)
+def test_it_runs_with_nothing_else_on_path(installed, options, tmp_path):
     work = tmp_path / "a {folder} with spaces"
     work.mkdir()
     nx.write_edgelist(nx.karate_club_graph(), work / "my links.txt", data=False)
-    command = [installed / "bin" / "linkcast", "run", "--links", "my links.txt"]
+    command = [installed / "bin" / "linkcast", "run", "--links", "my links.txt", *options]
     if os.geteuid() == 0:  # who can mount the environment read-only
         read_only = 'mount --bind "$0" "$0" && mount -o remount,bind,ro "$0" && exec "$@"'
         command = ["unshare", "--mount", "sh", "-c", read_only, installed, *command]
