@@ -298,11 +298,3 @@ class Graph:
         if pairs.shape[1] != 2:
             raise InputError("pairs must be (source, target) tuples, or two columns")
         return self.locate(pairs.iloc[:, 0]), self.locate(pairs.iloc[:, 1])
-
-
-def require_graph(graph: object) -> None:
-    if not isinstance(graph, Graph):
-        raise InputError(
-            f"expected a linkcast graph, not a {type(graph).__name__}: "
-            "see linkcast.from_networkx and linkcast.from_pandas"
-        )

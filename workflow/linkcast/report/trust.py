@@ -138,15 +138,14 @@ def _sentences(
 def _coverage(protocol: Protocol) -> Iterator[str]:
     links = {kind: protocol.total(f"{kind}_links") for kind in ("new", *UNCOVERED)}
     parts = [
-        f"{links[kind] / sum(links.values()):.0%} {why}"
+        f"{_percent(links[kind] / sum(links.values()))} {why}"
         for kind, why in UNCOVERED.items()
         if links[kind]
     ]
     if parts:
-        share = (
-            f"{1 - _covered(protocol):.0%} of the {'hidden' if protocol.held_out else "period's"}"
-        )
-        yield f"The test could not cover {share} links: {' and '.join(parts)}."
+        share = _percent(1 - _covered(protocol))
+        whole = "hidden links" if protocol.held_out else "period's links"
+        yield f"The test could not cover {share} of the {whole}: {' and '.join(parts)}."
 
 
 def _caveats(evaluation: Evaluation, graph: Graph) -> Iterator[str]:
@@ -158,8 +157,8 @@ def _caveats(evaluation: Evaluation, graph: Graph) -> Iterator[str]:
         )
     if (kept := protocol.test[0].retrieved_share) is not None:
         yield (
-            f"The network is too large to rank all pairs: retrieval kept {kept:.0%} of the true "
-            "links as candidates, and the rest count as missed."
+            f"The network is too large to rank all pairs: retrieval kept {_percent(kept)} of the "
+            "true links as candidates, and the rest count as missed."
         )
     if protocol.held_out:
         yield "No time splits these links, and hidden links are easier to find than future ones."
@@ -185,6 +184,13 @@ def _is_mutual(graph: Graph) -> bool:
 
 def _with_range(own: Hits) -> str:
     return f"{_about(own.value)} (95% range {_about(own.low)} to {_about(own.high)})"
+
+
+def _percent(share: float) -> str:
+    """Neither 0% nor 100% unless it is."""
+    if 0 < share < 0.005 or 0.995 <= share < 1:
+        return "under 1%" if share < 0.5 else "over 99%"
+    return f"{share:.0%}"
 
 
 def _about(number: float) -> str:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from linkcast.errors import InputError, unknown
-from linkcast.graph.graph import Graph, Pairs, require_graph
+from linkcast.graph.graph import Graph, Pairs
+from linkcast.graph.load import as_graph
 from linkcast.methods.graph_kernel.link_kernel import LinkKernel, Normalisation, walk_statistics
 
 
@@ -62,7 +63,7 @@ def link_kernel(
         raise InputError(f"hops must be 1 or 2, not {hops!r}")
     if normalisation not in ("paper", "cosine"):
         raise unknown("normalisation", normalisation, ["paper", "cosine"])
-    require_graph(graph)
+    graph = as_graph(graph)
     vectors = None
     if interests is not None:
         if not isinstance(interests, pd.DataFrame):
