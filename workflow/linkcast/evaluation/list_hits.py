@@ -6,19 +6,26 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy import special
+from scipy import sparse, special
 
+from linkcast.evaluation.leaders import from_leaders
 from linkcast.linalg.matrices import entries
 from linkcast.methods.base import Method
 from linkcast.recommend.filters import Filters
-from linkcast.recommend.lists import lists
+from linkcast.recommend.lists import Ranker, lists
 from linkcast.tasks.windows import Window, sample_sources
 
 MAX_LISTS = 12_000  # in one window. Beyond that the nodes are sampled, those with a new link first
 
 
 def tested_lists(
-    fitted: Method, rival: Method | None, window: Window, filters: Filters, top: int, seed: int
+    fitted: Method,
+    rival: Method | None,
+    window: Window,
+    filters: Filters,
+    top: int,
+    seed: int,
+    leaders: sparse.csr_array | None = None,
 ) -> pd.DataFrame:
     """A row for each node that gets a list: how much of it came true, and of the rival's for it."""
     graph, future = window.train, window.future
@@ -27,15 +34,15 @@ def tested_lists(
     drawn, weights = sample_sources(future[sources], MAX_LISTS, seed, overrun=1)
     sources = sources[drawn]
 
-    def lengths_and_hits(model: Method) -> list[np.ndarray]:
-        links = lists(model.rank, sources, mask, top)
+    def lengths_and_hits(rank: Ranker) -> list[np.ndarray]:
+        links = lists(rank, sources, mask, top)
         source, target = links["source"].to_numpy(), links["target"].to_numpy()
         row = np.searchsorted(sources, source)
         return [
             np.bincount(row, each, len(sources)) for each in (None, entries(future, source, target))
         ]
 
-    length, hits = lengths_and_hits(fitted)
+    length, hits = lengths_and_hits(from_leaders(fitted, leaders))
     is_open = (~mask.is_in_no_list).astype(float)
     candidates = np.zeros(len(sources))
     for kind in np.unique(graph.kinds):
@@ -52,7 +59,7 @@ def tested_lists(
             "gained": np.diff(future.indptr)[sources] > 0,
             "length": length,
             "hits": hits,
-            "rival": lengths_and_hits(rival)[1] if rival else np.nan,
+            "rival": lengths_and_hits(rival.rank)[1] if rival else np.nan,
             "chance": reachable * length / np.maximum(candidates, 1),
         }
     )

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from linkcast.errors import NotApplicable
+from linkcast.evaluation.leaders import leading_scores
 from linkcast.evaluation.metrics import Measurement, measure
 from linkcast.evaluation.reliability import reliability
 from linkcast.methods.base import Method, State
@@ -22,9 +24,10 @@ class Trial:
     measurement: Measurement
     reliability: pd.DataFrame | None  # if its scores are probabilities
     remark: str | None  # on its training
+    leaders: sparse.csr_array | None = None  # `leading_scores`, where lists are to be made
 
 
-def trial(fitted: Method, window: Window, seed: int) -> Trial:
+def trial(fitted: Method, window: Window, seed: int, for_lists: bool = False) -> Trial:
     scored = [
         (block, score_block(fitted, window, block))
         for block in progress(window.candidate_blocks, f"scoring {name_of(fitted)}")
@@ -33,11 +36,16 @@ def trial(fitted: Method, window: Window, seed: int) -> Trial:
         measure(window, scored, seed),
         reliability(window, scored) if fitted.calibrated else None,
         fitted.state_.get("remark"),
+        leading_scores(window, scored) if for_lists else None,
     )
 
 
 def trials(
-    method: Method, windows: Sequence[Window], seed: int, states: Sequence[State] | None = None
+    method: Method,
+    windows: Sequence[Window],
+    seed: int,
+    states: Sequence[State] | None = None,
+    for_lists: bool = False,
 ) -> tuple[list[Trial], list[State]]:
     """A trial in each window, and what was learned there.
 
@@ -49,7 +57,7 @@ def trials(
     for window, state in zip(windows, starts, strict=True):
         try:
             fitted = deepcopy(method).run_steps(window.train, state, ["learn"] if states else None)
-            done.append(trial(fitted, window, seed))
+            done.append(trial(fitted, window, seed, for_lists))
         except NotApplicable as reason:
             raise in_a_window(reason) from None
         learned.append(fitted.state_)

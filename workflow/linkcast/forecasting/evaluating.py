@@ -44,7 +44,8 @@ def evaluate(
             return deepcopy(methods[label]).restore(window.train, state)
 
         other = restored(rival) if rival else None
-        return tested_lists(restored(choice.label), other, window, filters.filters, top, seed)
+        own, leaders = restored(choice.label), tested[choice.label][number].leaders
+        return tested_lists(own, other, window, filters.filters, top, seed, leaders)
 
     windows = splits.with_words("test", graph) if choice.label in tested else []
     return Evaluation(

@@ -14,7 +14,7 @@ from linkcast.forecasting.kernels import KernelStates, kernel_key, states_of
 from linkcast.forecasting.splitting import Splits
 from linkcast.graph.graph import Graph
 from linkcast.methods.base import Method, State, why_not
-from linkcast.methods.names import KERNELS, name_of
+from linkcast.methods.names import KERNELS, is_heuristic, name_of
 from linkcast.methods.plug_ins import GivenScores
 
 ROLES = ("validation", "test", "whole")  # the last is all the data, for methods that describe it
@@ -56,7 +56,8 @@ def train(
                 early = None
                 if walks and gram and name_of(model) in KERNELS and kernel_key(model) in gram:
                     early = states_of(model, role, walks, gram)
-                done, states = trials(model, windows, seed, early)
+                for_lists = role == "test" and not is_heuristic(name_of(model))
+                done, states = trials(model, windows, seed, early, for_lists)
                 outcomes[label, role] = Outcome(done, states if role == "test" else [])
             except NotApplicable as error:
                 outcomes[label, role] = Outcome(skipped=str(error))

@@ -5,7 +5,7 @@ from math import ceil
 from linkcast.pipeline.layout import Folder
 
 IMPORTS_MB, LEAST_MINUTES = 800, 10
-THREADS, THREADED = 4, ("topics", "lda", "choice")
+THREADS, THREADED = 4, ("topics", "lda", "choice", "lists")
 # For each kind of folder, per MB of input files, per thousand nodes and per million links:
 MEGABYTES = {
     "data": (25, 0, 0),

@@ -108,4 +108,5 @@ def calibrate(scores: np.ndarray, examples: TrainingSet) -> tuple[float, float]:
 
 def _logs(features: np.ndarray, unit: np.ndarray) -> np.ndarray:
     ratios = features / unit
-    return np.log1p(ratios, out=ratios)
+    ratios += 1
+    return np.log(ratios, out=ratios)  # log1p has no vector code on most processors
