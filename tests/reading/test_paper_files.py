@@ -167,10 +167,7 @@ def test_people_go_by_id_and_then_by_full_name(write):
         )
     )
     assert list(graph.nodes) == ["Kim, Ana", "Kim, Arno", "Li, Xin", "Voss, A (7)", "Voss, A (8)"]
-    assert list(collisions(graph).values()) == [
-        [["Voss, A (7)", "Voss, A (8)"]],
-        [["Kim, Ana", "Kim, Arno"]],
-    ]
+    assert collisions(graph) == {}  # the table's own ids and the full names settle who is who
     numbered = linkcast.read_papers(write(header + "1,2000,Ana Voss 0001;Ana Voss 0002,a,,\n"))
     assert len(numbered.nodes) == 2
 
