@@ -168,7 +168,7 @@ def test_a_file_system_that_fills_up(room, out, small_disk):
 
 
 def test_an_interrupt_inside_a_compiled_loop_is_no_failure(out):
-    process = start([*COMMANDS["linkcast"], "--methods=hrg"])
+    process = start([*COMMANDS["linkcast"], "--methods=hrg", "--seed=1"])
     while not (line := process.stdout.readline()).endswith("split\n"):
         assert line
     time.sleep(3)

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 import time
 import traceback
 from collections.abc import Mapping
@@ -12,7 +13,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import reduce
 from importlib import import_module
-from multiprocessing import forkserver
+from multiprocessing import connection, forkserver
 from operator import or_
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,8 @@ STEPS = {
 }
 ABOUT_THE_JOB = ("label", "plug_ins", "unchanged")  # among the parameters, and not for the step
 TRACEBACK = "\n\nTraceback"  # in the log of a job that failed. That of any other is JSON
+# Starting a process polls the others, and an exit status that two threads read at once is lost.
+_PROCESSES = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -63,10 +66,13 @@ class Job:
 
     def run(self) -> dict[str, Any]:
         """In a process of its own, so that it may crash or run out of memory alone."""
-        start_worker()
         process = multiprocessing.get_context("forkserver").Process(target=self._run_and_log)
-        process.start()
-        process.join()
+        with _PROCESSES:
+            start_worker()
+            process.start()
+        connection.wait([process.sentinel])
+        with _PROCESSES:
+            process.join()
         if process.exitcode and process.exitcode < 0:
             self._log(
                 f"the job {self.title} was killed, most likely for lack of memory. The same "

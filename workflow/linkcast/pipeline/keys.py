@@ -17,6 +17,7 @@ from linkcast.locations import PACKAGE, PROJECT, library_versions, visible_files
 from linkcast.reading.datasets.registry import dataset
 
 SETTLED_SECONDS = 2  # a file that changed since then may change again within its clock's tick
+DIGESTS = ".digests.json"
 SOURCE = (".py", ".html", ".css", ".js", ".yaml")
 PACKED = (".gz", ".tgz", ".parquet", ".xlsx")
 
@@ -36,6 +37,16 @@ def read_json(path: Path) -> dict | None:
         if is_intact(content := path.read_bytes()):
             return json.loads(content)["value"]
     return None
+
+
+def remembered_digests(cache: Path) -> dict[str, str]:
+    """By the state of their files, so that a file is read for its digest only once."""
+    return read_json(cache / DIGESTS) or {}
+
+
+def remember_digests(cache: Path, digests: dict[str, str]) -> None:
+    if digests != remembered_digests(cache):
+        write_json(cache / DIGESTS, digests)
 
 
 class Input:

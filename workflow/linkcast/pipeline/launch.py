@@ -17,7 +17,7 @@ from linkcast.forecasting.folders import unchanged_results
 from linkcast.forecasting.settings import Settings
 from linkcast.locations import PROJECT, data_folder
 from linkcast.pipeline.job import TRACEBACK, start_worker
-from linkcast.pipeline.keys import digest
+from linkcast.pipeline.keys import digest, remember_digests
 from linkcast.pipeline.publish import closing_words, publish
 from linkcast.pipeline.run import RESULTS, STARTED, Run
 
@@ -35,7 +35,7 @@ def launch(settings: Settings, arguments: Sequence[str]) -> None:
             _publish(run)
             print(closing_words(run.out))
             return
-        run.remember_digests()
+        remember_digests(run.cache, run.digests)
         with nullcontext() if is_shown else _logged(run.cache / LOG):
             start_worker()  # whose imports then go on beside Snakemake's
             if was_killed:

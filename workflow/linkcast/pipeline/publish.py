@@ -1,40 +1,34 @@
 """The last job of a run: copy the results out of the cache, and write the manifest."""
 
 import json
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from linkcast.forecasting.folders import manifest, write_results
-from linkcast.forecasting.settings import validate
-from linkcast.pipeline.layout import RULES
-from linkcast.pipeline.run import Run
+from linkcast.pipeline.keys import remember_digests
 from linkcast.terminal import printable
 
 
 def publish(
     results: dict[str, Any],
     config: dict[str, Any],
+    inputs: dict[str, str],
+    stages: list[dict[str, Any]],
     started: int,
-    known: dict[str, str],
+    digests: dict[str, str],
     report: str,
     flag: str,
 ) -> bytes:
-    """Returns what the flag is to hold, which is nothing."""
-    run = Run(validate(config), started, known)
-    run.report()
-    assert run.layout
-    about = {
-        "inputs": {name: run.content(each) for name, each in run.layout.inputs.items()},
-        "settings": config,
-        "stages": list(_stages(run)),
-    }
-    write_results(run.out, results, about, report=report, flag=flag)
-    for earlier in run.cache.glob("results-*.done"):
+    """The arguments after the first are `Run.publication`. It returns the flag's content."""
+    out = Path(config["out"])
+    stages = [_with_outcome(stage, started) for stage in stages]
+    about = {"inputs": inputs, "settings": config, "stages": stages}
+    write_results(out, results, about, report=report, flag=flag)
+    for earlier in out.glob("cache/results-*.done"):
         if earlier.name != flag:
             earlier.unlink()
-    run.remember_digests()
+    remember_digests(out / "cache", digests)
     return b""
 
 
@@ -43,14 +37,10 @@ def closing_words(out: Path) -> str:
     return "\n".join(map(printable, lines))
 
 
-def _stages(run: Run) -> Iterator[dict[str, Any]]:
-    for name, folder in run.folders.items():
-        for rule in RULES[folder.kind]:
-            stage = {"name": rule, "key": name.partition("-")[2], "label": folder.label}
-            stage |= {"cached": True, "seconds": None, "skipped": None}  # type: ignore[dict-item]
-            with suppress(OSError, ValueError, TypeError):
-                log = folder.path / f"{rule}.log"
-                stage |= {"cached": log.stat().st_mtime_ns < run.started} | json.loads(
-                    log.read_bytes()
-                )
-            yield stage
+def _with_outcome(stage: dict[str, Any], started: int) -> dict[str, Any]:
+    """From its log, unless that is lost."""
+    stage = stage | {"cached": True, "seconds": None, "skipped": None}
+    with suppress(OSError, ValueError, TypeError):
+        log = Path(stage.pop("log"))
+        stage |= {"cached": log.stat().st_mtime_ns < started} | json.loads(log.read_bytes())
+    return stage

@@ -14,11 +14,10 @@ from linkcast.forecasting import folders
 from linkcast.forecasting.settings import Settings, stem
 from linkcast.locations import holds_results
 from linkcast.pipeline.experiments import DATASETS, ReproductionLayout
-from linkcast.pipeline.keys import Input, digest, read_json, write_json
-from linkcast.pipeline.layout import OUTPUTS, Folder, Layout, RunLayout
+from linkcast.pipeline.keys import Input, digest, read_json, remembered_digests
+from linkcast.pipeline.layout import OUTPUTS, RULES, Folder, Layout, RunLayout
 from linkcast.reading.datasets.registry import dataset
 
-DIGESTS = ".digests.json"  # in the cache, so that a file is read for its digest only once
 RESULTS = "results.parquet"
 STARTED = "LINKCAST_RUN"  # what the first process tells those that Snakemake starts for its jobs
 
@@ -35,7 +34,7 @@ class Run:
         self.contents: dict[str, str] = {}  # as `known`, with files that have only just changed
         self.out = settings.out or self._default_folder()
         self.cache = self.out / "cache"
-        self.known |= read_json(self.cache / DIGESTS) or {}
+        self.known |= remembered_digests(self.cache)
         if self.out == settings.documents:
             raise InputError(f"{self.out}: holds the documents. Choose another folder for out")
         folders.refuse_to_overwrite(self.out, folders.RESULT_FILES, settings.files)
@@ -75,10 +74,10 @@ class Run:
             self.contents[given.state] = given.content(self.known)
         return self.contents[given.state]
 
-    def remember_digests(self) -> None:
-        own = {state: self.known[state] for state in self.contents if state in self.known}
-        if own != (read_json(self.cache / DIGESTS) or {}):
-            write_json(self.cache / DIGESTS, own)
+    @property
+    def digests(self) -> dict[str, str]:
+        """Those of this run's files that may be remembered."""
+        return {state: self.known[state] for state in self.contents if state in self.known}
 
     def is_computed(self) -> bool:
         return not self.to_fetch() and _is_intact(self.report() / RESULTS)
@@ -97,8 +96,21 @@ class Run:
 
     def publication(self, report: Path, flag: Path) -> dict[str, Any]:
         """The arguments of `publish`, beside the results themselves."""
-        so_far = {"config": self.config, "started": self.started, "known": self.known}
-        return so_far | {"report": report.name, "flag": flag.name}
+        assert self.layout
+        return {
+            "config": self.config,
+            "inputs": {name: self.content(each) for name, each in self.layout.inputs.items()},
+            "stages": [
+                {"name": rule, "key": name.partition("-")[2], "label": folder.label}
+                | {"log": str(folder.path / f"{rule}.log")}
+                for name, folder in self.layout.folders.items()
+                for rule in RULES[folder.kind]
+            ],
+            "started": self.started,
+            "digests": self.digests,
+            "report": report.name,
+            "flag": flag.name,
+        }
 
     def damaged(self) -> Iterator[Path]:
         for folder in self.folders.values():

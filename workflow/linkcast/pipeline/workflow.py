@@ -102,6 +102,7 @@ class Pipeline:
         return {"label": name, "name": name, "is_optional": is_optional}
 
     def publication(self, wildcards: Any, input: Any, output: Any) -> dict[str, Any]:
+        self.report(wildcards)
         return self.run.publication(Path(input.results).parent, Path(output.done))
 
     def threads(self, wildcards: Any) -> int:
