@@ -137,15 +137,13 @@ def _sentences(
 
 def _coverage(protocol: Protocol) -> Iterator[str]:
     links = {kind: protocol.total(f"{kind}_links") for kind in ("new", *UNCOVERED)}
-    parts = [
-        f"{_percent(links[kind] / sum(links.values()))} {why}"
-        for kind, why in UNCOVERED.items()
-        if links[kind]
-    ]
+    kinds = [kind for kind in UNCOVERED if links[kind]]
+    parts = [f"{_percent(links[kind] / sum(links.values()))} {UNCOVERED[kind]}" for kind in kinds]
     if parts:
         share = _percent(1 - _covered(protocol))
         whole = "hidden links" if protocol.held_out else "period's links"
-        yield f"The test could not cover {share} of the {whole}: {' and '.join(parts)}."
+        why = f": {' and '.join(parts)}" if len(parts) > 1 else f", which {UNCOVERED[kinds[0]]}"
+        yield f"The test could not cover {share} of the {whole}{why}."
 
 
 def _caveats(evaluation: Evaluation, graph: Graph) -> Iterator[str]:
@@ -194,7 +192,7 @@ def _percent(share: float) -> str:
 
 
 def _about(number: float) -> str:
-    return figure(number, 2) if number else "0"
+    return figure(float(f"{number:.2g}"), 2) if number else "0"
 
 
 def _day(clock: Clock, tick: float) -> str:
