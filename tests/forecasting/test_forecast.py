@@ -38,8 +38,54 @@ def test_a_saved_result_loads_and_answers_the_command_line(club, tmp_path, comma
     loaded = linkcast.load(tmp_path)
     assert loaded.trust == club.trust
     pd.testing.assert_frame_equal(loaded.metrics, club.metrics)
-    assert loaded.model.score([(0, 33)]) == club.model.score([(0, 33)])
+    pd.testing.assert_frame_equal(loaded.predictions, club.predictions)
+    assert (loaded.model.score(loaded.predictions) == club.model.score(club.predictions)).all()
     assert "1. 33" in command("recommend", "0", "--out", tmp_path).stdout
+
+
+def test_ids_that_look_alike_as_text_stay_apart(tmp_path):
+    result = linkcast.forecast(
+        nx.relabel_nodes(nx.karate_club_graph(), {1: "2"}), "katz", out=tmp_path
+    )
+    pd.testing.assert_frame_equal(linkcast.load(tmp_path).predictions, result.predictions)
+
+
+def test_a_frame_takes_the_keys_of_reading_and_numpys_values(collaborations):
+    links = collaborations.links()
+    found = linkcast.forecast(
+        links, "katz", directed=True, train_until=links["time"].max() - 3,
+        parameters={"katz": {"beta": np.array([0.01, 0.02])}},
+    )  # fmt: skip
+    graph = linkcast.from_pandas(links, directed=True)
+    expected = linkcast.forecast(
+        graph, "katz", train_until=16, parameters={"katz": {"beta": [0.01, 0.02]}}
+    )
+    pd.testing.assert_frame_equal(found.metrics, expected.metrics)
+
+
+@pytest.mark.parametrize(
+    "graph", [nx.path_graph(2), nx.path_graph(3), nx.complete_graph(5), nx.DiGraph([(0, 1)])]
+)
+def test_the_smallest_graphs_are_called_untested(graph, tmp_path):
+    assert "untested" in linkcast.forecast(graph, ["katz", "blend"], out=tmp_path).trust
+
+
+def test_a_method_that_was_asked_for_and_cannot_run_warns():
+    with pytest.warns(UserWarning, match="katz cannot run"):
+        linkcast.forecast(nx.karate_club_graph(), "jaccard,katz", parameters={"katz": {"beta": 5}})
+
+
+def test_a_winner_that_cannot_be_tested_is_passed_over(graph):
+    class Picky(AdamicAdar):
+        def learn(self, graph, state):
+            if graph.edges["time"].max() == 2021:
+                raise linkcast.NotApplicable("it dislikes that year")
+            return state
+
+    with pytest.warns(UserWarning, match="dislikes"):
+        result = linkcast.forecast(graph, [Picky(), "random"], train_until=2021)
+    assert set(result.predictions["method"]) == {"random"}
+    assert result.trust.startswith("Of a node's top 10")
 
 
 def test_saving_spares_the_users_own_files(club, tmp_path):
@@ -75,7 +121,7 @@ def test_objects_labels_sweeps_and_listed_exclusions(graph):
     ("config", "message"),
     [
         ({"topcs": 3}, "Did you mean 'topics'"),
-        ({"directed": True}, "a graph is given already"),
+        ({"directed": True}, "directed does not apply to a Graph"),
         ({"methods": []}, "methods is empty"),
         ({"methods": ["text_similarity"]}, "it needs text"),
         ({"exclude": ["nobody"]}, "unknown node 'nobody'"),

@@ -77,6 +77,12 @@ def test_inspect_shows_the_reading_and_the_split_and_writes_nothing(
     assert list(tmp_path.iterdir()) == [path]
 
 
+@pytest.mark.slow
+def test_looking_before_a_run_leaves_no_results_folder(command, tmp_path):
+    assert "topics" in command("run", "--out", "out", "--", "--dag", cwd=tmp_path).stdout
+    assert not list(tmp_path.iterdir())
+
+
 def test_recommend_shows_the_stored_list_and_near_names(out, capsys):
     predictions = pd.read_parquet(out / "predictions.parquet")
     node = predictions["source"].iloc[-1]

@@ -185,6 +185,7 @@ def test_a_folder_that_cannot_be_written(out, capsys):
     ("fault", "message"),
     [
         ("raise KeyError('mine')", "the job train faulty:Method failed: KeyError"),
+        ("os._exit(0)", "the job train faulty:Method ended before it was done"),
         ("os.kill(os.getpid(), 9)", "was killed, most likely for lack of memory"),
     ],
 )

@@ -1,6 +1,7 @@
 """The workflow is plain Snakemake: its own options work, and looking changes nothing."""
 
 import re
+import shutil
 import subprocess
 import sys
 
@@ -12,8 +13,14 @@ from runs import computed, results
 STAGES = {"read", "prune", "split", "topics", "walks", "gram", "train_kernel", "train", "report"}
 
 
-def snakemake(folder, *options):
-    config = ["--config", "papers=papers.csv", "methods=topical_kernel,decision_tree", "out=out"]
+def snakemake(folder, *options, config=()):
+    config = [
+        "--config",
+        *config,
+        "papers=papers.csv",
+        "methods=topical_kernel,decision_tree",
+        "out=out",
+    ]
     command = [sys.executable, "-m", "snakemake", "-s", PROJECT / "Snakefile", "-c2"]
     done = subprocess.run([*command, *options, *config], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -55,17 +62,26 @@ def test_the_linter_finds_nothing(finished):
 
 
 @pytest.mark.slow
-def test_snakemakes_own_report_has_the_page(finished):
-    before = state(finished)
-    assert "Adding report.html" in snakemake(finished, "--report", "own.html")
-    assert state(finished) == before
+def test_snakemakes_own_report_has_the_page_once_there_is_one(folder):
+    before = state(folder)
+    said = snakemake(folder, "--report", "own.html")
+    assert ("Report created" in said, "Adding report.html" in said) == (True, bool(before))
+    assert state(folder) == before
 
 
 @pytest.mark.slow
-def test_a_forced_rule_runs_again_with_all_that_follows(finished):
+def test_a_run_can_stop_early_when_the_plan_is_known(finished, tmp_path):
+    shutil.copytree(finished, tmp_path, dirs_exist_ok=True)
+    snakemake(tmp_path, "--until", "split", "--forcerun", "split", config=["seed=4"])
+    assert [len([*tmp_path.rglob(name)]) for name in ("splits.parquet", "choice.parquet")] == [2, 1]
+
+
+@pytest.mark.slow
+def test_a_forced_rule_runs_again_with_what_is_damaged_and_all_that_follows(finished):
     before = results(finished / "out")
+    next(finished.rglob("walks.parquet")).write_bytes(b"damaged")
     snakemake(finished, "--forcerun", "gram")
-    after = {"gram", "train_kernel", "refit", "evaluate", "recommend", "report"}
+    after = {"walks", "gram", "train_kernel", "refit", "evaluate", "recommend", "report"}
     assert computed(finished / "out") == after
     assert results(finished / "out") == before
     assert "Nothing to be done" in snakemake(finished)

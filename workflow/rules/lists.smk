@@ -75,7 +75,7 @@ rule report:
         sweep=pipeline.planned(rules.sweep.output.metrics),
         exports=pipeline.planned(rules.export_split.output.split),
     output:
-        page=report(CHOICE / "{evaluation}" / "{report}" / "report.html", category="Report"),
+        page=pipeline.shown(report, CHOICE / "{evaluation}" / "{report}" / "report.html"),
         results=CHOICE / "{evaluation}" / "{report}" / "results.parquet",
     log:
         CHOICE / "{evaluation}" / "{report}" / "report.log",

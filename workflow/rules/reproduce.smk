@@ -58,7 +58,7 @@ rule reproduction:
     input:
         parts=pipeline.planned(rules.experiment.output.part, rules.simulation.output.part),
     output:
-        page=report(CODE / "{reproduction}" / "report.html", category="Report"),
+        page=pipeline.shown(report, CODE / "{reproduction}" / "report.html"),
         results=CODE / "{reproduction}" / "results.parquet",
     log:
         CODE / "{reproduction}" / "reproduction.log",

@@ -71,7 +71,8 @@ def back_test_windows(
 ) -> tuple[Protocol, dict[str, list[Window]]]:
     """The windows by role, "test" and "validation". A role with too few links has none."""
     if graph.edges.empty:
-        raise InputError("too little data: there is no link between two different nodes")
+        links = "link of a weight above 0" if len(graph.negative_edges) else "link"
+        raise InputError(f"too little data: there is no {links} between two different nodes")
     task = NewLinks()
     tests, validations = task.cuts(graph, bounds)
     outlines, windows = {}, {}

@@ -58,12 +58,18 @@ def refit(
         if (own := trials[label, "validation"].trials)
     }
     validation_ap = {label: float(draws[0]) for label, draws in precision.items()}
+    # One that could not run in the test windows would leave its lists without a figure.
+    untested = {label for label in eligible if trials[label, "test"].skipped}
+    precision = {label: precision[label] for label in precision if label not in untested}
     unvalidated = [label for label in asked or () if not cannot[label]]
+    unvalidated.sort(key=lambda label: (label in untested, label != FAVOURITE))
 
     failures: dict[str, str] = {}
     for label, why in _in_order(precision, unvalidated, usable):
         if label in failures:
             continue
+        if any(validation_ap.get(name, 0) > validation_ap.get(label, 1) for name in untested):
+            why += ", leaving out those that could not be tested"
         why += "".join(
             f". {name} cannot be fitted on all the data: {reason}"
             for name, reason in failures.items()
@@ -94,7 +100,7 @@ def _in_order(
         yield label, "the best on validation" + " of those that remain" * bool(place)
 
     why = "as no validated method remains" if ranked else "as no method could be validated"
-    for label in sorted(unvalidated, key=lambda label: label != FAVOURITE):
+    for label in unvalidated:
         yield label, why
     sources = np.flatnonzero(graph.target_kinds >= 0)[:LINKS_TO_BLEND]
     if min(len(graph.pairs[0]), graph.open_pairs(sources, graph.known).sum()) >= LINKS_TO_BLEND:

@@ -34,7 +34,10 @@ def evaluate(
     tested = {label: trials[label, "test"].trials for label in replicates}
     # The rival is picked on the test itself, which can only flatter it.
     rules = [
-        label for label in tested if is_heuristic(label) and label not in ("random", choice.label)
+        label
+        for label in tested
+        if is_heuristic(label) and label not in ("random", choice.label)
+        if not methods[label].misfit(graph)
     ]
     rival = max(rules, key=lambda label: replicates[label].at[0, "precision_at_k"], default=None)
 

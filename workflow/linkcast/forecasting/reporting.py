@@ -1,8 +1,7 @@
 """The files of a run."""
 
+import warnings
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -54,7 +53,7 @@ def described_run(
     return Run(
         source=source,
         choices=choices,
-        graph=replace(graph, nodes=graph.nodes.map(str).astype("str")),  # Python takes any ids
+        graph=graph.with_text_ids(),
         evaluation=evaluation,
         top=top,
         best=choice.label,
@@ -96,9 +95,13 @@ def result_files(
 
     power = found.newcomers.power if found.newcomers else None
     files |= profile_files(run.graph, run.is_in_no_list, power)
-    with suppress(InputError):  # in Python, a plug-in's parameters or a node's id may be any object
+    try:
         usable = graph.without_undated_text()
         files[f"model/{MODEL}"] = model_file(choice.method(methods), usable, choice.state)
+    except (
+        InputError
+    ) as error:  # in Python, a plug-in's parameters or a node's id may be any object
+        warnings.warn(f"the model is not among the saved files: {error}", stacklevel=1)
     return files
 
 

@@ -14,6 +14,7 @@ from linkcast.errors import InputError
 from linkcast.forecasting.folders import manifest, own_files, write_results
 from linkcast.methods.base import Method
 from linkcast.methods.saving import MODEL, model_from
+from linkcast.storage import from_parquet
 
 FRAME_HEIGHT = 800  # pixels of the report in a notebook
 
@@ -90,9 +91,14 @@ def load(folder: str | Path) -> Result:
     except (KeyError, OSError, pa.ArrowException) as error:
         raise InputError(f"{out}: a result file is missing or damaged ({error})") from None
 
+    content = files.get(f"model/{MODEL}")
+    if content and not about.get("ids_are_text", True):  # as in Python, where they were made
+        graph = from_parquet(content, str(out))["graph"]
+        positions = graph.with_text_ids().locate_pairs(predictions)
+        predictions = graph.named(predictions.assign(source=positions[0], target=positions[1]))
+
     @cache
     def model() -> Method | None:
-        content = files.get(f"model/{MODEL}")
         return model_from(content, str(out)) if content else None
 
     return Result(
@@ -103,5 +109,7 @@ def load(folder: str | Path) -> Result:
         summary=about["summary"],
         _model=model,
         _files=lambda: files,
-        _about={key: about[key] for key in ("versions", "inputs", "settings", "stages")},
+        _about={
+            key: about[key] for key in about if key not in ("format", "summary", "trust", "files")
+        },
     )

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from linkcast.errors import InputError
@@ -50,7 +51,8 @@ def forecast(
             default all that suit the data.
         top: The length of each node's list.
         config: Any other key of the configuration, such as `train_until` or `seed`. `exclude` may
-            also be a list of nodes and pairs. With `out`, the results are saved there.
+            also be a list of nodes and pairs, and `documents` a frame. With `out`,
+            the results are saved there.
 
     >>> import linkcast
     >>> graph = linkcast.load_dataset("demo", network="coauthor")
@@ -82,18 +84,27 @@ def _input(graph: Any, config: dict[str, Any]) -> tuple[Graph, Settings]:
     for key in ("reproduce", "profile"):
         if config.get(key):
             raise InputError(f"{key} is for the command line")
-    if graph is not None:
-        for key in sorted({*ABOUT_THE_INPUT} - {"static_text", "encoding"}):
-            if config.get(key) is not None:
-                raise InputError(f"{key} says how to read a file, and a graph is given already")
-    settings = validate(config, Settings if graph is None else GraphSettings)
+    for_the_loader = {*ABOUT_THE_INPUT} - {"static_text", "encoding"} if graph is not None else ()
+    options = {key: value for key in for_the_loader if (value := config.pop(key, None)) is not None}
+    settings = validate(_plain(config), Settings if graph is None else GraphSettings)
     settings.check_files()
     if settings.out:
         refuse_to_overwrite(settings.out, RESULT_FILES, settings.files)
     if graph is None:
         return read_graph(settings), settings
-    graph = as_graph(graph)
+    graph = as_graph(graph, **options)
     return graph.with_static_text() if settings.static_text else graph, settings
+
+
+def _plain(value: Any) -> Any:
+    """With NumPy's and pandas' values as Python's, as in `train_until=links["time"].max()`."""
+    if isinstance(value, Mapping):
+        return {key: _plain(value[key]) for key in value}
+    if isinstance(value, list | range | np.ndarray | pd.Series | pd.Index):
+        return [*map(_plain, value)]
+    if isinstance(value, np.datetime64):
+        return str(value)
+    return value.item() if isinstance(value, np.generic) else value
 
 
 class _Forecast:
@@ -124,9 +135,16 @@ class _Forecast:
             settings.unused(self.names), stated, topics,
             pd.concat(sweep, ignore_index=True) if sweep else None,
         )  # fmt: skip
-        for message in (*run.notices, *trust.unused_text(graph)):
+        failed = [f"{name} cannot run: {why}" for name, why in evaluation.skipped.items() if asked]
+        for message in (*failed, *run.notices, *trust.unused_text(graph)):
             warnings.warn(message, stacklevel=3)
         exports = export_split(graph, splits, self.texts) if settings.export_split else {}
+        about: dict[str, Any] = {
+            "inputs": {},
+            "settings": settings.model_dump(mode="json"),
+            "stages": [],
+        }
+        about |= {} if graph.nodes.inferred_type == "string" else {"ids_are_text": False}
         return Result(
             graph.named(predictions),
             evaluation.metrics.copy(),
@@ -135,7 +153,7 @@ class _Forecast:
             summary=summary(run),
             _model=lambda: model,
             _files=cache(lambda: result_files(run, graph, choice, methods) | exports),
-            _about={"inputs": {}, "settings": settings.model_dump(mode="json"), "stages": []},
+            _about=about,
         )
 
     def methods(self, labels: Iterable[str], seed: int) -> dict[str, Method]:

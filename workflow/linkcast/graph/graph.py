@@ -85,6 +85,13 @@ class Graph:
         """With names in place of the positions in `source` and `target`."""
         return pairs.assign(**{end: self.nodes[pairs[end]] for end in ("source", "target")})
 
+    def with_text_ids(self) -> Graph:
+        """For files and pages. Ids such as 2 and "2" stay apart."""
+        names = self.nodes.map(str)
+        return replace(
+            self, nodes=(names if names.is_unique else self.nodes.map(repr)).astype("str")
+        )
+
     def snapshot(self, since: Time | None = None, until: Time | None = None) -> Graph:
         """The graph as it could be known at `until`. `since` limits the links alone."""
         if since is None and until is None:

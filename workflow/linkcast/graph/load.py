@@ -1,8 +1,9 @@
 """The public ways to get a graph."""
 
-from collections.abc import Iterable, Sequence
+import inspect
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -19,9 +20,6 @@ from linkcast.reading.datasets.registry import dataset
 from linkcast.reading.graph_files.listed_graph import ListedGraph
 from linkcast.reading.tables.columns import Chosen
 from linkcast.reading.tables.link_files import read_link_files
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 
 def read_links(
@@ -195,7 +193,7 @@ def from_pandas(
 
 
 def from_networkx(
-    graph: nx.Graph,
+    graph: Any,
     bipartite: bool | None = None,
     static_text: bool = False,
     columns: Chosen = None,
@@ -321,14 +319,16 @@ def from_edge_index(
     return link_graph(links, None, directed, bipartite)
 
 
-def as_graph(data: Any) -> Graph:
-    """Take whatever one of the loaders takes, with that loader's defaults.
+def as_graph(data: Any, **options: Any) -> Graph:
+    """Take whatever one of the loaders takes.
 
     Parameters
     ----------
     data
         A Graph, a graph of networkx or igraph, a frame of links, an adjacency matrix,
         an edge index, or the path of a file of links.
+    options
+        For that loader, such as `directed`.
 
     Raises
     ------
@@ -341,26 +341,33 @@ def as_graph(data: Any) -> Graph:
     >>> len(as_graph(np.array([[0, 1, 2], [1, 2, 3]])).nodes)
     4
     """
+    loader = _loader(data)
+    for name in options.keys() - inspect.signature(loader).parameters.keys():
+        raise InputError(f"{name} does not apply to a {type(data).__name__}")
+    return loader(data, **options)
+
+
+def _loader(data: Any) -> Callable[..., Graph]:
     libraries = {kind.__module__.partition(".")[0] for kind in type(data).__mro__}
     if isinstance(data, Graph):
-        return data
+        return lambda graph: graph
     if isinstance(data, str | Path):
-        return read_links(data)
+        return read_links
     if "networkx" in libraries:
-        return from_networkx(data)
+        return from_networkx
     if "igraph" in libraries:
-        return from_igraph(data)
+        return from_igraph
     if (
         isinstance(data, pd.DataFrame)
         or hasattr(data, "__arrow_c_stream__")
         or "polars" in libraries
     ):
-        return from_pandas(data)
+        return from_pandas
     if sparse.issparse(data):
-        return from_scipy(data)
+        return from_scipy
     if hasattr(data, "__array__"):
-        array = arrays.as_array(data, "graph")
-        return from_edge_index(array) if arrays.is_edge_index(array) else from_scipy(array)
+        is_edge_index = arrays.is_edge_index(arrays.as_array(data, "graph"))
+        return from_edge_index if is_edge_index else from_scipy
     raise InputError(
         f"a {type(data).__name__} is not a graph. Give a Graph, a graph of networkx or igraph, "
         "a frame of links, an adjacency matrix or an edge index"

@@ -12,6 +12,7 @@ from linkcast.errors import InputError
 from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import entries
 from linkcast.methods.base import Method, State
+from linkcast.recommend.ranking import snap
 
 
 @dataclass(eq=False)
@@ -60,7 +61,11 @@ class GivenScores(Method):
         source, target = (_positions(graph, self.table[end]) for end in ("source", "target"))
         is_known = (source >= 0) & (target >= 0)
         self.unknown_ = int((~is_known).sum())
-        place = self.table["score"].rank(method="dense").to_numpy()[is_known]
+        place = (
+            pd.Series(snap(self.table["score"].to_numpy()))
+            .rank(method="dense")
+            .to_numpy()[is_known]
+        )
         places = sparse.csr_array((place, (source[is_known], target[is_known])), graph.arcs.shape)
         if not graph.directed:  # either order of a pair serves for the other, if that is missing
             places = places + places.T - places.T * (places > 0)

@@ -25,6 +25,8 @@ def model_file(method: Method, graph: Graph, state: State) -> bytes:
 
 
 def save_model(fitted: Method, folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: is a file, and a model is saved in a folder")
     write_atomically(folder / MODEL, model_file(fitted, fitted.graph_, fitted.state_))
 
 
@@ -46,6 +48,8 @@ def load_model(folder: str | Path, plug_in: str | None = None) -> Method:
     """
     folder = Path(folder).expanduser()
     path = [*folder.glob(MODEL), *folder.glob(f"model/{MODEL}"), folder / MODEL][0]
+    if not path.exists() and (folder / "manifest.json").exists():
+        raise InputError(f"{folder}: these results were stored without their model. Run them again")
     require_file(path)
     return model_from(path.read_bytes(), str(path), plug_in)
 

@@ -79,8 +79,10 @@ class Job:
                 "command resumes, and --cores 1 needs less"
             )
         said = self.log.read_text("utf-8") if self.log.exists() else ""
-        if process.exitcode:
-            raise InputError(said.partition(TRACEBACK)[0] or f"the job {self.title} failed")
+        if not said:
+            self._log(said := f"the job {self.title} ended before it was done")
+        if process.exitcode or not said.startswith("{"):
+            raise InputError(said.partition(TRACEBACK)[0])
         return json.loads(said)
 
     def _run_and_log(self) -> None:
@@ -94,7 +96,7 @@ class Job:
             skipped = _why_skipped(self._compute())
             seconds = round(time.perf_counter() - started, 3)
             self.log.write_text(json.dumps({"seconds": seconds, "skipped": skipped}))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             message = in_words(error)
             if not (isinstance(error, InputError) or trouble_writing(error)):
                 cause = f"{type(error).__name__}: {error}\nIts log: {self.log.absolute()}"

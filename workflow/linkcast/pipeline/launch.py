@@ -6,7 +6,7 @@ import shutil
 import signal
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -29,7 +29,7 @@ def launch(settings: Settings, arguments: Sequence[str]) -> None:
     """With `arguments` for Snakemake, or a profile, its own output is shown."""
     os.environ["LINKCAST_DATA"] = str(data_folder())  # in full, as the jobs work elsewhere
     run, is_shown = Run(settings), bool(arguments or settings.profile)
-    is_computed = run.is_computed()
+    is_computed, is_new = run.is_computed(), not run.cache.exists()
     with sole_use(run.out) as was_killed:
         if is_computed and not arguments:
             _publish(run)
@@ -43,6 +43,10 @@ def launch(settings: Settings, arguments: Sequence[str]) -> None:
             succeeded = _snakemake(run, arguments)
         if not succeeded:
             raise InputError(_failure(run, is_shown))
+    if is_new and not any(run.cache.glob("[!.]*")):  # Snakemake only looked, as with --dag
+        shutil.rmtree(run.cache)
+        with suppress(OSError):
+            run.out.rmdir()
     if not is_shown:
         print(closing_words(run.out))
 
@@ -152,10 +156,10 @@ def _failure(run: Run, is_shown: bool) -> str:
             said = log.read_text("utf-8", errors="replace")
             if said and not said.startswith("{"):
                 errors.append(said.partition(TRACEBACK)[0])
-    if errors:
-        return "\n".join(dict.fromkeys(errors))
     if shutil.disk_usage(run.cache).free < 1e6:
         return f"cannot write in {run.cache}: the disk is full. Make room and run it again"
+    if errors:
+        return "\n".join(dict.fromkeys(errors))
     if is_shown:
         return "Snakemake stopped; its reason is above"
     ending = (run.cache / LOG).read_text("utf-8", errors="replace").splitlines()[-LOG_LINES:]

@@ -135,9 +135,7 @@ class RunLayout(Layout):
         (test, topics, trials), seed = tests[0], settings.tests[0]["seed"]
         methods = {"variants": variants, "seed": seed}
         asked = list(settings.variants(settings.methods or ())) or None
-        chosen_on = [
-            t for t in trials if "validation" in self.folders[t.name].parameters.get("roles", ())
-        ]
+        chosen_on = [each for each in trials if self.folders[each.name].kind != "scores"]
         choice = self.add(test, "choice", after=chosen_on, methods=methods, asked=asked, seed=seed)
         evaluation = self.add(
             choice, "evaluation", after=[*trials, filters], methods=methods, top=top, seed=seed

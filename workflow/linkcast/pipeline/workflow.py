@@ -68,7 +68,8 @@ class Pipeline:
         with _plain_errors():
             for name in self.run.to_fetch():
                 self.checkpoints.fetch.get(dataset=name, attempt=self.run.started)
-            if not self.is_checked and not self.run.is_computed():
+            if not self.is_checked:
+                self.run.report()
                 for file in self.run.damaged():
                     file.unlink()
             self.is_checked = True
@@ -82,6 +83,10 @@ class Pipeline:
         names = plan.parent.relative_to(self.cache).parts
         self.checkpoints.prune.get(**{name.partition("-")[0]: name for name in names})
         return [str(plan)]
+
+    def shown(self, report: Callable[..., Any], page: Path) -> Any:
+        """Marked for Snakemake's own report once it exists, as that refuses a missing file."""
+        return report(page, category="Report") if self.flag.exists() else page
 
     def planned(self, *outputs: str) -> Callable[[Any], list[str]]:
         """Of these rules' outputs, those that the plan has for a job."""

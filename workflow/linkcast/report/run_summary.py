@@ -72,7 +72,9 @@ class Run:
 
     @cached_property
     def trust(self) -> list[str]:
-        return trust.statement(self.evaluation, self.best, self.graph, self.top)
+        return trust.statement(
+            self.evaluation, self.best, self.graph, self.top, self.choices["methods"]
+        )
 
     @property
     def statement(self) -> str:
@@ -84,8 +86,8 @@ class Run:
         said = trust.unused_text(self.graph)
         if pairs := len(self.graph.lookalikes):
             said.append(
-                f"{counted(pairs, 'pair')} of names may be one person, and are not suggested to "
-                "each other. To merge them, copy aliases-draft.csv, delete the lines that are two "
+                f"{counted(pairs, 'pair')} of names may be one person. Such pairs are not "
+                "suggested. To merge them, copy aliases-draft.csv, delete the lines that are two "
                 "people, and pass the copy as --aliases."
             )
         return said
@@ -113,4 +115,6 @@ def summary(run: Run) -> str:
             "This is the first test of the sweep; sweep.csv has each that had enough links."
         )
     lines.append(f"{len(run.predictions):,} predictions from {run.best}, {run.why_best}.")
+    if run.predictions.empty:
+        lines.append("It has no evidence for any pair that is neither linked nor left out.")
     return "\n".join([*lines, *run.filters, "", *run.trust])

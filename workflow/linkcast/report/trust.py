@@ -30,8 +30,10 @@ TRUST_COLUMNS = (
 )
 
 
-def statement(evaluation: Evaluation, best: str, graph: Graph, top: int) -> list[str]:
-    """The headline, and then what qualifies it."""
+def statement(
+    evaluation: Evaluation, best: str, graph: Graph, top: int, are_chosen: bool
+) -> list[str]:
+    """The headline, and then what qualifies it. `are_chosen` if the user named the methods."""
     if reason := too_few(evaluation.protocol.test):
         return [f"There is {reason}.", f"The lists, from {best}, are untested."]
     if evaluation.lists is None:
@@ -39,7 +41,7 @@ def statement(evaluation: Evaluation, best: str, graph: Graph, top: int) -> list
     groups = hits_by_kind(evaluation, graph)
     if not groups:
         return [f"In the test {best} had no evidence for any pair, so its lists are untested."]
-    return list(_sentences(evaluation, groups, best, graph, top))
+    return list(_sentences(evaluation, groups, best, graph, top, are_chosen))
 
 
 def table(evaluation: Evaluation, best: str, graph: Graph) -> pd.DataFrame:
@@ -111,7 +113,12 @@ def _headline(evaluation: Evaluation, own: Hits, whose: str, best: str, top: int
 
 
 def _sentences(
-    evaluation: Evaluation, groups: dict[int, Hits], best: str, graph: Graph, top: int
+    evaluation: Evaluation,
+    groups: dict[int, Hits],
+    best: str,
+    graph: Graph,
+    top: int,
+    are_chosen: bool,
 ) -> Iterator[str]:
     protocol, (kind, own) = evaluation.protocol, next(iter(groups.items()))
     whose = ("source", "target")[kind] if graph.bipartite else "node"
@@ -129,6 +136,8 @@ def _sentences(
         yield f"In the targets' own lists, {_with_range(targets)} came true."
     yield from _coverage(protocol)
     yield from _caveats(evaluation, graph)
+    if evaluation.rival and are_chosen:
+        yield "Only the simple rules in this run were compared, and others may do better."
     if own.low <= own.chance:
         yield "That is not clearly better than chance, so take the lists as hints."
     elif own.value * own.lists < FEW_HITS:

@@ -86,7 +86,7 @@ class Window(Split):
     def counted_candidates(self) -> np.ndarray:
         graph, sources = self.train, self.sources
         others = np.zeros(len(sources), int)
-        for kind in (0, 1):
+        for kind in (0, 1) if len(sources) else ():
             is_target = graph.kinds == kind
             if graph.directed:
                 counts = is_target.sum() - is_target[sources]
