@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 HOSTILE = [
     "</script><script>window.broken=1</script>",
     '"><img src=x onerror="window.broken=1">',
-    "=1+1 & <b>{{7*7}}</b>",
+    "=1+1&<b>{{7*7}}</b>",
     "__proto__",
     "Peña " + "x" * 200,
 ]

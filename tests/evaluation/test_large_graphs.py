@@ -84,10 +84,8 @@ def test_a_sample_keeps_the_sources_that_gained_a_link(seed, gainers, affordable
     is_gainer = has_gained[sources]
     assert (np.diff(sources) > 0).all()
     assert [weights[is_gainer].sum(), weights.sum()] == pytest.approx([gainers, 300])
-    if gainers <= windows.OVERRUN * affordable:
-        assert is_gainer.sum() == gainers
-    else:
-        assert len(sources) <= affordable
+    assert is_gainer.sum() == min(gainers, windows.OVERRUN * affordable)
+    assert (~is_gainer).sum() <= affordable
 
 
 def test_a_sampled_test_says_so_and_estimates_the_whole_one(monkeypatch):
@@ -97,7 +95,7 @@ def test_a_sampled_test_says_so_and_estimates_the_whole_one(monkeypatch):
     links = pd.DataFrame({"source": source, "target": target, "time": np.arange(4120) // 4000})
     graph = linkcast.from_pandas(links, directed=True)
     whole = linkcast.evaluate(graph, ["adamic_adar"])
-    monkeypatch.setattr(NewLinks.window, "__defaults__", (0, 300 * 1000))
+    monkeypatch.setattr(NewLinks.window, "__defaults__", (0, 300 * 1000, windows.OVERRUN))
     sampled = linkcast.evaluate(graph, ["adamic_adar"])
 
     past, later = (

@@ -11,7 +11,7 @@ from linkcast.plurals import counted
 from linkcast.tasks.holdout import FOLDS, held_out_unit
 from linkcast.tasks.new import MIN_LINKS, Bounds, NewLinks
 from linkcast.tasks.splits import Cut
-from linkcast.tasks.windows import Window
+from linkcast.tasks.windows import OVERRUN, Window
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,8 @@ def back_test_windows(
     tests, validations = task.cuts(graph, bounds)
     outlines, windows = {}, {}
     for role, cuts in (("test", tests), ("validation", validations * validate)):
-        own = [task.window(graph, cut, seed) for cut in cuts]
+        overrun = OVERRUN if role == "test" else 1  # a choice needs fewer sources than a figure
+        own = [task.window(graph, cut, seed, overrun=overrun) for cut in cuts]
         outlines[role] = [_outline(graph, *each) for each in zip(cuts, own, strict=True)]
         windows[role] = [] if too_few(outlines[role]) else own
     held_out = None if isinstance(tests[0], TimeCut) else held_out_unit(graph)

@@ -11,7 +11,7 @@ from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import entries
 from linkcast.tasks.holdout import FOLDS, Fold, without_fold
 from linkcast.tasks.splits import Cut, Split
-from linkcast.tasks.windows import MAX_CANDIDATES, Window, sampled_window
+from linkcast.tasks.windows import MAX_CANDIDATES, OVERRUN, Window, sampled_window
 
 TEST_FOLDS, VALIDATION_FOLDS = 5, 3
 MIN_LINKS = 10  # new ones between known nodes, for any figure or to learn from
@@ -64,7 +64,12 @@ class NewLinks:
         return _labelled(graph, past, graph.documents_known_at(cut.cutoff), later, cut)
 
     def window(
-        self, graph: Graph, cut: Cut, seed: int = 0, max_candidates: int = MAX_CANDIDATES
+        self,
+        graph: Graph,
+        cut: Cut,
+        seed: int = 0,
+        max_candidates: int = MAX_CANDIDATES,
+        overrun: int = OVERRUN,
     ) -> Window:
         """A split to test on, with the sources whose candidates are ranked."""
         if isinstance(cut, Fold):
@@ -74,7 +79,7 @@ class NewLinks:
             parts = _labelled(graph, rest, documents, graph.pairs)
         else:
             parts = self.split(graph, cut)
-        return sampled_window(parts, seed, max_candidates)
+        return sampled_window(parts, seed, max_candidates, overrun)
 
     def training_cuts(self, graph: Graph) -> list[Cut]:
         """What a method learns from: overlapping windows, the latest first, or else folds."""

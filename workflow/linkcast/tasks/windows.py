@@ -14,7 +14,7 @@ from linkcast.tasks.splits import Split
 MAX_CANDIDATES = 20_000_000
 MIN_SOURCES = 200
 RETRIEVING_SOURCES = 20_000
-OVERRUN = 3  # times as many sources may be ranked, if that keeps all that gained a link
+OVERRUN = 4  # times as many sources may be ranked in a test, to keep those that gained a link
 OTHERS_SHARE = 0.25  # of the affordable sources, at least, are drawn from those that gained none
 
 
@@ -100,11 +100,11 @@ class Window(Split):
         return others - self.counted(self.known)
 
 
-def sampled_window(split: Split, seed: int, max_candidates: int) -> Window:
+def sampled_window(split: Split, seed: int, max_candidates: int, overrun: int) -> Window:
     graph = split.train
     if not retrieval.is_needed(graph):
         affordable = max(MIN_SOURCES, max_candidates // max(len(graph.nodes), 1))
-        sources, weights = sample_sources(split.future, affordable, seed)
+        sources, weights = sample_sources(split.future, affordable, seed, overrun)
         return Window(**vars(split), sources=sources, weights=weights)
     sources, weights = sample_sources(split.future, RETRIEVING_SOURCES, seed, overrun=1)
     retrieved = retrieval.Retriever(graph).targets(sources, split.known)
@@ -116,13 +116,13 @@ def sample_sources(
 ) -> tuple[np.ndarray, np.ndarray]:
     """About so many sources, and how many each stands for. Those that gained a link come first.
 
-    All of those are kept if they are at most `overrun` times too many.
+    All of those are kept, up to `overrun` times as many as are affordable.
     """
     has_gained, rng = np.diff(future.indptr) > 0, np.random.default_rng([seed, 1])
     if len(has_gained) <= affordable:
         return np.arange(len(has_gained)), np.ones(len(has_gained))
     gained, least_others = int(has_gained.sum()), int(OTHERS_SHARE * affordable) + 1
-    kept = gained if gained <= overrun * affordable else affordable - least_others
+    kept = min(gained, overrun * affordable)
     weights = np.zeros(len(has_gained))
     for stratum, count in ((has_gained, kept), (~has_gained, max(affordable - kept, least_others))):
         drawn = rng.permutation(np.flatnonzero(stratum))[:count]
