@@ -103,7 +103,7 @@ def test_a_link_that_was_never_a_candidate_counts_as_missed():
 def test_a_large_graph_is_ranked_for_a_sample_of_sources():
     links = np.random.default_rng(0).integers(1000, size=(6000, 2))
     window = window_of(links[:3000], links[3000:], 1000, True, max_candidates=200_000)
-    assert len(window.sources) == 200
+    assert window.counts["tested_gainers"] == 800 < window.counts["gainers"]
     assert window.counts["tested_links"] == window.future[window.sources].nnz
     assert measured(window, window.future.toarray()).iloc[0][
         ["auc", "ap"]
