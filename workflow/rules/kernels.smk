@@ -10,7 +10,7 @@ rule topics:
         TEST / "{topics}" / "topics.log",
     params:
         settings=pipeline.settings,
-    priority: 3
+    priority: 4
     threads: pipeline.threads
     resources:
         mem_mb=pipeline.memory,
@@ -31,7 +31,7 @@ rule walks:
         KERNEL / "walks.log",
     params:
         settings=pipeline.settings,
-    priority: 2
+    priority: 3
     threads: pipeline.threads
     resources:
         mem_mb=pipeline.memory,
@@ -52,7 +52,7 @@ rule gram:
         KERNEL / "gram.log",
     params:
         settings=pipeline.settings,
-    priority: 2
+    priority: 3
     threads: pipeline.threads
     resources:
         mem_mb=pipeline.memory,

@@ -8,7 +8,7 @@ rule filters:
         NETWORK / "{filters}" / "filters.log",
     params:
         settings=pipeline.settings,
-    priority: 4
+    priority: 5
     threads: pipeline.threads
     resources:
         mem_mb=pipeline.memory,

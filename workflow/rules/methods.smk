@@ -10,6 +10,7 @@ rule heuristics:
         TEST / "{heuristics}" / "heuristics.log",
     params:
         settings=pipeline.settings,
+    priority: 1
     threads: pipeline.threads
     resources:
         mem_mb=pipeline.memory,
@@ -30,7 +31,7 @@ rule train:
         TEST / "{method}" / "train.log",
     params:
         settings=pipeline.settings,
-    priority: 1
+    priority: pipeline.priority
     threads: pipeline.threads
     resources:
         mem_mb=pipeline.memory,

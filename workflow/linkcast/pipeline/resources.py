@@ -5,6 +5,7 @@ from math import ceil
 from linkcast.pipeline.layout import Folder
 
 IMPORTS_MB, LEAST_MINUTES = 800, 10
+LONGEST = ("blend", "hrg", "supervised_walk")
 THREADS, THREADED = 4, ("topics", "lda", "choice", "lists")
 # For each kind of folder, per MB of input files, per thousand nodes and per million links:
 MEGABYTES = {
@@ -19,6 +20,11 @@ OTHER_MEGABYTES = (6, 4, 500)
 BLOCKS_MB = 2200  # that the scores of a window take, from about 2,000 nodes up
 MINUTES = {"topics": (0.4, 0, 0), "lda": (0.2, 0, 0), "experiment": (0.1, 0, 0)}
 OTHER_MINUTES = (0.05, 0.2, 5)
+
+
+def priority(folder: Folder) -> int:
+    """The longest jobs start first, so that none is left to run alone at the end."""
+    return 2 if folder.label.startswith(LONGEST) else 1
 
 
 def threads(folder: Folder) -> int:

@@ -110,6 +110,9 @@ class Pipeline:
         self.report(wildcards)
         return self.run.publication(Path(input.results).parent, Path(output.done))
 
+    def priority(self, wildcards: Any) -> int:
+        return resources.priority(self._folder(wildcards))
+
     def threads(self, wildcards: Any) -> int:
         return resources.threads(self._folder(wildcards))
 
