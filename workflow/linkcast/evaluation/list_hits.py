@@ -52,7 +52,7 @@ def tested_lists(
     reachable = (future - future * mask.closed_pairs.sign())[sources] @ is_open
     table = pd.DataFrame(
         {
-            "node": graph.nodes[sources].map(repr),
+            "node": graph.nodes[sources].map(str),
             "kind": graph.kinds[sources],
             "degree": graph.degree[sources],
             "weight": weights,
