@@ -1,3 +1,4 @@
+import io
 import os
 import subprocess
 import sys
@@ -97,3 +98,17 @@ def real_data(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LINKCAST_DATA", str(folder))
         yield folder
+
+
+@pytest.fixture(params=["file", "frame"])
+def read(request, write):
+    """Reads CSV as a file, or as the frame that pandas makes of it."""
+
+    def read(links, documents=None, **options):
+        if request.param == "file":
+            documents = documents and write(documents, "documents.csv")
+            return linkcast.read_links(write(links), documents, **options)
+        documents = documents and pd.read_csv(io.StringIO(documents))
+        return linkcast.from_pandas(pd.read_csv(io.StringIO(links)), documents, **options)
+
+    return read

@@ -35,9 +35,10 @@ def leading_scores(window: Window, scored: ScoredBlocks) -> sparse.csr_array | N
 
 def from_leaders(fitted: Method, leaders: sparse.csr_array | None) -> Ranker:
     """Gives what `fitted.rank` gives, and calls it only where the leaders do not fill a list."""
+    if leaders is None:
+        return fitted.rank
 
     def rank(sources: np.ndarray, mask: ListMask, top: int) -> tuple[np.ndarray, np.ndarray]:
-        assert leaders is not None
         rows = leaders[sources]
         rows = rows - rows * mask.closed_pairs[sources].sign()
         rules = mask.rules(fitted.graph_)
@@ -46,4 +47,4 @@ def from_leaders(fitted: Method, leaders: sparse.csr_array | None) -> Ranker:
             targets[is_short], scores[is_short] = fitted.rank(sources[is_short], mask, top)
         return targets, scores
 
-    return fitted.rank if leaders is None else rank
+    return rank
