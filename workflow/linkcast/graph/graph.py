@@ -47,6 +47,8 @@ class Graph:
     clock: Clock | None
     # The links of weight 0 or less. Their pairs are not new, and are no sign of friendship.
     negative_edges: pd.DataFrame = field(default_factory=_no_pairs)
+    # The dated links from a node to itself. They are in no list, but show when it was active.
+    loops: pd.DataFrame = field(default_factory=_no_pairs)
     # Source and target may be two spellings of one person, for the `evidence` given.
     lookalikes: pd.DataFrame = field(default_factory=_no_pairs)
 
@@ -107,11 +109,13 @@ class Graph:
     def between(self, first: float, last: float) -> Graph:
         """`snapshot`, with its bounds in the clock's ticks."""
         earlier = self if last == np.inf else self.with_documents(self.documents_known_at(last))
-        negative = self.negative_edges
+        negative, loops = self.negative_edges, self.loops
         if len(negative):
             negative = negative[negative["time"] <= last]
+        if len(loops):
+            loops = loops[loops["time"].between(first, last)]
         time = self.edges["time"].to_numpy()
-        earlier = replace(earlier, negative_edges=negative)
+        earlier = replace(earlier, negative_edges=negative, loops=loops)
         return earlier.with_edges((first <= time) & (time <= last)).with_nodes(self.joined <= last)
 
     def documents_known_at(self, last: float) -> np.ndarray:
@@ -133,6 +137,7 @@ class Graph:
             kinds=self.kinds[kept],
             edges=among_them(self.edges),
             negative_edges=among_them(self.negative_edges),
+            loops=among_them(self.loops),
             lookalikes=among_them(self.lookalikes[["source", "target"]]),
             authorship=self.authorship[kept],
         )

@@ -55,6 +55,7 @@ def link_graph(
     for end in (source, target) if clock else ():
         np.minimum.at(joined, end, edges["time"].to_numpy())
 
+    loops = edges[(source == target) & bool(clock)].filter(["source", "target", "time"])
     edges, negative_edges, notes = _by_sign(edges, directed)
     kinds = np.full(len(nodes), -1)
     if "kind" in listed and bipartite is not False:
@@ -89,6 +90,7 @@ def link_graph(
         directed=directed,
         clock=clock,
         negative_edges=negative_edges,
+        loops=loops.drop_duplicates().sort_values(list(loops), ignore_index=True),
         document_times=document_times,
         authorship=incidence(author, document, (len(nodes), len(document_times))),
         corpus=Corpus(documents.texts),

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -23,6 +23,7 @@ from linkcast.recommend.filters import Filters, ListMask
 from linkcast.recommend.lists import lists
 from linkcast.recommend.ranking import best_of_listed, best_of_rows, with_evidence
 from linkcast.tasks.new import NewLinks
+from linkcast.tasks.registry import Predict, task_for
 
 UNDATED = (
     "it has no dates, so it may tell of later links. If it is older than the links, say so with "
@@ -42,7 +43,9 @@ type Some[Choice] = Annotated[tuple[Choice, ...], MinLen(1), _SPLIT]  # also giv
 class Method:
     """A subclass is a dataclass of parameters, with `score_rows` and what else it needs."""
 
-    task: ClassVar[NewLinks] = NewLinks()
+    predict: Predict = field(default="new", repr=False)
+    horizon: str | float | None = field(default=None, repr=False)
+
     # Training steps before `learn`, which the pipeline caches apart. Each is a method like `learn`,
     # and sees the state that the earlier ones returned.
     early_steps: ClassVar[tuple[str, ...]] = ()
@@ -53,8 +56,13 @@ class Method:
     reads_text: ClassVar[bool] = False  # the words themselves, where there are any
     needs_times: ClassVar[bool] = False
     needs_one_kind: ClassVar[bool] = False  # of node, to tell anything from shared neighbours
+    streams: ClassVar[bool] = False  # whether `score_at` costs no more for many times than for one
     max_nodes: ClassVar[float] = np.inf
     default_nodes: ClassVar[float] = np.inf  # on larger graphs it runs only when asked for
+
+    @property
+    def task(self) -> NewLinks:
+        return task_for(self.predict, self.horizon)
 
     def learn(self, graph: Graph, state: State) -> State:
         """Train, and return what `prepare` needs. The report shows a "remark" among it."""
@@ -77,6 +85,13 @@ class Method:
             rows = np.searchsorted(block, sources[chosen])
             scores[chosen] = self.score_rows(block)[rows, targets[chosen]]
         return scores
+
+    def score_at(self, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray) -> np.ndarray:
+        """Each pair's score from the links strictly before its own time.
+
+        A position past the graph's last node stands for a node that has had no link.
+        """
+        raise NotImplementedError
 
     def pair_features(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
         """What the scores of these pairs are made from. By default that is the score itself."""
@@ -210,7 +225,8 @@ class Method:
         0      0      2     1    1.0
         """
         graph = self._fitted_graph()
-        mask = Filters.of(graph, active_since, exclude, max_exposure, keep_idle).mask(graph)
+        filters = Filters.of(graph, active_since, exclude, max_exposure, keep_idle)
+        mask = filters.mask(graph, self.task.closed_pairs(graph))
         if nodes is None:
             sources = mask.sources(graph)
         else:

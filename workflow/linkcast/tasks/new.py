@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from linkcast.errors import InputError
 from linkcast.graph.clock import Time
@@ -37,6 +38,10 @@ class NewLinks:
     """The candidates are the pairs of known nodes that have never met."""
 
     name = "new"
+
+    def closed_pairs(self, graph: Graph) -> sparse.csr_array:
+        """The pairs that are no candidates."""
+        return graph.known
 
     def cuts(self, graph: Graph, bounds: Bounds) -> tuple[list[Cut], list[Cut]]:
         """The test windows, and the earlier windows on which to choose a method."""
