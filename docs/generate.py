@@ -119,7 +119,7 @@ def configuration() -> str:
     lines += _header("Method", "Parameters and defaults", "Runs by default up to")
     for name in METHODS:
         model = linkcast.method(name)
-        own = ", ".join(f"`{key}: {json.dumps(each)}`" for key, each in model.get_params().items())
+        own = ", ".join(f"`{key}: {json.dumps(each)}`" for key, each in model.own_params().items())
         limit = min(model.default_nodes, model.max_nodes)
         size = "any size" if limit == float("inf") else f"{limit:,} nodes"
         lines.append(f"| [`{name}`](reference.md#{name}) | {own} | {size} |")
@@ -146,7 +146,7 @@ def reference() -> str:
             parts["Functions"][name] = f"`linkcast.{name}{_signature(each)}`\n\n{_markdown(each)}"
     for name in METHODS:
         model = linkcast.method(name)
-        defaults = "".join(f", {key}={value!r}" for key, value in model.get_params().items())
+        defaults = "".join(f", {key}={value!r}" for key, value in model.own_params().items())
         call = f"`linkcast.method({name!r}{defaults})`"
         parts["Built-in methods"][name] = f"{call}\n\n{_markdown(type(model))}"
 

@@ -113,7 +113,7 @@ def test_stored_classifiers_predict_like_scikit_learn():
     }.items():
         model = linkcast.method(name)
         np.testing.assert_allclose(
-            model.predict(model.train(examples, is_link), examples), expected, atol=0.01
+            model.predictions(model.train(examples, is_link), examples), expected, atol=0.01
         )
 
 

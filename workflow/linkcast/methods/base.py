@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
@@ -16,7 +16,7 @@ from linkcast.errors import InputError, NotApplicable, unknown
 from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph, Pairs
 from linkcast.linalg.blocks import blocks
-from linkcast.methods.names import name_of
+from linkcast.methods.names import TASK_PARAMETERS, name_of
 from linkcast.progress import progress
 from linkcast.recommend import retrieval
 from linkcast.recommend.filters import Filters, ListMask
@@ -37,6 +37,7 @@ Positive = Annotated[float, Gt(0)]
 Fraction = Annotated[float, Gt(0), Lt(1)]
 _SPLIT = BeforeValidator(lambda given: given.split(",") if isinstance(given, str) else given)
 type Some[Choice] = Annotated[tuple[Choice, ...], MinLen(1), _SPLIT]  # also given as "a,b"
+EVERY_TASK: tuple[Predict, ...] = ("new", "all", "next")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -59,6 +60,7 @@ class Method:
     streams: ClassVar[bool] = False  # whether `score_at` costs no more for many times than for one
     max_nodes: ClassVar[float] = np.inf
     default_nodes: ClassVar[float] = np.inf  # on larger graphs it runs only when asked for
+    default_tasks: ClassVar[tuple[Predict, ...]] = ("new",)  # and so it does for the other tasks
 
     @property
     def task(self) -> NewLinks:
@@ -276,17 +278,30 @@ class Method:
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {each.name: vars(self).get(each.name, each.default) for each in fields(self)}
 
+    def own_params(self) -> dict[str, Any]:
+        """The parameters without `predict` and `horizon`, which all methods of a run share."""
+        return {key: own for key, own in self.get_params().items() if key not in TASK_PARAMETERS}
+
     def set_params(self, **parameters: Any) -> Self:
         for name in parameters:
             if name not in self.get_params():
                 raise unknown("parameter", name, self.get_params())
+        # The task alone is checked without the other fields, which may be of any type.
+        kind = Method if parameters.keys() <= {*TASK_PARAMETERS} else type(self)
         try:
-            checked = TypeAdapter(type(self)).validate_python(self.get_params() | parameters)
+            checked = TypeAdapter(kind).validate_python(Method.get_params(self) | parameters)
         except ValidationError as error:
             fault = error.errors()[0]
             raise InputError(f"{fault['loc'][0]} is {fault['input']!r}. {fault['msg']}") from None
+        task_for(checked.predict, checked.horizon)  # which refuses a horizon that it cannot read
         vars(self).update({name: vars(checked)[name] for name in parameters})
         return self
+
+    def for_task(self, **task: Any) -> Self:
+        """The method with this `predict` and `horizon`: a copy, unless it has them already."""
+        if all(getattr(self, name) == task[name] for name in task):
+            return self
+        return copy(self).set_params(**task)
 
     def own(self, graph: Graph) -> Graph:
         """Someone else's code gets a copy, so that it cannot change what other methods see."""

@@ -27,7 +27,9 @@ METHODS = {
     "blend": "blend.model:Blend",
 }
 KERNELS = ("walk_kernel", "topical_kernel")  # whose walks and Gram matrices are cached apart
-AFTER_THE_GRAM_MATRIX = ("nu",)  # their parameters on which neither depends
+TASK_PARAMETERS = ("predict", "horizon")  # which every method takes
+AFTER_THE_GRAM_MATRIX = ("nu", *TASK_PARAMETERS)  # the kernels' on which neither depends
+REPEAT_BASELINES = ("edgebank", "recency", "decayed_count")
 
 
 def is_plug_in(name: str) -> bool:
@@ -50,10 +52,14 @@ def name_of(model: object) -> str:
     return registered[0] if registered else str(getattr(model, "name", kind.__name__))
 
 
-def with_baselines(names: Iterable[str], timed: bool) -> list[str]:
-    """A figure means little without those of chance, popularity and recency beside it."""
-    baselines = ["degree_product", "recent_activity", "random"]
-    return list(dict.fromkeys([*names, *(b for b in baselines if timed or b != "recent_activity")]))
+def with_baselines(names: Iterable[str], timed: bool, predict: str = "new") -> list[str]:
+    """A figure means little without those of chance, popularity and recency beside it.
+
+    Where links may repeat, it must also beat those that only remember a pair's own links.
+    """
+    repeats = [name for name in REPEAT_BASELINES if predict != "new" and name in METHODS]
+    baselines = [*repeats, "degree_product", *["recent_activity"] * timed, "random"]
+    return list(dict.fromkeys([*names, *baselines]))
 
 
 def is_heuristic(name: str) -> bool:

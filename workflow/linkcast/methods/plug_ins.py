@@ -1,8 +1,10 @@
 """Other people's predictors and scores, as methods."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any
+from inspect import signature
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +14,7 @@ from linkcast.errors import InputError
 from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import entries
 from linkcast.methods.base import Method, State
+from linkcast.methods.names import TASK_PARAMETERS
 from linkcast.recommend.ranking import snap
 
 
@@ -21,14 +24,34 @@ class PlugIn(Method):
 
     inner: Any
     parameters: dict[str, Any] = field(default_factory=dict)  # that it was made with
+    maker: Callable[..., Any] | None = None  # its class, if it was asked for by name
     reads_text = True
+
+    def __post_init__(self) -> None:
+        inner = self.inner
+        if isinstance(inner, type) or not (hasattr(inner, "fit") and hasattr(inner, "score")):
+            raise InputError(f"{inner!r} is not a method's name, nor an object with fit and score")
+
+    @classmethod
+    def made(cls, maker: Callable[..., Any], parameters: dict[str, Any]) -> Self:
+        """Its own class is told `predict` and `horizon` only if it names them as parameters."""
+        task = {key: parameters[key] for key in TASK_PARAMETERS if parameters.get(key) is not None}
+        own = {key: parameters[key] for key in parameters if key not in TASK_PARAMETERS}
+        told = {key: task[key] for key in task if key in signature(maker).parameters}
+        return cls(maker(**own, **told), own, maker).set_params(**task)
+
+    def for_task(self, **task: Any) -> Self:
+        changed = super().for_task(**task)
+        if self.maker and changed is not self:
+            return self.made(self.maker, changed.get_params())
+        return changed
 
     @property
     def name(self) -> str:
         return str(getattr(self.inner, "name", type(self.inner).__name__))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return self.parameters
+        return self.parameters | {"predict": self.predict, "horizon": self.horizon}
 
     def prepare(self, graph: Graph, state: State) -> None:
         self.fitted_ = self.inner.fit(deepcopy(graph))  # so that it cannot change its rivals' graph

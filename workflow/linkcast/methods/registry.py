@@ -1,14 +1,15 @@
 """Methods by name, with their parameters checked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from importlib import import_module
 from itertools import product
 from typing import Any
 
 from linkcast.errors import InputError, unknown
 from linkcast.methods.base import Method
-from linkcast.methods.names import METHODS, is_plug_in, module_of, name_of
+from linkcast.methods.names import METHODS, TASK_PARAMETERS, is_plug_in, module_of, name_of
 from linkcast.methods.plug_ins import PlugIn
+from linkcast.tasks.registry import Predict
 
 
 def method(name: str, /, **parameters: Any) -> Method:
@@ -16,7 +17,9 @@ def method(name: str, /, **parameters: Any) -> Method:
 
     Parameters:
         name: One of the built-in names, or `module:Class` for a method of your own.
-        parameters: The method's own. An unknown or invalid one raises InputError.
+        parameters: The method's own, and two that every method takes. `predict` is "new", "all" or
+            "next". `horizon` is a duration such as "7d", or a number in the unit of the times.
+            An unknown or invalid parameter raises InputError.
 
     >>> import linkcast
     >>> linkcast.method("katz", beta=0.01)
@@ -27,7 +30,7 @@ def method(name: str, /, **parameters: Any) -> Method:
     try:
         kind = getattr(import_module(module_of(name)), METHODS.get(name, name).partition(":")[2])
         if not (isinstance(kind, type) and issubclass(kind, Method)):
-            return as_method(kind(**parameters), parameters)
+            return PlugIn.made(kind, parameters)
     except (ImportError, AttributeError, SyntaxError, TypeError) as error:
         raise InputError(f"{name} cannot be loaded: {error}") from None
     try:
@@ -36,19 +39,19 @@ def method(name: str, /, **parameters: Any) -> Method:
         raise InputError(f"{name}: {error}") from None
 
 
-def as_method(given: Any, parameters: dict[str, Any] | None = None) -> Method:
+def as_method(given: Any) -> Method:
     """Any object with `fit` and `score`, as a Method."""
-    if isinstance(given, type) or not (hasattr(given, "fit") and hasattr(given, "score")):
-        raise InputError(f"{given!r} is not a method's name, nor an object with fit and score")
-    return given if isinstance(given, Method) else PlugIn(given, parameters or {})
+    return given if isinstance(given, Method) else PlugIn(given)
 
 
 def shared_settings(given: Any, **shared: Any) -> Method:
-    """A method by name, with those of a run's settings that it has, or else the object as it is."""
+    """A method by name, with those of a run's settings that it has.
+
+    An object keeps its own settings and takes only the run's task, in a copy.
+    """
     if not isinstance(given, str):
-        return as_method(given)
-    accepted = method(given).get_params()
-    return method(given, **{key: shared[key] for key in shared if key in accepted})
+        return as_method(given).for_task(**_among(shared, TASK_PARAMETERS))
+    return method(given, **_among(shared, method(given).get_params()))
 
 
 def labelled(methods: Any) -> dict[str, Any]:
@@ -82,13 +85,26 @@ def sweep(name: str, parameters: dict[str, Any]) -> dict[str, dict[str, Any]]:
     return labelled
 
 
-def built(variants: Mapping[str, Sequence[Any]], seed: int) -> dict[str, Method]:
-    """By label, the method of each name and parameters. The run's seed goes to those with one."""
-    methods = {label: method(name, **own) for label, (name, own) in variants.items()}
+def built(
+    variants: Mapping[str, Sequence[Any]],
+    seed: int,
+    predict: Predict = "new",
+    horizon: str | float | None = None,
+) -> dict[str, Method]:
+    """By label, the method of each name and parameters, for the run's task.
+
+    The run's seed goes to those that take one and have none.
+    """
+    task = {"predict": predict, "horizon": horizon}
+    methods = {label: method(name, **own | task) for label, (name, own) in variants.items()}
     for label, (_, own) in variants.items():
         if "seed" in methods[label].get_params() and "seed" not in own:
             methods[label].set_params(seed=seed)
     return methods
+
+
+def _among(settings: Mapping[str, Any], names: Container[str]) -> dict[str, Any]:
+    return {key: settings[key] for key in settings if key in names}
 
 
 def _is_sweep(value: object, default: object) -> bool:

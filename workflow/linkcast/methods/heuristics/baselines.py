@@ -8,7 +8,7 @@ import pandas as pd
 from linkcast.graph.ages import recent_links
 from linkcast.graph.clock import Clock
 from linkcast.graph.graph import Graph
-from linkcast.methods.base import Method, Positive, Seed, State
+from linkcast.methods.base import EVERY_TASK, Method, Positive, Seed, State
 from linkcast.methods.streams import Stream
 
 MICROSECONDS_A_DAY = 86_400e6
@@ -40,6 +40,8 @@ class DegreeProduct(Pointwise):
     ----------
     Liben-Nowell and Kleinberg (2004). The Link Prediction Problem for Social Networks.
     """
+
+    default_tasks = EVERY_TASK
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return self.graph_.degree[sources] * self.graph_.degree[targets]
@@ -79,6 +81,7 @@ class RecentActivity(Pointwise):
 
     half_life: Positive | None = None
     needs_times = True
+    default_tasks = EVERY_TASK
 
     def prepare(self, graph: Graph, state: State) -> None:
         ticks = MICROSECONDS_A_DAY if graph.clock is Clock.DATES else 1
@@ -120,6 +123,7 @@ class Random(Pointwise):
     """
 
     seed: Seed = 0
+    default_tasks = EVERY_TASK
 
     def prepare(self, graph: Graph, state: State) -> None:
         rng = np.random.default_rng([self.seed, Stream.RANDOM_SCORES])

@@ -35,7 +35,7 @@ class Classifier(Method):
     def train(self, examples: np.ndarray, is_link: np.ndarray) -> State:
         raise NotImplementedError
 
-    def predict(self, model: State, examples: np.ndarray) -> np.ndarray:
+    def predictions(self, model: State, examples: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
     def check(self, graph: Graph) -> None:
@@ -72,7 +72,7 @@ class Classifier(Method):
         size = len(self.graph_.nodes)
         parts = blocks(sources, BLOCK_FEATURES * size)
         return np.concatenate(
-            [self.predict(self.model_, self._examples(part)) for part in parts]
+            [self.predictions(self.model_, self._examples(part)) for part in parts]
         ).reshape(-1, size)
 
     def pair_features(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
@@ -84,7 +84,7 @@ class Classifier(Method):
 
         def score(known: frozenset[str]) -> np.ndarray:
             is_known = [group in known for group in groups]
-            return self.predict(self.model_, np.where(is_known, examples, typical))
+            return self.predictions(self.model_, np.where(is_known, examples, typical))
 
         return shapley_values(score, get_args(Group))
 

@@ -57,7 +57,7 @@ class LogisticRegression(Classifier):
         weights = model.fit((examples - mean) * scale, is_link).coef_[0] * scale
         return {"weights": weights, "offset": float(model.intercept_[0] - weights @ mean)}
 
-    def predict(self, model: State, examples: np.ndarray) -> np.ndarray:
+    def predictions(self, model: State, examples: np.ndarray) -> np.ndarray:
         return np.einsum("ij,j->i", examples, model["weights"]) + model["offset"]
 
 
@@ -109,7 +109,7 @@ class DecisionTree(Classifier):
             "share": np.array(tree.value[:, 0, 1]),
         }
 
-    def predict(self, model: State, examples: np.ndarray) -> np.ndarray:
+    def predictions(self, model: State, examples: np.ndarray) -> np.ndarray:
         values = examples.astype(np.float32, copy=False)  # as scikit-learn split them
         return model["share"][
             _leaves(values, model["children"], model["feature"], model["threshold"])

@@ -161,6 +161,6 @@ def _classified(
         for name, groups in GROUPS.items():
             model = classifier.train(np.vstack([case.examples(groups) for case in train]), is_link)
             scores[f"{kind}: {name}"] = [
-                classifier.predict(model, case.examples(groups)) for case in test
+                classifier.predictions(model, case.examples(groups)) for case in test
             ]
     return scores
