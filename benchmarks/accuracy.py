@@ -26,7 +26,7 @@ from linkcast.evaluation.estimate import Estimate
 from linkcast.evaluation.protocol import back_test_windows
 from linkcast.evaluation.trials import trials
 from linkcast.methods.names import METHODS
-from linkcast.tasks.new import Bounds
+from linkcast.tasks.bounds import Bounds
 from timing import header, row, timed
 
 COLUMNS = ["part", "task", "method", "metric", "value", "low", "high"]

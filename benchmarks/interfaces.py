@@ -15,7 +15,7 @@ from linkcast.evaluation.protocol import back_test_windows
 from linkcast.evaluation.trials import trials
 from linkcast.locations import PROJECT
 from linkcast.methods.names import is_heuristic
-from linkcast.tasks.new import Bounds
+from linkcast.tasks.bounds import Bounds
 from networks import network
 from timing import header, row, timed
 

@@ -7,7 +7,7 @@ import linkcast
 from linkcast.evaluation.metrics import measure
 from linkcast.evaluation.protocol import back_test_windows
 from linkcast.evaluation.trials import score_block
-from linkcast.tasks.new import Bounds
+from linkcast.tasks.bounds import Bounds
 from timing import header, row, timed
 
 

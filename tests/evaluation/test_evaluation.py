@@ -6,8 +6,10 @@ from sklearn.metrics import roc_auc_score
 
 import linkcast
 from linkcast.evaluation.protocol import back_test_windows
+from linkcast.tasks.backtesting import ENOUGH_LINKS
+from linkcast.tasks.bounds import Bounds
 from linkcast.tasks.holdout import Fold
-from linkcast.tasks.new import ENOUGH_LINKS, Bounds, NewLinks
+from linkcast.tasks.new import NewLinks
 
 
 def frame(links):

@@ -77,7 +77,7 @@ def two_futures(request, papers, papers_file, tmp_path_factory):
 @pytest.mark.parametrize("first", [-np.inf, 2012])
 def test_a_window_of_papers_is_the_same_whatever_came_later(two_futures, first):
     one, other = (NewLinks().window(graph, TimeCut(CUTOFF, first=first)) for graph in two_futures)
-    assert one.new_links != other.new_links
+    assert one.links != other.links
     assert contents([one.train, one.known]) == contents([other.train, other.known])
     assert b"aardvark" not in pickle.dumps(other.train).lower()
 

@@ -10,7 +10,7 @@ from linkcast.forecasting.pruning import read_graph
 from linkcast.forecasting.settings import Settings
 from linkcast.graph.graph import Graph
 from linkcast.report import data_summary
-from linkcast.tasks.new import Bounds
+from linkcast.tasks.bounds import Bounds
 from linkcast.terminal import printable
 
 SHOWN_COLLISIONS = 10

@@ -17,7 +17,7 @@ from linkcast.graph.load import as_graph
 from linkcast.methods.base import UNDATED
 from linkcast.methods.names import with_baselines
 from linkcast.methods.registry import labelled, shared_settings
-from linkcast.tasks.new import Bounds
+from linkcast.tasks.bounds import Bounds
 
 
 def evaluate(

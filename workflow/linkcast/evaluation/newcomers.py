@@ -16,8 +16,7 @@ from linkcast.graph.graph import Graph
 from linkcast.recommend.newcomers import Profiles, open_nodes, profiles
 from linkcast.recommend.ranking import snap
 from linkcast.recommend.retrieval import ALL_PAIRS_NODES
-from linkcast.tasks.new import MIN_LINKS
-from linkcast.tasks.splits import Cut
+from linkcast.tasks.splits import MIN_LINKS, Cut
 from linkcast.tasks.windows import MAX_CANDIDATES, Window
 from linkcast.text.words import WordCounts
 

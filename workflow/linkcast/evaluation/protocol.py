@@ -8,9 +8,10 @@ from linkcast.errors import InputError
 from linkcast.graph.cutoffs import TimeCut
 from linkcast.graph.graph import Graph
 from linkcast.plurals import counted
+from linkcast.tasks.bounds import Bounds
 from linkcast.tasks.holdout import FOLDS, held_out_unit
-from linkcast.tasks.new import MIN_LINKS, Bounds, NewLinks
-from linkcast.tasks.splits import Cut
+from linkcast.tasks.new import NewLinks
+from linkcast.tasks.splits import MIN_LINKS, Cut
 from linkcast.tasks.windows import OVERRUN, Window
 
 

@@ -6,7 +6,7 @@ from linkcast.evaluation.protocol import Protocol, back_test_windows
 from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph
 from linkcast.recommend import retrieval
-from linkcast.tasks.new import Bounds
+from linkcast.tasks.bounds import Bounds
 from linkcast.tasks.windows import Window
 
 

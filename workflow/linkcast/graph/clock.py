@@ -12,6 +12,7 @@ from linkcast.reading.tables.values import numbers_as_times
 
 Time = int | float | str | date | np.datetime64
 ALWAYS = -np.inf  # the time of whatever has none
+TICKS_A_SECOND = 1e6  # of dates
 
 
 class Clock(StrEnum):
@@ -47,7 +48,7 @@ class Clock(StrEnum):
     def label(self, tick: float) -> str:
         if self is Clock.NUMBERS:
             return f"{tick:.15g}"
-        moment = str(np.datetime64(int(tick // 1e6), "s")).replace("T", " ")
+        moment = str(np.datetime64(int(tick // TICKS_A_SECOND), "s")).replace("T", " ")
         return moment.removesuffix(" 00:00:00").removesuffix(" 23:59:59")
 
     def span(self, ticks: np.ndarray) -> str:

@@ -7,6 +7,8 @@ import numpy as np
 from linkcast.graph.graph import Graph
 
 LATE_SHARE = 0.15  # of the links known at a window's end lie in the window
+LEAST_HISTORY = 0.2  # of the links lie before the earliest cut-off, for a model to learn from
+ONE_YEAR_SHARE = 0.95  # with more of their links in one year, papers' years split nothing
 
 
 @dataclass(frozen=True)
@@ -18,14 +20,27 @@ class TimeCut:
     first: float = -np.inf
 
 
-def consecutive_cuts(graph: Graph, first: float = -np.inf, last: float = np.inf) -> list[TimeCut]:
-    """Windows that follow one another, the latest first, back to where a fifth of the links lie."""
+def has_two_times(graph: Graph) -> bool:
+    return bool(graph.clock) and graph.edges["time"].min() < graph.edges["time"].max()
+
+
+def has_usable_times(graph: Graph) -> bool:
+    """An export of one year has a few papers that appeared early or late."""
+    if graph.is_of_papers and has_two_times(graph):
+        return graph.edges["time"].value_counts(normalize=True).max() <= ONE_YEAR_SHARE
+    return has_two_times(graph)
+
+
+def consecutive_cuts(
+    graph: Graph, first: float = -np.inf, last: float = np.inf, least: float = LEAST_HISTORY
+) -> list[TimeCut]:
+    """Windows that follow one another, the latest first, while the share `least` lies before."""
     times, links = _history(graph, first, last)
     cuts: list[TimeCut] = []
     end = len(times) - 1
     while end > 0:
         cutoff = int(np.abs(1 - links[:end] / links[end] - LATE_SHARE).argmin())
-        if cuts and links[cutoff] < links[-1] / 5:
+        if cuts and links[cutoff] < least * links[-1]:
             break
         cuts.append(TimeCut(float(times[cutoff]), float(times[end]) if cuts else last, first))
         end = cutoff

@@ -22,7 +22,7 @@ from linkcast.recommend import retrieval
 from linkcast.recommend.filters import Filters, ListMask
 from linkcast.recommend.lists import lists
 from linkcast.recommend.ranking import best_of_listed, best_of_rows, with_evidence
-from linkcast.tasks.new import NewLinks
+from linkcast.tasks.base import Task
 from linkcast.tasks.registry import Predict, task_for
 
 UNDATED = (
@@ -63,7 +63,7 @@ class Method:
     default_tasks: ClassVar[tuple[Predict, ...]] = ("new",)  # and so it does for the other tasks
 
     @property
-    def task(self) -> NewLinks:
+    def task(self) -> Task:
         return task_for(self.predict, self.horizon)
 
     def learn(self, graph: Graph, state: State) -> State:
@@ -260,7 +260,7 @@ class Method:
             return with_evidence(ranked, lowest)
 
         if retrieval.is_needed(graph) and type(self).score_pairs is not Method.score_pairs:
-            retriever = retrieval.Retriever(graph)
+            retriever = retrieval.Retriever(graph, self.task.repeats)
             parts, best = blocks(sources, retrieval.BLOCK_WIDTH), among_retrieved
         else:
             parts, best = blocks(sources, len(graph.nodes)), among_all

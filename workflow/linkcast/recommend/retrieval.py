@@ -10,6 +10,7 @@ from linkcast.linalg.top_k import largest, top_product
 
 ALL_PAIRS_NODES = 100_000  # up to here, every target is a candidate
 BY_STRUCTURE, BY_TEXT, BY_ACTIVITY = 70, 20, 10  # targets for each source
+PARTNERS = 1000  # a source's own, at most: those with the most links lately
 BLOCK_WIDTH = 200  # targets a source, at most, for the size of blocks
 OLDEST_WEIGHT = 0.1  # of the first link in a walk, against 1 for the latest
 ACTIVITY_POWER = 0.25  # by which an active node is the likelier target
@@ -27,7 +28,8 @@ class Retriever:
     """Finds the ends of short walks, the nodes with the same rare words, and the most active.
 
     The first are the largest entries of P^2, or with two kinds of node of P^3, where P is a step
-    of a random walk that prefers recent links and active nodes.
+    of a random walk that prefers recent links and active nodes. With `repeats`, a source's own
+    partners are found too.
 
     Examples
     --------
@@ -37,13 +39,14 @@ class Retriever:
     True
     """
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, repeats: bool = False) -> None:
         self.graph, size = graph, len(graph.nodes)
         edges, weight = graph.edges, np.ones(len(graph.edges))
         if graph.clock and len(edges):
             weight = OLDEST_WEIGHT ** rank_age(edges["time"].to_numpy())
         links = sparse.csr_array((weight, (edges["source"], edges["target"])), (size, size))
         links = links + links.T
+        self.partners = largest(links, PARTNERS) if repeats else None
         activity = links.sum(axis=1)
         self.step = largest(
             row_stochastic(scaled(links, columns=activity**ACTIVITY_POWER)), BRANCHES
@@ -63,11 +66,13 @@ class Retriever:
         graph, first = self.graph, self.step[sources]
         if graph.bipartite:  # where the other kind is an odd number of steps away
             first = top_product(first, self.step, BY_STRUCTURE // 2)
-        # The source and its neighbours are among the likeliest ends, and are no candidates.
+        # The source and its neighbours are among the likeliest ends, and may be no candidates.
         found = largest(
             self._open(top_product(first, self.step, 2 * BY_STRUCTURE), sources, linked),
             BY_STRUCTURE,
         )
+        if self.partners is not None:
+            found += self.partners[sources]
         if graph.has_text:
             found += top_product(self.words[sources], self.inverted_index, BY_TEXT)
         every = np.tile(self.active, len(sources)), np.arange(len(sources) + 1) * len(self.active)

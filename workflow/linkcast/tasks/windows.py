@@ -41,8 +41,7 @@ class Window(Split):
             "nodes": len(self.train.nodes),
             "training_links": len(self.train.pairs[0]),
             "documents": len(self.train.document_times),
-            "new_links": self.new_links,
-            **self.left_out,
+            **self.later,
             "sources": len(self.sources),
             "gainers": int(np.count_nonzero(np.diff(self.future.indptr))),
             "tested_gainers": int(np.count_nonzero(np.diff(self.future.indptr)[self.sources])),
@@ -73,7 +72,7 @@ class Window(Split):
 
     def is_counted(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """An undirected pair is counted under one end, chosen so that each node gets half."""
-        if self.train.directed:
+        if self.is_ordered:
             return np.ones(len(sources), bool)
         return (sources < targets) == ((sources ^ targets) & 1).astype(bool)
 
@@ -88,7 +87,7 @@ class Window(Split):
         others = np.zeros(len(sources), int)
         for kind in (0, 1) if len(sources) else ():
             is_target = graph.kinds == kind
-            if graph.directed:
+            if self.is_ordered:
                 counts = is_target.sum() - is_target[sources]
             else:  # the later nodes of the other parity, and the earlier ones of the same
                 is_odd = np.arange(len(is_target)) % 2 == 1
@@ -107,7 +106,9 @@ def sampled_window(split: Split, seed: int, max_candidates: int, overrun: int) -
         sources, weights = sample_sources(split.future, affordable, seed, overrun)
         return Window(**vars(split), sources=sources, weights=weights)
     sources, weights = sample_sources(split.future, RETRIEVING_SOURCES, seed, overrun=1)
-    retrieved = retrieval.Retriever(graph).targets(sources, split.known)
+    retrieved = retrieval.Retriever(graph, repeats=split.met is not None).targets(
+        sources, split.known
+    )
     return Window(**vars(split), sources=sources, weights=weights, retrieved=retrieved)
 
 

@@ -1,0 +1,9 @@
+"""Which pairs will link within the horizon, again or for the first time?"""
+
+from linkcast.tasks.base import Task
+
+
+class AllLinks(Task):
+    """The candidates are all pairs of known nodes."""
+
+    name = "all"
