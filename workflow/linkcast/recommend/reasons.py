@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +9,10 @@ from scipy import sparse
 
 from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import column_counts, entries, scaled, with_values
-from linkcast.plurals import counted
 from linkcast.progress import progress
+from linkcast.recommend.sentences import counts_of, joined, listed, texts
 from linkcast.recommend.shared import NAMED, shared_columns, three_step_paths
+from linkcast.recommend.time_facts import TimeFacts
 from linkcast.threads import thread_pool
 
 TITLE_LENGTH = 80  # characters, beyond which a title is cut
@@ -41,9 +41,13 @@ def interests(document_topic: np.ndarray, words: pd.Series, graph: Graph) -> Int
 
 
 def reasons(
-    graph: Graph, sources: np.ndarray, targets: np.ndarray, topics: Interests | None = None
+    graph: Graph,
+    sources: np.ndarray,
+    targets: np.ndarray,
+    topics: Interests | None = None,
+    predict: str = "new",
 ) -> pd.Series:
-    """A few sentences for each pair, on the neighbours, papers, topics and words that it shares.
+    """A few sentences for each pair, on its links in time and on what its two ends share.
 
     They come from the data alone, and so are the same whichever method ranked the pair.
 
@@ -55,6 +59,8 @@ def reasons(
         The positions of each pair's nodes.
     topics
         The result of `interests`. Without it no topic is named.
+    predict
+        With "all" or "next", each reason starts with how often and when the pair has linked.
 
     Examples
     --------
@@ -64,6 +70,9 @@ def reasons(
     '1 shared neighbour: Bo.'
     """
     kinds: list[Callable[[np.ndarray, np.ndarray], pd.Series]] = [NeighbourFacts(graph).facts]
+    if graph.clock and len(graph.edges):
+        times = TimeFacts(graph)
+        kinds = [*[times.repeats] * (predict != "new"), *kinds, times.of_the_target]
     if graph.is_of_papers:
         kinds.append(PaperFacts(graph).facts)
     if graph.has_text:
@@ -71,10 +80,7 @@ def reasons(
 
     def sentences(start: int) -> pd.Series:
         part = slice(start, start + PAIRS_AT_ONCE)
-        whole, *others = (kind(sources[part], targets[part]) for kind in kinds)
-        for fact in others:
-            whole += (" " + fact).where(fact != "", "")
-        return whole
+        return joined(*(kind(sources[part], targets[part]) for kind in kinds))
 
     starts = range(0, max(len(sources), 1), PAIRS_AT_ONCE)
     with thread_pool() as pool:
@@ -89,7 +95,7 @@ class NeighbourFacts:
     """
 
     def __init__(self, graph: Graph) -> None:
-        self.graph, self.names = graph, _texts(list(map(str, graph.nodes)))
+        self.graph, self.names = graph, texts(list(map(str, graph.nodes)))
         self.inverse_degree = with_values(
             graph.adjacency, 1 / graph.degree[graph.adjacency.indices]
         )
@@ -99,24 +105,26 @@ class NeighbourFacts:
 
     def facts(self, sources: np.ndarray, targets: np.ndarray) -> pd.Series:
         graph, (counts, between) = self.graph, self.shared(sources, targets)
-        some = _texts([": ", ", among them "], counts > NAMED)
-        said = _counted(counts, "shared neighbour") + some + _listed(self.names, between, "; ")
-        said = said.mask(counts == 0, self._without_shared(sources, targets, counts == 0))
-        is_returned = entries(graph.arcs, targets, sources) > 0
-        ends = [".", ". The target already links to the source."]
-        return said.str.removesuffix(".") + _texts(ends, is_returned)
+        some = texts([": ", ", among them "], counts > NAMED)
+        said = counts_of(counts, "shared neighbour") + some + listed(self.names, between, "; ")
+        is_linked = entries(graph.arcs, sources, targets) > 0  # which needs no path to explain it
+        is_apart = (counts == 0) & ~is_linked
+        said = said.mask(is_apart, self._without_shared(sources, targets, is_apart))
+        said = (said.str.removesuffix(".") + ".").where(is_apart | (counts > 0), "")
+        is_returned = (entries(graph.arcs, targets, sources) > 0) & graph.directed
+        return joined(said, texts(["", "The target already links to the source."], is_returned))
 
     def _without_shared(
         self, sources: np.ndarray, targets: np.ndarray, apart: np.ndarray
     ) -> pd.Series:
         graph, between = self.graph, np.full((len(sources), 2), -1)
         between[apart] = three_step_paths(graph.adjacency, sources[apart], targets[apart])
-        first, second = (_texts(self.names, node) for node in between.T)
+        first, second = (texts(self.names, node) for node in between.T)
         if graph.bipartite:
             path = "The source shares " + first + " with " + second + ", a neighbour of the target"
         else:
             path = "No shared neighbour, but a path by way of " + first + " and then " + second
-        degree = _counted(graph.degree[targets].astype(int), "neighbour")
+        degree = counts_of(graph.degree[targets].astype(int), "neighbour")
         return path.where(between[:, 0] >= 0, "No shared neighbour; the target has " + degree)
 
 
@@ -155,13 +163,13 @@ class PaperFacts:
             len(found) if self.neighbours.graph.directed else 1, self._bridges(sources, targets)
         )
         pairs = zip(*found, strict=True)
-        return _texts([" ".join([fact for fact in own if fact][:PAPER_FACTS]) for own in pairs])
+        return texts([" ".join([fact for fact in own if fact][:PAPER_FACTS]) for own in pairs])
 
     def _bridges(self, sources: np.ndarray, targets: np.ndarray) -> list[str]:
         """The papers that the first shared neighbour wrote with each end."""
         middle = self.neighbours.shared(sources, targets)[1][:, 0]
         papers = (_first(self.wrote, self.wrote, end, middle.clip(0)) for end in (sources, targets))
-        names = _texts(self.neighbours.names, middle).tolist()
+        names = texts(self.neighbours.names, middle).tolist()
         return [
             f"{name} wrote {self.titles[first]} with the source and "
             f"{self.titles[second]} with the target."
@@ -175,7 +183,7 @@ class TextFacts:
     """A topic that stands out for both; and words that weigh much for both and that few use."""
 
     def __init__(self, graph: Graph, topics: Interests | None) -> None:
-        self.topics, self.words = topics, _texts(graph.word_counts.words)
+        self.topics, self.words = topics, texts(graph.word_counts.words)
         self.vectors = vectors = graph.text_vectors.sorted_indices()
         users = column_counts(vectors).clip(1)
         # A word that over half of the nodes use says nothing, unless they are only a handful.
@@ -185,14 +193,14 @@ class TextFacts:
 
     def facts(self, sources: np.ndarray, targets: np.ndarray) -> pd.Series:
         best = shared_columns(self.idf_weighted, self.vectors, sources, targets)[1]
-        said = "Both use the words " + _listed(self.words, best, ", ") + "."
+        said = "Both use the words " + listed(self.words, best, ", ") + "."
         said = said.where(best[:, 0] >= 0, "")
         if not self.topics:
             return said
         on_topic = [""] * len(said)
         for pair, topic, words in self._topics(self.topics, sources, targets):
             on_topic[pair] = f"Both write on topic {topic} ({', '.join(words)}). "
-        return _texts(on_topic) + said
+        return texts(on_topic) + said
 
     def _topics(
         self, topics: Interests, sources: np.ndarray, targets: np.ndarray
@@ -219,22 +227,3 @@ def _first(
     left: sparse.csr_array, right: sparse.csr_array, sources: np.ndarray, targets: np.ndarray
 ) -> list[int]:
     return shared_columns(left, right, sources, targets)[1][:, 0].tolist()
-
-
-def _texts(texts: Any, chosen: np.ndarray | None = None) -> pd.Series:
-    """As Arrow's strings, of which millions are joined without a step in Python."""
-    texts = pd.Series(texts, dtype="str")
-    return texts if chosen is None else pd.Series(texts.array.take(chosen.astype(int)))
-
-
-def _listed(names: pd.Series, positions: np.ndarray, separator: str) -> pd.Series:
-    """Each row's names, up to its first -1."""
-    listed = _texts(names, positions[:, 0])
-    for later in positions.T[1:]:
-        listed += (separator + _texts(names, later)).where(later >= 0, "")
-    return listed
-
-
-def _counted(numbers: np.ndarray, noun: str) -> pd.Series:
-    which, distinct = pd.factorize(numbers)
-    return _texts([counted(n, noun) for n in distinct], which)
