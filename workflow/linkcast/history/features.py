@@ -1,0 +1,81 @@
+"""Named features of nodes and pairs as of a time, for a model to learn from. None is negative."""
+
+import numpy as np
+
+from linkcast.history.links import LinkHistory
+from linkcast.history.streams import Streams, counts_and_ages, latest
+
+HALF_LIVES = 6
+SHORTEST_GAP = 0.1  # the quantile of the gaps between a node's links that is the shortest half-life
+LONGEST = 0.5  # the longest half-life, as a share of the time from the first link to the last
+RESOLUTION = 0.05  # ages below this share of the shortest half-life are all alike
+AGES = ("last", "second-last", "first")
+PSEUDO_COUNT = np.float32(0.01)  # in a share, so that one of long-faded counts is not noise
+
+type Columns = dict[str, np.ndarray]
+
+
+def half_lives_of(history: LinkHistory) -> np.ndarray:
+    """From the pace of the quickest nodes to the length of the whole log, in equal ratios."""
+    arcs = history.by_source
+    gaps = np.diff(history.times[arcs])[np.diff(history.sources[arcs]) == 0]
+    longest = LONGEST * np.ptp(history.times) or 1
+    shortest = np.quantile(gaps[gaps > 0], SHORTEST_GAP) if gaps.any() else longest
+    return np.geomspace(min(shortest, longest / 2 ** (HALF_LIVES - 1)), longest, HALF_LIVES)
+
+
+def node_features(history: LinkHistory, nodes: np.ndarray, ticks: np.ndarray) -> Columns:
+    """Of a node's links in either direction, and of those that were the first with a partner."""
+    ways = {"outgoing " * history.directed: (history.sent, history.first_sent)}
+    ways |= {"incoming ": (history.received, history.first_received)} if history.directed else {}
+    columns: Columns = {}
+    for way, (every, first) in ways.items():
+        counts, ages = counts_and_ages(every, nodes, ticks)
+        firsts, first_ages = counts_and_ages(first, nodes, ticks)
+        columns |= _counts(f"{way}links", counts) | _recencies(f"{way}link", ages, every)
+        columns |= _counts(f"{way}new links", firsts)
+        columns |= _recencies(f"{way}new link", first_ages[:, :1], first)
+    return columns
+
+
+def network_features(history: LinkHistory, ticks: np.ndarray) -> Columns:
+    counts = counts_and_ages(history.network, np.zeros(len(ticks)), ticks)[0]
+    return _counts("network's links", counts[:, :-1])
+
+
+def pair_features(
+    history: LinkHistory, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray
+) -> tuple[np.ndarray, Columns]:
+    """The pairs that have linked in either direction, and their features. The others' are all 0."""
+    keys = [history.pair_keys(sources, targets)]
+    keys += [history.pair_keys(targets, sources)] * history.directed
+    met = np.flatnonzero(np.min(keys, axis=0) < len(history.pairs.starts) - 2)
+    sources, targets, ticks = sources[met], targets[met], ticks[met]
+    counts, ages = counts_and_ages(history.pairs, keys[0][met], ticks)
+    columns = _counts("pair's links", counts) | _recencies("pair's link", ages, history.pairs)
+    last = latest(history.pairs, keys[0][met], ticks, 1)[:, 0]
+    since = np.where(last >= 0, np.nextafter(history.pairs.times[last], np.inf), ticks)
+    others = {"source's": (history.sent, sources), "target's": (history.received, targets)}
+    for whose, (events, nodes) in others.items():
+        total = counts_and_ages(events, nodes, ticks)[0]
+        columns |= _counts(f"share of the {whose} links", counts / (total + PSEUDO_COUNT))
+        later = total[:, -1] - counts_and_ages(events, nodes, since)[0][:, -1]
+        columns[f"fewness of the {whose} links since"] = (last >= 0) / (1 + later)
+    if history.directed:
+        back, back_ages = counts_and_ages(history.pairs, keys[1][met], ticks)
+        columns |= _counts("links back", back) | _recencies("link back", back_ages, history.pairs)
+        earlier = counts_and_ages(history.pairs, keys[1][met], since)[0][:, -1] * (last >= 0)
+        columns["links back since"] = back[:, -1] - earlier
+    return met, columns
+
+
+def _counts(name: str, counts: np.ndarray) -> Columns:
+    names = [f"{name} at half-life {scale + 1}" for scale in range(HALF_LIVES)] + [f"all {name}"]
+    return dict(zip(names, counts.T, strict=False))
+
+
+def _recencies(name: str, ages: np.ndarray, events: Streams) -> Columns:
+    """log(1 + T / age), where T is the longest half-life. Without the event it is 0."""
+    shortest, longest = events.half_lives[[0, -1]]
+    recency = np.log(1 + (longest / (ages + RESOLUTION * shortest)).astype(np.float32))
+    return {f"recency of the {n} {name}": own for n, own in zip(AGES, recency.T, strict=False)}
