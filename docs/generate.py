@@ -84,8 +84,8 @@ shows how they work together. The examples assume these imports:
 # Those for users and for the authors of methods. The classes' other members serve linkcast itself.
 MEMBERS = {
     "Graph": "links snapshot with_static_text pairs arcs adjacency known text_vectors",
-    "Method": "fit score recommend features explain save describe "
-    "score_rows score_pairs learn prepare pair_features contributions check misfit",
+    "Method": "fit update score recommend going_quiet features explain save describe "
+    "score_rows score_pairs learn prepare carried_over pair_features contributions check misfit",
     "Result": "save",
 }
 

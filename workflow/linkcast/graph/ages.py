@@ -30,11 +30,16 @@ def decay(age: np.ndarray, half_life: float) -> np.ndarray:
     return 0.5 ** (age / half_life)
 
 
+def default_half_life(graph: Graph) -> float:
+    """In clock ticks."""
+    return float(elapsed(graph.edges["time"].to_numpy()).max(initial=0)) / DEFAULT_HALF_LIVES or 1
+
+
 def recent_links(graph: Graph, half_life: float | None = None) -> np.ndarray:
     """Each node's number of links, in which a link halves with each `half_life`, in clock ticks."""
     edges, size = graph.edges, len(graph.nodes)
     age = elapsed(edges["time"].to_numpy())
-    weight = decay(age, half_life or age.max(initial=0) / DEFAULT_HALF_LIVES or 1)
+    weight = decay(age, half_life or default_half_life(graph))
     return np.bincount(edges["source"], weight, size) + np.bincount(edges["target"], weight, size)
 
 

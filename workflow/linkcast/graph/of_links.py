@@ -55,8 +55,8 @@ def link_graph(
     for end in (source, target) if clock else ():
         np.minimum.at(joined, end, edges["time"].to_numpy())
 
-    loops = edges[(source == target) & bool(clock)].filter(["source", "target", "time"])
-    edges, negative_edges, notes = _by_sign(edges, directed)
+    loops = dated_loops(edges)
+    edges, negative_edges, notes = by_sign(edges, directed)
     kinds = np.full(len(nodes), -1)
     if "kind" in listed and bipartite is not False:
         kinds[member] = listed["kind"]
@@ -90,7 +90,7 @@ def link_graph(
         directed=directed,
         clock=clock,
         negative_edges=negative_edges,
-        loops=loops.drop_duplicates().sort_values(list(loops), ignore_index=True),
+        loops=loops,
         document_times=document_times,
         authorship=incidence(author, document, (len(nodes), len(document_times))),
         corpus=Corpus(documents.texts),
@@ -102,7 +102,14 @@ def link_graph(
     return graph.with_static_text() if static_text else graph.without_early_kinds()
 
 
-def _by_sign(edges: pd.DataFrame, directed: bool) -> tuple[pd.DataFrame, pd.DataFrame, Notes]:
+def dated_loops(edges: pd.DataFrame) -> pd.DataFrame:
+    """The distinct links from a node to itself, in order. Without a time, they tell nothing."""
+    is_kept = (edges["source"] == edges["target"]) & ("time" in edges)
+    loops = edges[is_kept].filter(["source", "target", "time"])
+    return loops.drop_duplicates().sort_values(list(loops), ignore_index=True)
+
+
+def by_sign(edges: pd.DataFrame, directed: bool) -> tuple[pd.DataFrame, pd.DataFrame, Notes]:
     """The positive links and the others. A rating of 0 is no more of a friendship than -5."""
     is_negative = (
         edges["weight"].to_numpy() <= 0 if "weight" in edges else np.zeros(len(edges), bool)

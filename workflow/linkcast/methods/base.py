@@ -2,10 +2,12 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from copy import copy, deepcopy
 from dataclasses import dataclass, field, fields
+from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -21,9 +23,15 @@ from linkcast.progress import progress
 from linkcast.recommend import retrieval
 from linkcast.recommend.filters import Filters, ListMask
 from linkcast.recommend.lists import lists
+from linkcast.recommend.quiet import quiet_ties
 from linkcast.recommend.ranking import best_of_listed, best_of_rows, with_evidence
 from linkcast.tasks.base import Task
+from linkcast.tasks.horizon import normalized
 from linkcast.tasks.registry import Predict, task_for
+
+if TYPE_CHECKING:
+    from linkcast.reading.frames import Frame
+    from linkcast.reading.tables.columns import Chosen
 
 UNDATED = (
     "it has no dates, so it may tell of later links. If it is older than the links, say so with "
@@ -37,6 +45,7 @@ Positive = Annotated[float, Gt(0)]
 Fraction = Annotated[float, Gt(0), Lt(1)]
 _SPLIT = BeforeValidator(lambda given: given.split(",") if isinstance(given, str) else given)
 type Some[Choice] = Annotated[tuple[Choice, ...], MinLen(1), _SPLIT]  # also given as "a,b"
+_AS_TEXT = BeforeValidator(lambda span: normalized(span) if isinstance(span, timedelta) else span)
 EVERY_TASK: tuple[Predict, ...] = ("new", "all", "next")
 
 
@@ -45,7 +54,7 @@ class Method:
     """A subclass is a dataclass of parameters, with `score_rows` and what else it needs."""
 
     predict: Predict = field(default="new", repr=False)
-    horizon: str | float | None = field(default=None, repr=False)
+    horizon: Annotated[str | float | None, _AS_TEXT] = field(default=None, repr=False)
 
     # Training steps before `learn`, which the pipeline caches apart. Each is a method like `learn`,
     # and sees the state that the earlier ones returned.
@@ -91,9 +100,31 @@ class Method:
     def score_at(self, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray) -> np.ndarray:
         """Each pair's score from the links strictly before its own time.
 
-        A position past the graph's last node stands for a node that has had no link.
+        A position past the graph's last node stands for a node that has had no link. This
+        prepares the method anew for each distinct time, unless it is one that `streams`. Where too
+        little came before a time for the method to run, the scores are 0.
         """
-        raise NotImplementedError
+        from linkcast.graph.as_of import snapshots_before
+
+        scores = np.zeros(len(sources))
+        for pairs, past, *ends in snapshots_before(self.graph_, sources, targets, ticks):
+            with suppress(NotApplicable):
+                if len(past.edges):
+                    scores[pairs] = self.moved_to(past).score_pairs(*ends)
+        return scores
+
+    def carried_over(self, graph: Graph) -> State:
+        """The fitted state, for the same network with more or fewer links and nodes.
+
+        What was learned from earlier windows holds for any graph. Other state is computed again,
+        unless this is overridden.
+        """
+        return self.state_ if self.learns_from_the_past else self.trained(graph)
+
+    def moved_to(self, graph: Graph) -> Self:
+        """A copy of the fitted method that scores from this graph."""
+        self.check(graph := self.own(graph))
+        return copy(self).restore(graph, copy(self).carried_over(graph))
 
     def pair_features(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
         """What the scores of these pairs are made from. By default that is the score itself."""
@@ -134,6 +165,7 @@ class Method:
             from linkcast.graph.load import as_graph  # the readers are slow to import
 
             graph = as_graph(graph)
+        self.task.check(graph)
         if reason := self.misfit(self.own(graph)):
             warnings.warn(f"{name_of(self)} does not suit this network: {reason}", stacklevel=2)
         if self.learns_from_the_past and graph.undated_documents:
@@ -168,15 +200,54 @@ class Method:
         """The method as it was when training on this graph had given this state."""
         return self.run_steps(graph, state, steps=())
 
-    def score(self, pairs: Pairs) -> np.ndarray:
+    def update(self, links: Frame, columns: Chosen = None) -> Self:
+        """Take in further links, without training again, and return the method itself.
+
+        Scores and lists then come from all the links, as if they had been read at once. The graph
+        that was given to `fit` is not changed, and after an error neither is the method.
+
+        Parameters:
+            links: A frame as for `from_pandas`, with times and weights if the graph has them. It
+                may name new nodes, and it may hold links that are earlier than the latest known.
+            columns: The columns' roles, where they differ from those that the graph was read with.
+
+        >>> import linkcast, networkx, pandas as pd
+        >>> model = linkcast.method("common_neighbors").fit(networkx.cycle_graph(3))
+        >>> model.update(pd.DataFrame({"source": [3], "target": [0]})).score([(3, 1)])
+        array([1.])
+        """
+        from linkcast.graph.later_links import read_later_links
+        from linkcast.graph.merging import merged
+
+        if len(rows := read_later_links(self._fitted_graph(), links, columns)):
+            vars(self).update(vars(self.moved_to(merged(self.graph_, rows))))
+        return self
+
+    def score(self, pairs: Pairs, at: Any = None) -> np.ndarray:
         """A score for each (source, target); the higher, the likelier the link.
 
-        >>> import linkcast, networkx
-        >>> model = linkcast.method("common_neighbors").fit(networkx.cycle_graph(4))
-        >>> model.score([(0, 2), (0, 1)])
-        array([2., 0.])
+        Parameters:
+            pairs: Any iterable of pairs, or two columns.
+            at: One time, or one for each pair. Each is then scored from the links strictly before
+                its time, and an unknown node counts as one without links. A date means its first
+                moment. What `fit` has learned stays, so a fair test fits on earlier links alone.
+
+        >>> import linkcast, pandas as pd
+        >>> links = pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"], "time": [1, 2]})
+        >>> model = linkcast.method("common_neighbors").fit(links)
+        >>> model.score([("a", "c"), ("a", "b")])
+        array([1., 0.])
+        >>> model.score([("a", "c"), ("a", "c")], at=[2, 3])
+        array([0., 1.])
         """
-        return self.score_pairs(*self._fitted_graph().locate_pairs(pairs))
+        graph = self._fitted_graph()
+        if at is None:
+            return self.score_pairs(*graph.locate_pairs(pairs))
+        from linkcast.graph.as_of import located_at
+
+        if self.needs_text and graph.undated_documents:
+            warnings.warn(f"with at, {name_of(self)} leaves out text: {UNDATED}", stacklevel=2)
+        return self.score_at(*located_at(graph, pairs, at))
 
     def features(self, pairs: Pairs) -> pd.DataFrame:
         """A row for each (source, target), with the features that its score is made from.
@@ -207,7 +278,7 @@ class Method:
         nodes: Iterable[Any] | None = None,
         keep_idle: bool = False,
     ) -> pd.DataFrame:
-        """Each node's likeliest new links, as `source`, `target`, `rank` and `score`.
+        """Each node's likeliest links under `predict`, as `source`, `target`, `rank` and `score`.
 
         A pair for which the method has no evidence is in no list, so a list may be short. Ties go
         to the target with more links.
@@ -234,6 +305,30 @@ class Method:
         else:
             sources = np.unique(graph.locate([nodes] if isinstance(nodes, str) else list(nodes)))
         return graph.named(lists(self.rank, sources, mask, top))
+
+    def going_quiet(self, top: int | None = None) -> pd.DataFrame:
+        """The established ties that are likeliest to have no link within the horizon.
+
+        A tie is established if it had a link in the latest horizon and in one of the three before.
+        The columns are `source`, `target`, `score` and `reason`. The score is the probability of
+        no link or, if the method gives no probabilities, the negative of its score for a link.
+        It needs `predict="all"`.
+
+        Parameters:
+            top: The most ties to list. By default all are.
+
+        >>> import linkcast, pandas as pd
+        >>> links = pd.DataFrame({"source": "a", "target": list("bcbcdb"), "time": range(6)})
+        >>> model = linkcast.method("recent_activity", predict="all", horizon=3).fit(links)
+        >>> model.going_quiet(top=1)[["source", "target", "reason"]].to_numpy().tolist()
+        [['a', 'c', 'They linked 2 times in all, last at time 3.']]
+        """
+        graph = self._fitted_graph()
+        if self.predict != "all":
+            raise InputError(f'going_quiet needs predict="all", and this is for "{self.predict}"')
+        if top is not None and top < 1:
+            raise InputError(f"top must be at least 1, not {top}")
+        return graph.named(quiet_ties(self, self.task.length(graph))[:top])
 
     def save(self, folder: str | Path) -> None:
         """Write the fitted method, with its graph, as Parquet that `linkcast.load_model` reads."""

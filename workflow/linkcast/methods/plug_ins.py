@@ -1,7 +1,7 @@
 """Other people's predictors and scores, as methods."""
 
 from collections.abc import Callable
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import dataclass, field
 from inspect import signature
 from typing import Any, Self
@@ -53,13 +53,20 @@ class PlugIn(Method):
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return self.parameters | {"predict": self.predict, "horizon": self.horizon}
 
+    def moved_to(self, graph: Graph) -> Self:
+        """All it offers is `fit`, so a copy of it is fitted again."""
+        moved = copy(self)
+        moved.inner = deepcopy(self.inner)
+        return moved.run_steps(graph)
+
     def prepare(self, graph: Graph, state: State) -> None:
         self.fitted_ = self.inner.fit(deepcopy(graph))  # so that it cannot change its rivals' graph
         if not hasattr(self.fitted_, "score"):
             self.fitted_ = self.inner
+        self.closed_ = self.task.closed_pairs(graph)
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
-        mask = self.graph_.open_pairs(sources, self.graph_.known)
+        mask = self.graph_.open_pairs(sources, self.closed_)
         row, target = mask.nonzero()
         rows = np.zeros(mask.shape)
         rows[mask] = self.score_pairs(sources[row], target)

@@ -13,10 +13,10 @@ def two_kinds(source: np.ndarray, target: np.ndarray, size: int) -> np.ndarray |
     """0 or 1 for each node with a link, and -1 for the others, if the links show two kinds."""
     links = 1 << 11
     while links < len(source):  # one odd cycle settles it, and most networks have one early on
-        if _sides(source[:links], target[:links], size) is None:
+        if sides_of(source[:links], target[:links], size) is None:
             return None
         links *= 8
-    if (sides := _sides(source, target, size)) is None:
+    if (sides := sides_of(source, target, size)) is None:
         return None
     side, component = sides
     ends = np.sort([source, target], axis=0).astype(np.int64)
@@ -35,10 +35,10 @@ def two_kinds(source: np.ndarray, target: np.ndarray, size: int) -> np.ndarray |
 
 def has_odd_cycle(links: np.ndarray, size: int) -> bool:
     """Which rules out two kinds. `links` has the sources in one row, and the targets in another."""
-    return _sides(links[0], links[1], size) is None
+    return sides_of(links[0], links[1], size) is None
 
 
-def _sides(
+def sides_of(
     source: np.ndarray, target: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """Each node's side and component. A node has two copies, which only an odd cycle connects."""

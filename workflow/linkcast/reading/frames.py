@@ -13,7 +13,7 @@ from linkcast.reading import records
 from linkcast.reading.records import Documents, Links
 from linkcast.reading.tables import link_tables, node_kinds, node_tables
 from linkcast.reading.tables.columns import Chosen, Columns
-from linkcast.reading.tables.table import without_roles
+from linkcast.reading.tables.table import Table, without_roles
 
 
 class Frame(Protocol):
@@ -44,6 +44,15 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return pa.chunked_array([c.dictionary.cast(kind).take(c.indices) for c in column.chunks], kind)
 
 
+def link_table(links: Frame, chosen: Columns) -> Table:
+    """Its columns have no roles yet. Those that are only numbered have no header."""
+    frame = as_pandas(links, "links")
+    table = without_roles(_with_named_index(frame), "links", form="frame")
+    if list(frame.columns) == list(range(frame.shape[1])) and not _names_columns(chosen):
+        return replace(table, has_header=False)
+    return table
+
+
 def read_frames(
     links: Frame,
     documents: Frame | None,
@@ -53,10 +62,7 @@ def read_frames(
 ) -> tuple[Links, Documents | None]:
     """As files are read, except that ids keep their types and labels rename nothing."""
     chosen = link_tables.chosen_columns(columns, has_documents=documents is not None)
-    frame = as_pandas(links, "links")
-    table = without_roles(_with_named_index(frame), "links", form="frame")
-    if list(frame.columns) == list(range(frame.shape[1])) and not _names_columns(chosen):
-        table = replace(table, has_header=False)
+    table = link_table(links, chosen)
     described = None
     if documents is not None:
         described = without_roles(

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from linkcast.graph.graph import Graph
-from linkcast.graph.timeline import Timeline
+from linkcast.graph.event_times import EventTimes
 from linkcast.linalg.matrices import entries
 from linkcast.recommend.calendars import calendar_of
 from linkcast.recommend.sentences import joined, texts
@@ -30,7 +30,7 @@ class TimeFacts:
             if now - period * scale >= first
         }
         source, target, time = (graph.edges[key].to_numpy() for key in ("source", "target", "time"))
-        self.links = Timeline(self._pairs(source, target), in_units(time))
+        self.links = EventTimes(self._pairs(source, target), in_units(time))
         self.last_link = np.full(len(graph.nodes), -np.inf)
         for table in tables:
             for end in ("source", "target"):

@@ -93,6 +93,25 @@ class WalkKernel(Method):
             "threshold": threshold,
         }
 
+    def carried_over(self, graph: Graph) -> State:
+        """The support links keep their weights, and all walks are those of the new graph."""
+        support = graph.nodes.get_indexer(self.graph_.nodes)[self.state_["support_links"]]
+        is_there = (support >= 0).all(axis=0)
+        if not is_there.any():
+            raise NotApplicable("the graph has none of the links that it learned from")
+        given = self.given_again(graph)
+        return {
+            **given,
+            **self.neighbourhoods(graph, given),
+            "support_links": support[:, is_there],
+            "weights": self.weights_[is_there],
+            "threshold": self.threshold_,
+        }
+
+    def given_again(self, graph: Graph) -> State:
+        """`given`, for `carried_over`."""
+        return {}
+
     def prepare(self, graph: Graph, state: State) -> None:
         kernel = self.kernel_ = self._kernel(graph, state)
         self.weights_, self.threshold_ = state["weights"], state["threshold"]
@@ -185,6 +204,13 @@ class TopicalKernel(WalkKernel):
         return {
             "document_topic": topics_of(graph.word_counts, self.topics, self.seed).document_topic
         }
+
+    def given_again(self, graph: Graph) -> State:
+        """A snapshot lacks the undated documents, which come first, and the latest ones."""
+        kept = self.state_["document_topic"][
+            self.graph_.undated_documents - graph.undated_documents :
+        ]
+        return {"document_topic": kept[: len(graph.document_times)]}
 
     def neighbourhoods(self, graph: Graph, state: State) -> State:
         interests = node_interests(state["document_topic"], graph.authorship)

@@ -125,6 +125,11 @@ class SupervisedKernel(Method):
             weights = model.coef_[0] / spread
             return {**self._train(graph), "weights": weights}
 
+    def carried_over(self, graph: Graph) -> State:
+        """The terms keep their weights. The ridge is solved again, as its basis is the graph's."""
+        with threadpool_limits(1):
+            return {**self._train(graph), "weights": self.state_["weights"]}
+
     def prepare(self, graph: Graph, state: State) -> None:
         """Every term is an inner product between a vector of the source and one of the target."""
         left, right = self._arm_features(graph, state["vectors"], state["landmarks"])

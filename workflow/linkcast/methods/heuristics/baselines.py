@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from linkcast.graph.ages import recent_links
+from linkcast.graph.ages import default_half_life, recent_links
 from linkcast.graph.clock import Clock
+from linkcast.graph.event_times import EventTimes
 from linkcast.graph.graph import Graph
 from linkcast.methods.base import EVERY_TASK, Method, Positive, Seed, State
 from linkcast.methods.streams import Stream
@@ -42,9 +43,21 @@ class DegreeProduct(Pointwise):
     """
 
     default_tasks = EVERY_TASK
+    streams = True
+
+    def prepare(self, graph: Graph, state: State) -> None:
+        self.meetings_: EventTimes | None = None  # made when a time is first asked about
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return self.graph_.degree[sources] * self.graph_.degree[targets]
+
+    def score_at(self, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray) -> np.ndarray:
+        if self.meetings_ is None:
+            edges = self.graph_.edges
+            low, high = np.sort(edges[["source", "target"]].to_numpy(), axis=1).T
+            first = edges["time"].groupby([low, high]).min().rename_axis(["source", "target"])
+            self.meetings_ = _by_node(first.reset_index())
+        return 1.0 * self.meetings_.count(sources, ticks) * self.meetings_.count(targets, ticks)
 
     def pair_features(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
         degree = self.graph_.degree
@@ -62,7 +75,7 @@ class RecentActivity(Pointwise):
     ----------
     half_life
         In the unit of the links' times, or in days if they are dates. By default it is a fifth of
-        the time from the first link to the last.
+        the time from the first link to the last, and `update` leaves it as it was.
 
     Examples
     --------
@@ -82,13 +95,29 @@ class RecentActivity(Pointwise):
     half_life: Positive | None = None
     needs_times = True
     default_tasks = EVERY_TASK
+    streams = True
+
+    def carried_over(self, graph: Graph) -> State:
+        return {"half_life": self.half_life_}
 
     def prepare(self, graph: Graph, state: State) -> None:
         ticks = MICROSECONDS_A_DAY if graph.clock is Clock.DATES else 1
-        self.activity_ = recent_links(graph, self.half_life and self.half_life * ticks)
+        given = state.get("half_life") or (self.half_life and self.half_life * ticks)
+        self.half_life_ = given or default_half_life(graph)
+        self.activity_ = recent_links(graph, self.half_life_)
+        self.links_: EventTimes | None = None  # made when a time is first asked about
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return self.activity_[sources] * self.activity_[targets]
+
+    def score_at(self, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray) -> np.ndarray:
+        if self.links_ is None:
+            self.links_ = _by_node(self.graph_.edges, self.half_life_)
+            self.times_ = np.unique(self.graph_.edges["time"])
+        if not len(self.times_):
+            return np.zeros(len(sources))
+        now = self.times_[(np.searchsorted(self.times_, ticks) - 1).clip(0)]  # the latest link's
+        return self.links_.decayed(sources, ticks, now) * self.links_.decayed(targets, ticks, now)
 
     def pair_features(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
         activity = self.activity_
@@ -124,15 +153,40 @@ class Random(Pointwise):
 
     seed: Seed = 0
     default_tasks = EVERY_TASK
+    streams = True
 
     def prepare(self, graph: Graph, state: State) -> None:
         rng = np.random.default_rng([self.seed, Stream.RANDOM_SCORES])
         as_source, as_target = rng.integers(2**64, size=(2, len(graph.nodes)), dtype=np.uint64)
         self.keys_ = as_source, as_target if graph.directed else as_source
+        self.name_keys_: np.ndarray | None = None  # made when a time is first asked about
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        bits = self.keys_[0][sources] + self.keys_[1][targets]
-        for shift in (32, 29):  # scramble, or the scores of four nodes' pairs would be tied up
-            bits ^= bits >> shift
-            bits *= np.uint64(GOLDEN_RATIO)
-        return (bits >> 64 - FLOAT_BITS) / 2**FLOAT_BITS
+        return _uniform(self.keys_[0][sources] + self.keys_[1][targets])
+
+    def score_at(self, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray) -> np.ndarray:
+        """A new draw at each time. It hashes names, since later nodes would shift the positions."""
+        if self.name_keys_ is None:
+            names = self.graph_.nodes.map(str).to_numpy(object)
+            self.name_keys_ = pd.util.hash_array(names, hash_key=f"{self.seed:016x}")
+        keys, joined = self.name_keys_, self.graph_.joined
+        source, target = (
+            keys.take(end, mode="clip")
+            * ((end < len(keys)) & (joined.take(end, mode="clip") < ticks))
+            for end in (sources, targets)
+        )
+        target *= np.uint64(GOLDEN_RATIO if self.graph_.directed else 1)
+        return _uniform(source + target + pd.util.hash_array(np.asarray(ticks, float)))
+
+
+def _uniform(bits: np.ndarray) -> np.ndarray:
+    for shift in (32, 29):  # scramble, or the scores of four nodes' pairs would be tied up
+        bits ^= bits >> shift
+        bits *= np.uint64(GOLDEN_RATIO)
+    return (bits >> 64 - FLOAT_BITS) / 2**FLOAT_BITS
+
+
+def _by_node(links: pd.DataFrame, half_life: float = np.inf) -> EventTimes:
+    """Each link is an event of both its ends."""
+    ends = np.concatenate([links["source"], links["target"]])
+    return EventTimes(ends, np.tile(links["time"], 2), half_life)

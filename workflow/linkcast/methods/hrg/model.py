@@ -11,6 +11,7 @@ from linkcast.linalg.matrices import TINY
 from linkcast.methods.base import Count, Method, Seed, State
 from linkcast.methods.hrg.chain import Chain
 from linkcast.methods.hrg.dendrogram import Dendrogram, consensus, newick, random_tree
+from linkcast.methods.hrg.grafting import grafted
 from linkcast.methods.hrg.statistics import resampled_statistics
 from linkcast.progress import progress
 from linkcast.threads import thread_pool
@@ -32,6 +33,9 @@ class HierarchicalRandomGraph(Method):
     proportion to their likelihood, the product over r of p^E (1 - p)^(L R - E), and
 
         score(x, y) = the mean over the samples of p(lowest common ancestor of x and y)
+
+    `update` keeps the sampled trees, puts each new node beside its least linked neighbour, and
+    counts E again.
 
     Parameters
     ----------
@@ -114,8 +118,16 @@ class HierarchicalRandomGraph(Method):
         samples = int(np.clip(SCORING_WORK / size**2 / self.chains, *SAMPLES_RANGE))
         return (chain.sample(length, samples) for length in self._lengths(size))
 
+    def carried_over(self, graph: Graph) -> State:
+        """The sampled trees stay, and only where their leaves are among the nodes changes."""
+        position = np.append(graph.nodes.get_indexer(self.graph_.nodes), -1)
+        leaves = self.state_.get("leaves", np.arange(len(self.graph_.nodes)))
+        return {**self.state_, "leaves": position[leaves]}
+
     def prepare(self, graph: Graph, state: State) -> None:
         self.trees_ = list(map(Dendrogram, state["children"], state["links"], strict=True))
+        if "leaves" in state:
+            self.trees_ = grafted(self.trees_, state["leaves"], graph)
         self.agreed_, self.remark_ = state["agreed"], state["remark"]
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:

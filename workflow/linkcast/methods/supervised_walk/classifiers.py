@@ -24,7 +24,7 @@ BLOCK_FEATURES = 16  # blocks are this much shorter than usual, as each cell has
 
 @dataclass(eq=False, kw_only=True)
 class Classifier(Method):
-    """Describes pairs for a classifier, which a subclass gives as `train` and `predict`."""
+    """Describes pairs for a classifier, which a subclass gives as `train` and `predictions`."""
 
     features: Some[Group] = feature_groups("node", "network", "path")  # type: ignore[assignment]
     seed: Seed = 0
@@ -64,6 +64,8 @@ class Classifier(Method):
         }
 
     def prepare(self, graph: Graph, state: State) -> None:
+        if state["text"] and not graph.has_text:
+            raise NotApplicable("it has learned from text, and the nodes have none")
         # Texts that all came after the training window were not learned from.
         self._describe_pairs(graph if state["text"] else graph.without_text())
         self.model_ = dict(state)

@@ -106,7 +106,9 @@ class SupervisedWalk(Method):
         self.weights_ = state["weights"].set_axis(
             EDGE_TYPE_NAMES if self.edge_types > 1 else ["all"]
         )
-        features = arc_features(graph).assign(constant=1.0)[self.weights_.columns[:-1]]
+        # A snapshot may lack the texts, whose standardised features then have their mean.
+        features = arc_features(graph).assign(constant=1.0)
+        features = features.reindex(columns=self.weights_.columns[:-1], fill_value=0.0)
         self.network_ = attributed_graph(graph, features)
         self.both_ways_: np.ndarray | None = None
 

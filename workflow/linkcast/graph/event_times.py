@@ -14,11 +14,11 @@ def sort_keys(owners: np.ndarray, times: np.ndarray) -> np.ndarray:
     return keys
 
 
-class Timeline:
+class EventTimes:
     """Events in order of their owner, which is a whole number, and then of their time.
 
-    >>> timeline = Timeline(np.array([7, 3, 7]), np.array([5.0, 1.0, 2.0]))
-    >>> timeline.count(np.array([7, 7, 4]), before=np.array([5, 6, 6])).tolist()
+    >>> events = EventTimes(np.array([7, 3, 7]), np.array([5.0, 1.0, 2.0]))
+    >>> events.count(np.array([7, 7, 4]), before=np.array([5, 6, 6])).tolist()
     [1, 2, 0]
     """
 
