@@ -4,6 +4,7 @@ A few rows show less than a whole table did, so the graph settles what they leav
 """
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -61,9 +62,10 @@ def first_ticks(graph: Graph, times: Any) -> np.ndarray:
     if times.dtype.kind in "iuf":
         if graph.clock is Clock.NUMBERS:
             return times.to_numpy(float)
-        times = _nearest_dates(graph, times, values.numbers_as_times(times.astype(float)))
-    elif graph.clock is Clock.DATES and times.dtype.kind != "M" and _are_iso_dates(times):
-        times = pd.to_datetime(times, format="ISO8601", utc=True, errors="coerce").fillna(times)
+        dates = _nearest_dates(graph, times, values.numbers_as_times(times.astype(float)))
+        times = dates if dates.dtype.kind == "M" else times
+    elif graph.clock is Clock.DATES and times.dtype.kind != "M":
+        times = _iso_dates(times)
     if graph.clock is Clock.DATES and times.dtype.kind == "M":
         if times.hasnans:
             raise InputError("a time is neither Unix time nor a date such as 20200131")
@@ -72,8 +74,12 @@ def first_ticks(graph: Graph, times: Any) -> np.ndarray:
     return np.array([*map(graph.clock.first, distinct)], float)[which]
 
 
-def _are_iso_dates(times: pd.Series) -> bool:
-    return bool(times.astype("str").str.match(r"\d{4}-\d\d-\d\d").all())
+def _iso_dates(times: pd.Series) -> pd.Series:
+    """The quick way, if all are such as 2020-01-31, with or without a time of day and a zone."""
+    if (texts := times.astype("str")).str.match(r"\d{4}-\d\d-\d\d").all():
+        with suppress(ValueError):
+            return pd.to_datetime(texts, format="ISO8601", utc=True)
+    return times
 
 
 def _as_before(graph: Graph, table: Table, chosen: Columns) -> Columns:

@@ -116,10 +116,11 @@ class Method:
     def carried_over(self, graph: Graph) -> State:
         """The fitted state, for the same network with more or fewer links and nodes.
 
-        What was learned from earlier windows holds for any graph. Other state is computed again,
-        unless this is overridden.
+        Override this if the state refers to nodes by position. Otherwise a method of your own is
+        trained again, unless it sets `learns_from_the_past`.
         """
-        return self.state_ if self.learns_from_the_past else self.trained(graph)
+        is_kept = self.is_built_in or self.learns_from_the_past
+        return self.state_ if is_kept else self.trained(graph)
 
     def moved_to(self, graph: Graph) -> Self:
         """A copy of the fitted method that scores from this graph."""

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from linkcast.graph.graph import Graph
 from linkcast.graph.event_times import EventTimes
+from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import entries
 from linkcast.recommend.calendars import calendar_of
 from linkcast.recommend.sentences import joined, texts

@@ -97,13 +97,13 @@ class RecentActivity(Pointwise):
     default_tasks = EVERY_TASK
     streams = True
 
-    def carried_over(self, graph: Graph) -> State:
-        return {"half_life": self.half_life_}
+    def learn(self, graph: Graph, state: State) -> State:
+        ticks = MICROSECONDS_A_DAY if graph.clock is Clock.DATES else 1
+        return {"half_life": self.half_life * ticks if self.half_life else default_half_life(graph)}
 
     def prepare(self, graph: Graph, state: State) -> None:
-        ticks = MICROSECONDS_A_DAY if graph.clock is Clock.DATES else 1
-        given = state.get("half_life") or (self.half_life and self.half_life * ticks)
-        self.half_life_ = given or default_half_life(graph)
+        self.state_ = state or self.learn(graph, state)  # an earlier release saved none
+        self.half_life_ = self.state_["half_life"]
         self.activity_ = recent_links(graph, self.half_life_)
         self.links_: EventTimes | None = None  # made when a time is first asked about
 

@@ -68,6 +68,9 @@ class Katz(Method):
         beta = self.beta or DEFAULT_RADIUS / largest
         return {"beta": beta, "radius": beta * largest}
 
+    def carried_over(self, graph: Graph) -> State:
+        return self.trained(graph)  # or the sum might diverge on a denser graph
+
     def prepare(self, graph: Graph, state: State) -> None:
         self.beta_ = state["beta"]
         self.walks_ = PathSum(graph.adjacency * self.beta_, state["radius"])

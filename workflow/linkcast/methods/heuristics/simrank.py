@@ -60,6 +60,9 @@ class SimRank(Method):
             if previous.min(initial=0) >= -self.tolerance:
                 return {"similarity": similarity}
 
+    def carried_over(self, graph: Graph) -> State:
+        return self.trained(graph)  # the state is the scores themselves
+
     def prepare(self, graph: Graph, state: State) -> None:
         self.similarity_ = state["similarity"]
 
