@@ -15,7 +15,10 @@ from contents import contents
 from linkcast.linalg import blocks
 from linkcast.methods.names import METHODS
 
-pytestmark = pytest.mark.parametrize("name", METHODS)
+pytestmark = [
+    pytest.mark.parametrize("name", METHODS),
+    pytest.mark.filterwarnings("ignore:ease does not suit"),
+]
 
 
 def some_pairs(graph):

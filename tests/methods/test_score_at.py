@@ -95,6 +95,18 @@ def test_an_updated_method_lists_new_nodes_and_can_be_saved(name, shape, fitted,
     pd.testing.assert_frame_equal(linkcast.load_model(tmp_path).recommend(3), model.recommend(3))
 
 
+@every_method
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", SHAPES)
+def test_with_all_a_list_may_hold_a_pair_that_has_linked(name, shape, quick):
+    graph = graph_of(shape, links_of(shape))
+    model = quick(name).set_params(predict="all", horizon=30).fit(graph)
+    lists = model.recommend(top=40, keep_idle=True)
+    np.testing.assert_allclose(model.score(lists), lists["score"], rtol=1e-5, atol=1e-6)
+    assert model.misfit(graph) or graph.arcs[graph.locate_pairs(lists)].any()
+    assert model.going_quiet(top=3)["score"].is_monotonic_decreasing
+
+
 # `random` draws anew at each time, and `recency` keeps the scale of time that it was fitted with.
 @pytest.mark.parametrize("name", sorted({*filter(is_heuristic, METHODS)} - {"random", "recency"}))
 @every_shape

@@ -1,5 +1,7 @@
 """`predict` and `horizon`, which every method takes."""
 
+from datetime import timedelta
+
 import networkx as nx
 import pytest
 
@@ -43,6 +45,13 @@ def test_every_method_takes_a_task(name):
     assert not linkcast.method(name, **TASK).own_params().keys() & TASK.keys()
     with pytest.raises(linkcast.InputError, match="'new', 'all' or 'next'"):
         linkcast.method(name, predict="every")
+
+
+@pytest.mark.parametrize("name", ["jaccard", PLAIN])
+def test_a_horizon_is_checked_at_once(name):
+    assert linkcast.method(name, horizon=timedelta(days=7)).horizon == "7d"
+    with pytest.raises(linkcast.InputError, match="horizon 'soon' cannot be read"):
+        linkcast.method(name, horizon="soon")
 
 
 def test_a_plug_in_is_told_the_task_only_if_it_asks():

@@ -110,3 +110,14 @@ def test_the_established_ties_are_listed_from_the_likeliest_to_go_quiet(kind, mo
     np.testing.assert_allclose(quiet_ties(model, 20)["score"], 1 - model.score(expected))
     assert quiet_ties(model, 1e-3).dtypes.equals(quiet_ties(model, 20).dtypes)
     assert quiet_ties(model, 1e-3).empty
+
+
+def test_a_model_names_the_ties_that_may_go_quiet():
+    model = linkcast.method("recent_activity", predict="all", horizon=20).fit(log())
+    expected = model.graph_.named(quiet_ties(model, 20))
+    pd.testing.assert_frame_equal(model.going_quiet(), expected)
+    pd.testing.assert_frame_equal(model.going_quiet(top=2), expected[:2])
+    with pytest.raises(linkcast.InputError, match="top must be at least 1"):
+        model.going_quiet(top=0)
+    with pytest.raises(linkcast.InputError, match='needs predict="all"'):
+        model.set_params(predict="new").going_quiet()

@@ -27,6 +27,7 @@ METHODS = {
     "supervised_walk": "supervised_walk.model:SupervisedWalk",
     "logistic_regression": "supervised_walk.estimators:LogisticRegression",
     "decision_tree": "supervised_walk.estimators:DecisionTree",
+    "ease": "ease:Ease",
     "blend": "blend.model:Blend",
 }
 KERNELS = ("walk_kernel", "topical_kernel")  # whose walks and Gram matrices are cached apart
