@@ -15,10 +15,15 @@ aliases: null # A table of spellings to merge, with the columns alias and name.
 encoding: null # The encoding of the text files, such as cp1250. By default it is detected.
 static_text: false # Take undated texts to be older than every link, and train and test on them.
 
+# Question
+predict: "new" # new: pairs that link for the first time. all: repeats too. next: each node's next link.
+horizon: null # How far ahead, as 7d, 6mo, 2y or a number. By default, as long as 15% of the links.
+
 # Test: bounds are inclusive, and lists of them go in step
 train_from: null # In the test, do not train on links from before this time.
 train_until: null # The cut-off of the test. By default about 15% of the links come later.
 test_until: null # The end of the test window. By default it is the latest link.
+cutoffs: null # How many consecutive windows to test on. A horizon, all and next have up to five.
 
 # Methods
 methods: null # Names of methods, or module:Class for your own. By default all that suit the data.

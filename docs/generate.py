@@ -92,6 +92,7 @@ MEMBERS = {
 # Between them, these runs use every rule. Each is given with whether the data sets are there.
 SCENARIOS = [
     (["scores=scores.csv", "export_split=true", "max_exposure=5", "seed=0,1"], False),
+    (["predict=all"], False),
     (["dataset=vis"], False),
     (["reproduce=tgk,latent"], True),
 ]

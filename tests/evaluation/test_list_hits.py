@@ -42,7 +42,7 @@ def test_hits_equal_a_count_over_the_users_lists(window, options):
     np.testing.assert_allclose(tested["chance"], rate[tested["node"]] * own.size())
 
     band = np.digitize(past.degree[past.locate(tested["node"])], [3, 11])
-    bands = by_band(tested, [0, 3, 11], False)
+    bands = {n: Hits.of(rows, False) for n, rows in by_band(tested, [0, 3, 11]).items()}
     expected = own.sum().groupby(band).mean().to_dict()
     assert {number: hits.value for number, hits in bands.items()} == pytest.approx(expected)
 

@@ -7,15 +7,16 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.metrics import average_precision_score, ndcg_score, roc_auc_score
 
 import linkcast
-from linkcast.evaluation.metrics import measure, resampled
+from linkcast.evaluation.metrics import measure
+from linkcast.evaluation.ranks import resampled
 from linkcast.evaluation.reliability import reliability
 from linkcast.graph.cutoffs import TimeCut
 from linkcast.reproduce import measures
+from linkcast.tasks.candidates import Candidates
 from linkcast.tasks.new import NewLinks
-from linkcast.tasks.windows import Candidates
 
 
 def window_of(past, future, nodes, directed, **options):
@@ -59,6 +60,18 @@ def test_equals_scikit_learn_and_a_plain_loop(seed, directed, block_size):
     assert found["hit_rate_at_k"] == pytest.approx(np.mean([r[:5].any() for r in lists]))
 
 
+@pytest.mark.parametrize("top", [1, 5, 100])
+def test_ndcg_with_ties_equals_scikit_learns(top):
+    window, matrix = random_case(1, directed=True)
+    matrix, truth = matrix.round(), window.future.toarray()
+    lists = [
+        ndcg_score([truth[row, is_open]], [matrix[row, is_open]], k=top)
+        for row, is_open in enumerate(window.is_candidate(window.sources))
+        if truth[row].any()
+    ]
+    assert measured(window, matrix, top).at[0, "ndcg_at_k"] == pytest.approx(np.mean(lists))
+
+
 @settings(max_examples=10)
 @given(st.lists(st.integers(0, 2), min_size=5, max_size=5))
 @pytest.mark.slow
@@ -83,7 +96,7 @@ def test_equal_scores_give_chance(directed):
 
 def test_a_resampling_equals_repeating_its_sources():
     window, matrix = random_case(3, directed=True)
-    times = resampled(window.weights, 1, 0)[:, 1].astype(int)
+    times = resampled(pd.DataFrame({"weight": window.weights}), 1, 0)[:, 1].astype(int)
     drawn = np.repeat(np.arange(30), times)
     candidates = window.is_candidate(drawn)
     expected = roc_auc_score(window.future.toarray()[drawn][candidates], matrix[drawn][candidates])
@@ -97,7 +110,8 @@ def test_a_link_that_was_never_a_candidate_counts_as_missed():
     only_2 = Candidates(window.sources, np.array([0, 1]), np.array([2]), *[np.array([True])] * 2)
     found = measure(window, [(only_2, np.ones(1))], resamples=0)
     # Node 3 ties with node 4, the only false candidate.
-    assert found.replicates(2).iloc[0].tolist() == [0.75, 0.5, 1, 0.5, 0.5, 1]
+    expected = [0.75, 0.5, 1, 0.5, 0.5, 1, 1 / (1 + 1 / np.log2(3))]
+    assert found.replicates(2).iloc[0].tolist() == pytest.approx(expected)
 
 
 def test_a_large_graph_is_ranked_for_a_sample_of_sources():

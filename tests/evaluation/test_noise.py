@@ -6,7 +6,7 @@ import pytest
 import linkcast
 import noise
 from linkcast.methods.names import METHODS
-from linkcast.tasks import new
+from linkcast.tasks import backtesting
 
 # Between them, these see what a leak through the links, the times or the texts would give away.
 PROBES = ["adamic_adar", "katz", "text_similarity"]
@@ -39,14 +39,14 @@ def check_chance(network, methods, folder, seed, protocol="split by time: "):
 @pytest.fixture
 def pooled(monkeypatch):
     """With truly few links, chance itself would be far from 0.5."""
-    monkeypatch.setattr(new, "ENOUGH_LINKS", np.inf)
-    monkeypatch.setattr(new, "MAX_POOLED", 2)
+    monkeypatch.setattr(backtesting, "ENOUGH_LINKS", np.inf)
+    monkeypatch.setattr(backtesting, "MAX_POOLED", 2)
     return "split by time at 2 cut-offs"
 
 
 @pytest.fixture(autouse=True)
 def fewer_folds(monkeypatch):
-    monkeypatch.setattr(new, "TEST_FOLDS", 2)
+    monkeypatch.setattr(backtesting, "TEST_FOLDS", 2)
 
 
 @every_network

@@ -10,6 +10,7 @@ import linkcast
 from linkcast.evaluation import list_hits
 from linkcast.evaluation.list_hits import Hits
 from linkcast.forecasting.choosing import _in_order
+from linkcast.tasks.new import NEW_LINKS
 
 
 def figures(result, tmp_path):
@@ -124,8 +125,8 @@ def test_cut_offs_are_pooled_where_one_has_too_few_links():
 def test_blend_gives_way_only_to_a_clear_winner(lead, chosen, graph):
     noise = np.append(0, np.random.default_rng(0).normal(0, 0.01, 200))
     precision = {"blend": pd.Series(0.2 + 0 * noise), "katz": pd.Series(0.2 + lead + noise)}
-    assert next(_in_order(precision, [], graph))[0] == chosen
-    assert next(_in_order({}, [], graph))[0] == "blend"
+    assert next(_in_order(precision, [], graph, NEW_LINKS))[0] == chosen
+    assert next(_in_order({}, [], graph, NEW_LINKS))[0] == "blend"
 
 
 def test_undated_text_serves_only_for_reasons(collaborations, papers):

@@ -6,6 +6,7 @@ import pytest
 
 import linkcast
 from linkcast.recommend.idle import long_idle
+from linkcast.tasks.new import NewLinks
 
 
 def careers(directed=False):
@@ -59,7 +60,8 @@ def test_a_new_document_shows_that_a_node_is_active():
 def test_nobody_is_left_out_where_idleness_tells_nothing(seed, nodes):
     ends = np.random.default_rng(seed).integers(nodes, size=(3000, 2))
     links = pd.DataFrame(ends, columns=["source", "target"]).assign(time=np.arange(3000) // 100)
-    assert not long_idle(linkcast.from_pandas(links), "source")[0].any()
+    graph = linkcast.from_pandas(links)
+    assert not long_idle(graph, "source", NewLinks().idle_cuts(graph))[0].any()
 
 
 def test_nobody_is_left_out_without_times():

@@ -49,10 +49,21 @@ def _input_options(command: argparse.ArgumentParser) -> None:
         action="store_true",
         help="undated texts are older than every link: use them",
     )
+    ask = command.add_argument_group("question").add_argument
+    ask(
+        "--predict", metavar="new|all|next",
+        help="first-time links (default), repeats too, or each node's next link",
+    )  # fmt: skip
+    ask(
+        "--horizon", metavar="SPAN",
+        help="how far ahead: 12h, 7d, 6mo, 2y, or a number where the times are numbers (default: "
+        "the span of the latest 15%% of the links)",
+    )  # fmt: skip
     when = command.add_argument_group("test (bounds are inclusive)").add_argument
     when("--train-from", metavar="T", help="ignore earlier links when training for the test")
     when("--train-until", metavar="T", help="the cut-off (default: 15%% of the links come later)")
     when("--test-until", metavar="T", help="the end of the test window")
+    when("--cutoffs", metavar="N", help="how many consecutive windows to test on")
 
 
 def parser() -> argparse.ArgumentParser:
@@ -74,7 +85,7 @@ def parser() -> argparse.ArgumentParser:
         )
 
     run = command(
-        "run", "compare methods on past links, predict new ones, and write a report", True
+        "run", "compare methods on past links, predict later ones, and write a report", True
     )
     inspect = command("inspect", "show how the files are read, and fit nothing")
     for each in (run, inspect):

@@ -41,7 +41,7 @@ rule evaluate:
 
 
 rule recommend:
-    """List each node's likeliest new links, with reasons."""
+    """List each node's likeliest links, with reasons."""
     input:
         graph=rules.prune.output.graph,
         words=rules.tokenize.output.words,
@@ -62,6 +62,27 @@ rule recommend:
         run_job("recommend", input, output, params.settings, log, threads)
 
 
+rule quiet:
+    """With `predict: all`, list the ties that are likeliest to go quiet."""
+    input:
+        graph=rules.prune.output.graph,
+        words=rules.tokenize.output.words,
+        choice=rules.refit.output.choice,
+        filters=pipeline.planned(rules.filters.output.filters),
+    output:
+        ties=CHOICE / "{quiet}" / "ties.parquet",
+    log:
+        CHOICE / "{quiet}" / "quiet.log",
+    params:
+        settings=pipeline.settings,
+    threads: pipeline.threads
+    resources:
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    run:
+        run_job("quiet", input, output, params.settings, log, threads)
+
+
 rule report:
     """Write the page, and pack it with the tables and the model."""
     input:
@@ -70,6 +91,7 @@ rule report:
         choice=rules.refit.output.choice,
         evaluation=rules.evaluate.output.evaluation,
         predictions=pipeline.planned(rules.recommend.output.predictions),
+        quiet=pipeline.planned(rules.quiet.output.ties),
         filters=pipeline.planned(rules.filters.output.filters),
         topics=pipeline.planned(rules.topics.output.topics),
         sweep=pipeline.planned(rules.sweep.output.metrics),

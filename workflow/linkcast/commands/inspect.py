@@ -11,6 +11,7 @@ from linkcast.forecasting.settings import Settings
 from linkcast.graph.graph import Graph
 from linkcast.report import data_summary
 from linkcast.tasks.bounds import Bounds
+from linkcast.tasks.registry import task_for
 from linkcast.terminal import printable
 
 SHOWN_COLLISIONS = 10
@@ -33,11 +34,18 @@ def _split(graph: Graph, settings: Settings) -> Iterator[tuple[str, str]]:
     if graph.edges.empty:
         yield "Split", "none: too little data, with no link between two different nodes"
         return
-    bounds = Bounds(**settings.windows[0])
-    protocol, _ = back_test_windows(graph.without_undated_text(), bounds, settings.seed[0])
+    bounds, usable = (
+        Bounds(**settings.windows[0], cutoffs=settings.cutoffs),
+        graph.without_undated_text(),
+    )
+    task = task_for(**settings.task)
+    protocol, _ = back_test_windows(usable, bounds, settings.seed[0], task=task)
+    yield "Question", protocol.question.text
     for role, windows in (("validation", protocol.validation), ("the test", protocol.test)):
-        new = sum(each.counts["new_links"] for each in windows)
-        outcome = too_few(windows) or f"{new:,} new links between known nodes"
+        links = (
+            f"{sum(each.links for each in windows):,} {'links' if task.repeats else 'new links'}"
+        )
+        outcome = too_few(windows) or f"{links} between known nodes"
         yield f"Split for {role}", f"{protocol.describe(windows)}; {outcome}" if windows else "none"
 
 

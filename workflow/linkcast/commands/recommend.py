@@ -44,6 +44,8 @@ def recommend(options: dict[str, Any]) -> str:
         )
     if "text" not in options and top > len(rows) == about["settings"]["top"]:
         lines.append(f"The run kept {len(rows)} a node. For more, run it again with --top {top}.")
+    if "text" not in options and rows and "question" in about:  # which earlier releases lack
+        lines += textwrap.wrap(about["question"]["period"], 100)
     return "\n".join(map(printable, lines))
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from linkcast.evaluation.metrics import METRICS
 from linkcast.evaluation.protocol import Outline
 from linkcast.evaluation.trials import Trial
 
@@ -32,12 +31,29 @@ def metrics_table(replicates: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     rows = []
     for name, draws in replicates.items():
         value, bounds = draws.iloc[0], draws.quantile(INTERVAL)
-        for metric in METRICS:
+        for metric in draws:
             low, high = bounds[metric]
             rows.append(
                 (name, metric, value[metric], min(low, value[metric]), max(high, value[metric]))
             )
     return pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
+
+
+def cutoffs_table(
+    trials: Mapping[str, Sequence[Trial]], windows: Sequence[Outline], top: int
+) -> pd.DataFrame:
+    """Each window's metrics, the earliest first, with its `cutoff` and `end` in ticks.
+
+    `links` is how many came true, and `expected` the sum of a calibrated method's probabilities.
+    """
+    tables = []
+    for number, window in reversed(list(enumerate(windows))):
+        own = {label: each[number] for label, each in trials.items()}
+        table = metrics_table({label: own[label].measurement.replicates(top) for label in own})
+        expected = {label: each.expected_links for label, each in own.items()}
+        table = table.assign(cutoff=window.period[0], end=window.period[1], links=window.links)
+        tables.append(table.assign(expected=table["method"].map(expected).astype(float)))
+    return pd.concat(tables, ignore_index=True)[["cutoff", "end", *COLUMNS, "links", "expected"]]
 
 
 def differences_table(replicates: Mapping[str, pd.DataFrame], reference: str) -> pd.DataFrame:

@@ -1,13 +1,14 @@
 """The back-test of the lists themselves: made as the user gets them, at an earlier cut-off."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
+from linkcast.evaluation.estimate import Estimate
 from linkcast.evaluation.leaders import from_leaders
 from linkcast.linalg.matrices import entries
 from linkcast.methods.base import Method
@@ -27,10 +28,15 @@ def tested_lists(
     seed: int,
     leaders: sparse.csr_array | None = None,
 ) -> pd.DataFrame:
-    """A row for each node that gets a list: how much of it came true, and of the rival's for it."""
+    """A row for each node that gets a list: how much of it came true, and of the rival's for it.
+
+    For the next link, only the nodes that made one count, and a list is one hit or none.
+    """
     graph, future = window.train, window.future
-    mask = filters.mask(graph, window.known)
+    mask = filters.mask(graph, fitted.task, window.known)
     sources = mask.sources(graph)
+    if window.acted is not None:
+        sources = sources[window.acted[sources]]
     drawn, weights = sample_sources(future[sources], MAX_LISTS, seed, overrun=1)
     sources = sources[drawn]
 
@@ -63,6 +69,9 @@ def tested_lists(
             "chance": reachable * length / np.maximum(candidates, 1),
         }
     )
+    if window.acted is not None:
+        table[["hits", "rival"]] = table[["hits", "rival"]].clip(upper=1)
+        table["chance"] = 1 - (1 - length / np.maximum(candidates, 1)) ** reachable
     return table[length > 0]
 
 
@@ -108,8 +117,13 @@ class Hits:
             gained=float(mean("gained") * lists),
         )
 
+    @classmethod
+    def of_next(cls, tested: pd.DataFrame) -> Self:
+        """Where a list is one hit or none, the mean is a share, and has a share's interval."""
+        share = Estimate.of_share(tested["hits"], tested["weight"], tested["node"])
+        return replace(cls.of(tested, is_mutual=False), low=share.low, high=share.high)
 
-def by_band(tested: pd.DataFrame, edges: Sequence[int], is_mutual: bool) -> dict[int, Hits]:
-    """By the number of its band of degrees, the hits of the nodes in it."""
-    bands = tested.groupby(np.digitize(tested["degree"], edges) - 1)
-    return {int(band): Hits.of(rows, is_mutual) for band, rows in bands}
+
+def by_band(tested: pd.DataFrame, edges: Sequence[int]) -> dict[int, pd.DataFrame]:
+    """By the number of its band of degrees, the rows of the nodes in it."""
+    return {int(n): rows for n, rows in tested.groupby(np.digitize(tested["degree"], edges) - 1)}

@@ -9,16 +9,18 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import special
+from scipy import sparse, special
 
 from linkcast.compiled import compiled
+from linkcast.evaluation.ranks import Ranks, groups_of, resampled
 from linkcast.graph.graph import SOURCE_KIND
 from linkcast.linalg.blocks import blocks
-from linkcast.tasks.windows import Candidates, Window
+from linkcast.tasks.candidates import Candidates
+from linkcast.tasks.windows import Window
 
 WHOLE_LIST = ("auc", "ap")
-PER_NODE = ("mrr", "precision_at_k", "recall_at_k", "hit_rate_at_k")
-METRICS = WHOLE_LIST + PER_NODE
+APART = ("mrr", "recall_at_k", "ndcg_at_k")  # which are also given for each kind of link
+KINDS_OF_LINK = {"new": False, "repeated": True}  # by whether the pair had met
 RESAMPLES = 200
 CURVE_POINTS = 200
 
@@ -29,48 +31,37 @@ type ScoredBlocks = Sequence[tuple[Candidates, np.ndarray]]
 class Measurement:
     """How one method ranked one window's candidates. It serves for lists of any length."""
 
-    whole_list: pd.DataFrame  # auc and ap: of the data in row 0, then of each resampling
-    curve: pd.DataFrame  # recall, precision and false_positive_rate, down the whole list
-    # For each tie that holds a true link, from the top of each `source`'s list down: how many
-    # candidates lie `above` it, how many are `tied`, and how many of those are `true`.
-    ties: pd.DataFrame
-    sources: pd.DataFrame  # each one's `weight`, and the new `links` by which its list is judged
-    seed: int  # of the resamplings
+    ranks: Ranks
+    # Where links repeat: new ones among the pairs that had not met, and repeated among the others.
+    apart: dict[str, Ranks]
+    resamples: int
+    seed: int
+    # Events have no one list of all pairs, and so lack these two.
+    whole_list: pd.DataFrame | None = None  # auc and ap: in row 0, then of each resampling
+    curve: pd.DataFrame | None = None  # recall, precision and false_positive_rate, down that list
 
     def replicates(self, top: int) -> pd.DataFrame:
         """All the metrics: of the data in row 0, then of each resampling."""
-        source, above, tied, true = self.ties.to_numpy().T
-        links, is_first = self.sources["links"].to_numpy(), np.diff(source, prepend=-1) != 0
-        found = np.bincount(source, true * np.clip((top - above) / tied, 0, 1), len(links))
-        reciprocal_rank, any_hit = np.zeros((2, len(links)))
-        firsts = _first_hits(above[is_first], tied[is_first], true[is_first], top)
-        reciprocal_rank[source[is_first]], any_hit[source[is_first]] = firsts
-        by_node = np.stack([reciprocal_rank, found / top, found / links.clip(1), any_hit])
-
-        gained = links > 0
-        draws = resampled(self.sources["weight"].to_numpy(), len(self.whole_list) - 1, self.seed)
-        with np.errstate(invalid="ignore"):  # a resampling may draw no true link
-            means = np.einsum("ms,sd->md", by_node[:, gained], draws[gained]) / draws[gained].sum(0)
-        return self.whole_list.assign(**dict(zip(PER_NODE, means, strict=True)))
-
-
-def resampled(weights: np.ndarray, resamples: int, seed: int) -> np.ndarray:
-    """Each source's weight in the data and in each resampling, the same for all methods."""
-    chances = np.full(len(weights), 1 / len(weights))
-    draws = np.random.default_rng([seed, 3]).multinomial(len(weights), chances, resamples)
-    return np.ascontiguousarray((np.vstack([np.ones(len(weights)), draws]) * weights).T)
+        tables = [self.whole_list, self.ranks.replicates(top, self.resamples, self.seed)]
+        for kind, ranks in self.apart.items():
+            own = ranks.replicates(top, self.resamples, self.seed)
+            tables.append(own[list(APART)].add_suffix(f"_{kind}"))
+        return pd.concat(tables, axis=1)
 
 
 def measure(
     window: Window, scored: ScoredBlocks, seed: int = 0, resamples: int = RESAMPLES
 ) -> Measurement:
     """A true link that was never a candidate counts as missed."""
-    weights = resampled(window.weights, resamples, seed)
+    lists = pd.DataFrame({"weight": window.weights})
+    if window.met is not None:
+        lists["group"] = groups_of(window.train.nodes[window.sources])
+    weights = resampled(lists, resamples, seed)
     levels = np.unique(np.concatenate([-scores[block.is_link] for block, scores in scored]))
     # Even bins lie between two levels and odd bins on one, from the highest score down.
     pairs = np.zeros((2 * len(levels) + 1, weights.shape[1]))
     links = np.zeros((len(levels), weights.shape[1]))
-    ties = [
+    found = [
         _tally(
             np.searchsorted(window.sources, block.sources), block.starts, -scores,
             block.is_link, block.is_counted, levels, weights, pairs, links,
@@ -89,14 +80,41 @@ def measure(
         ]
         curve = _curve(pairs[:, 0], links[:, 0], all_pairs[0], all_links[0])
     is_judged = window.train.kinds[window.sources] == SOURCE_KIND  # users' lists, and not items'
-    gained = np.diff(window.future.indptr)[window.sources] * is_judged
+
+    def judged_by(true: sparse.csr_array) -> pd.DataFrame:
+        return lists.assign(links=true.count_nonzero(axis=1)[window.sources] * is_judged)
+
+    apart = {}
+    if window.met is not None:
+        repeated = window.future * window.met
+        parts = [
+            ties_apart(np.searchsorted(window.sources, block.sources), block, scores)
+            for block, scores in scored
+        ]
+        for kind, true in {"new": window.future - repeated, "repeated": repeated}.items():
+            apart[kind] = Ranks.of([each[kind] for each in parts], judged_by(true))
+    ranks, whole_list = Ranks.of(found, judged_by(window.future)), np.hstack(whole).T
     return Measurement(
-        pd.DataFrame(np.hstack(whole).T, columns=WHOLE_LIST),
-        curve,
-        pd.DataFrame(np.concatenate(ties), columns=["source", "above", "tied", "true"]),
-        pd.DataFrame({"weight": window.weights, "links": gained}),
-        seed,
+        ranks, apart, resamples, seed, pd.DataFrame(whole_list, columns=WHOLE_LIST), curve
     )
+
+
+def ties(rows: np.ndarray, block: Candidates, scores: np.ndarray) -> np.ndarray:
+    """The ties of a block's lists, which have the numbers `rows`, without any histogram."""
+    levels = np.unique(-scores[block.is_link])
+    weights, pairs, links = (
+        np.zeros((size, 0)) for size in (rows.max() + 1, 2 * len(levels) + 1, len(levels))
+    )
+    return _tally(
+        rows, block.starts, -scores, block.is_link, block.is_counted, levels, weights, pairs, links
+    )
+
+
+def ties_apart(rows: np.ndarray, block: Candidates, scores: np.ndarray) -> dict[str, np.ndarray]:
+    """For each kind of link, its ties among the candidates of that kind alone."""
+    assert block.is_repeat is not None
+    kept = {kind: block.is_repeat == is_repeat for kind, is_repeat in KINDS_OF_LINK.items()}
+    return {kind: ties(rows, block.among(own), scores[own]) for kind, own in kept.items()}
 
 
 def _whole_list(
@@ -196,17 +214,3 @@ def _bin(levels: np.ndarray, cost: float) -> int:
         below += half * (levels[np.uint64(below + half)] <= cost)
         width -= half
     return 2 * below + int(levels[below] <= cost) + int(levels[below] < cost)
-
-
-@compiled
-def _first_hits(above: np.ndarray, tied: np.ndarray, true: np.ndarray, top: int) -> np.ndarray:
-    """The expected reciprocal rank of each tie's first true link, and its chance of the top."""
-    expected = np.zeros((2, len(above)))
-    for tie in range(len(above)):
-        none_yet = 1.0
-        for place in range(tied[tie] - true[tie] + 1):
-            here = none_yet * true[tie] / (tied[tie] - place)
-            expected[0, tie] += here / (above[tie] + place + 1)
-            expected[1, tie] += here * (above[tie] + place < top)
-            none_yet -= here
-    return expected

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from linkcast.errors import NotApplicable
+from linkcast.evaluation.events import measure_events
 from linkcast.evaluation.leaders import leading_scores
 from linkcast.evaluation.metrics import Measurement, measure
 from linkcast.evaluation.reliability import reliability
@@ -16,7 +17,8 @@ from linkcast.methods.base import Method, State
 from linkcast.methods.names import name_of
 from linkcast.progress import progress
 from linkcast.recommend.ranking import snap
-from linkcast.tasks.windows import Candidates, Window
+from linkcast.tasks.candidates import Candidates
+from linkcast.tasks.windows import Window
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,15 @@ class Trial:
     remark: str | None  # on its training
     leaders: sparse.csr_array | None = None  # `leading_scores`, where lists are to be made
 
+    @property
+    def expected_links(self) -> float:
+        """The sum of its probabilities."""
+        return np.nan if self.reliability is None else float(self.reliability["expected"].sum())
+
 
 def trial(fitted: Method, window: Window, seed: int, for_lists: bool = False) -> Trial:
+    if window.events:
+        return Trial(measure_events(fitted, window.events, seed), None, fitted.state_.get("remark"))
     scored = [
         (block, score_block(fitted, window, block))
         for block in progress(window.candidate_blocks, f"scoring {name_of(fitted)}")

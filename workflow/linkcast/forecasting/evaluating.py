@@ -10,6 +10,7 @@ from linkcast.evaluation import comparison
 from linkcast.evaluation.findings import Evaluation
 from linkcast.evaluation.list_hits import tested_lists
 from linkcast.evaluation.newcomers import back_test_newcomers
+from linkcast.evaluation.quiet import QuietTest, tested_ties
 from linkcast.forecasting.choosing import Choice
 from linkcast.forecasting.filtering import NO_FILTERS, StatedFilters
 from linkcast.forecasting.splitting import Splits
@@ -41,23 +42,27 @@ def evaluate(
     ]
     rival = max(rules, key=lambda label: replicates[label].at[0, "precision_at_k"], default=None)
 
-    def lists_of(number: int, window: Window) -> pd.DataFrame:
-        def restored(label: str) -> Method:
-            state = trials[label, "test"].states[number]
-            return deepcopy(methods[label]).restore(window.train, state)
+    def restored(label: str, number: int, window: Window) -> Method:
+        return deepcopy(methods[label]).restore(window.train, trials[label, "test"].states[number])
 
-        other = restored(rival) if rival else None
-        own, leaders = restored(choice.label), tested[choice.label][number].leaders
-        return tested_lists(own, other, window, filters.filters, top, seed, leaders)
-
+    lists, ties = [], []
     windows = splits.with_words("test", graph) if choice.label in tested else []
+    for number, window in enumerate(windows):
+        other = restored(rival, number, window) if rival else None
+        best, leaders = restored(choice.label, number, window), tested[choice.label][number].leaders
+        lists.append(tested_lists(best, other, window, filters.filters, top, seed, leaders))
+        if protocol.task.lists_quiet_ties:
+            ties.append(tested_ties(best, window, filters.filters))
+    has_cutoffs = tested and protocol.is_rolling
     return Evaluation(
         protocol=protocol,
         metrics=comparison.metrics_table(replicates),
         differences=comparison.differences_table(replicates, choice.label),
+        cutoffs=comparison.cutoffs_table(tested, protocol.test, top) if has_cutoffs else None,
         curves={
             label: comparison.over_windows([each.measurement.curve for each in own], protocol.test)
             for label, own in tested.items()
+            if not protocol.is_by_event
         },
         reliability={
             label: pd.concat([each.reliability for each in own]).groupby(level=0).sum()
@@ -69,8 +74,14 @@ def evaluate(
             label: own for label in methods if (own := trials[label, "whole"].description)
         },
         skipped={label: why for label in methods if (why := trials[label, "test"].skipped)},
-        lists=pd.concat([lists_of(*each) for each in enumerate(windows)]) if windows else None,
+        lists=pd.concat(lists, ignore_index=True) if lists else None,
         rival=rival,
+        quiet=QuietTest.of(pd.concat(ties, ignore_index=True)) if ties else None,
+        as_at_the_cutoff=[
+            label
+            for label in tested
+            if protocol.is_by_event and not (label in methods and methods[label].streams)
+        ],
         newcomers=back_test_newcomers(graph, protocol, top, seed) if graph.has_text else None,
     )
 

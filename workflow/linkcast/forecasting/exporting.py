@@ -55,11 +55,11 @@ def export_split(graph: Graph, splits: Splits, texts: pd.Series | None) -> dict[
 
 
 def _window_tables(window: Window, texts: pd.Series | None) -> dict[str, pd.DataFrame]:
-    graph, pairs = window.train, []
+    graph, pairs = window.train, [np.zeros((2, 0), int)]
     for block in map(window.candidates, window.source_blocks()):
         sources = np.repeat(block.sources, np.diff(block.starts))
         is_once = (
-            graph.directed | (sources < block.targets) | ~np.isin(block.targets, window.sources)
+            window.is_ordered | (sources < block.targets) | ~np.isin(block.targets, window.sources)
         )
         pairs.append(np.stack([sources[is_once], block.targets[is_once]]))
     tables = {

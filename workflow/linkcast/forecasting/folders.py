@@ -60,9 +60,8 @@ def unchanged_results(out: Path) -> dict[str, Any] | None:
     with suppress(OSError, KeyError):
         files = {name: (out / name).read_bytes() for name in about["files"]}
         if {name: zlib.crc32(content) for name, content in files.items()} == checksums:
-            return {key: about[key] for key in ("summary", "trust") if key in about} | {
-                "files": files
-            }
+            said = {key: about[key] for key in ("summary", "trust", "question") if key in about}
+            return said | {"files": files}
     return None
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from linkcast.errors import InputError, NotApplicable
+from linkcast.evaluation.quiet import quiet_list
 from linkcast.forecasting.choosing import Choice
 from linkcast.forecasting.filtering import NO_FILTERS, StatedFilters
 from linkcast.forecasting.kernels import TopicModels, WindowTopics
@@ -29,15 +30,29 @@ def recommend(
 
     Reasons are facts for a person to weigh and feed no figure, so they may quote undated text.
     """
-    mask = filters.filters.mask(graph)
+    task = choice.method(methods).task
+    mask = filters.filters.mask(graph, task)
     sources = np.array_split(mask.sources(graph), shard[1])[shard[0]]
     try:
         links = lists((fitted or choice.fitted(graph, methods)).rank, sources, mask, top)
     except NotApplicable as reason:
         raise InputError(f"{choice.label} cannot be fitted on all the data: {reason}") from None
     ends = links["source"].to_numpy(), links["target"].to_numpy()
-    said = reasons(graph, *ends, node_interests(graph, shown_topics(topics)))
+    said = reasons(graph, *ends, node_interests(graph, shown_topics(topics)), predict=task.name)
     return links.assign(method=choice.label, reason=said).astype({"method": "str"})
+
+
+def quiet(
+    graph: Graph,
+    choice: Choice,
+    methods: Mapping[str, Method],
+    filters: StatedFilters = NO_FILTERS,
+    fitted: Method | None = None,
+) -> pd.DataFrame:
+    """The ties that are likeliest to go quiet, with the columns of the lists."""
+    ties = quiet_list(fitted or choice.fitted(graph, methods), filters.filters)
+    ties = ties.reset_index(drop=True).assign(rank=np.arange(len(ties)) + 1, method=choice.label)
+    return ties[["source", "target", "rank", "score", "method", "reason"]].astype({"method": "str"})
 
 
 def shown_topics(topics: TopicModels | None) -> WindowTopics | None:

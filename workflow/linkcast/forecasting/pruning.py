@@ -10,6 +10,7 @@ from linkcast.graph.of_papers import Network, paper_graph
 from linkcast.methods.base import Method, why_not
 from linkcast.methods.names import METHODS
 from linkcast.methods.registry import method
+from linkcast.tasks.registry import TASKS
 from linkcast.text.corpus import Corpus
 
 if TYPE_CHECKING:
@@ -48,13 +49,17 @@ def read_graph(settings: Settings) -> Graph:
 
 def plan(graph: Graph) -> Plan:
     usable = graph.without_words().without_undated_text()
-    reasons = {name: _why_not_by_default(method(name), graph, usable) for name in METHODS}
+    models = {name: method(name) for name in METHODS}
+    reasons = {name: _why_not_by_default(model, graph, usable) for name, model in models.items()}
     return Plan(
         nodes=len(graph.nodes),
         links=len(graph.edges),
         documents=len(graph.document_times),
         is_dated=graph.clock is not None,
         left_out={name: reason for name, reason in reasons.items() if reason},
+        for_task={
+            task: [name for name in models if task in models[name].default_tasks] for task in TASKS
+        },
     )
 
 

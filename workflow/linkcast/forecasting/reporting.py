@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
@@ -19,6 +20,7 @@ from linkcast.methods.base import Method
 from linkcast.methods.saving import MODEL, model_file
 from linkcast.report import trust
 from linkcast.report.formats import MAX_GRAPHML_LINKS, graphml, highest, latex
+from linkcast.report.over_time import with_times
 from linkcast.report.run_page import run_page
 from linkcast.report.run_summary import Run, summary
 from linkcast.report.tables import table_files
@@ -31,7 +33,8 @@ def report(
     exports = parts.pop("exports", {})
     run = described_run(graph, choice, methods, **parts)
     files = result_files(run, graph, choice, methods) | exports
-    return files["report.html"], {"summary": summary(run), "trust": run.statement, "files": files}
+    said = {"summary": summary(run), "trust": run.statement, "question": asdict(run.question)}
+    return files["report.html"], said | {"files": files}
 
 
 def described_run(
@@ -48,8 +51,10 @@ def described_run(
     filters: StatedFilters = NO_FILTERS,
     topics: TopicModels | None = None,
     sweep: pd.DataFrame | None = None,
+    quiet: pd.DataFrame | None = None,
 ) -> Run:
-    mask = filters.filters.mask(graph)
+    task = evaluation.protocol.task
+    mask = filters.filters.mask(graph, task)
     return Run(
         source=source,
         choices=choices,
@@ -58,16 +63,17 @@ def described_run(
         top=top,
         best=choice.label,
         why_best=choice.why,
-        validation_ap=choice.validation_ap,
-        parameters={label: model.get_params() for label, model in methods.items()},
+        validation=choice.validation,
+        parameters={label: model.own_params() for label, model in methods.items()},
         left_out={**left_out, **evaluation.skipped},
         notices=[*notices, *misfits(graph, methods)],
-        filters=[*trust.idle_nodes(graph, filters.filters), *filters.sentences],
+        filters=[*trust.idle_nodes(graph, filters.filters, task), *filters.sentences],
         is_in_no_list=mask.is_in_no_list,
         sweep=sweep,
         topics=shown_topics(topics),
         interests=node_interests(graph, shown_topics(topics)),
         predictions=predictions,
+        quiet=quiet,
     )
 
 
@@ -81,7 +87,10 @@ def result_files(
         "trust": trust.table(found, run.best, graph),
         "predictions": run.graph.named(run.predictions),
         **({} if run.sweep is None else {"sweep": run.sweep}),
+        **({} if run.quiet is None else {"quiet": run.graph.named(run.quiet)}),
     }
+    if found.cutoffs is not None and graph.clock:
+        tables["cutoffs"] = with_times(found.cutoffs, graph.clock)
     for name, table in tables.items():
         files |= table_files(name, table)
     leading = run.graph.named(highest(run.predictions, MAX_GRAPHML_LINKS))

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from linkcast.errors import InputError
 from linkcast.forecasting.folders import manifest, own_files, write_results
+from linkcast.graph.graph import Graph
 from linkcast.methods.base import Method
 from linkcast.methods.saving import MODEL, model_from
 from linkcast.storage import from_parquet
@@ -27,6 +28,8 @@ class Result:
         predictions: `source`, `target`, `rank`, `score`, `method` and `reason`.
         metrics: `method`, `metric`, `value`, `low` and `high`, from the test.
         differences: The same for each method less the chosen one, with paired intervals.
+        quiet: With `predict="all"`, the ties that are likeliest to go quiet, in the columns of
+            `predictions`. Otherwise None.
         trust: How far the lists can be trusted, in words.
         summary: All that `linkcast run` prints.
         model: The chosen method, fitted on all the data. None for a folder that stores no model.
@@ -45,6 +48,7 @@ class Result:
     _model: Callable[[], Method | None]
     _files: Callable[[], dict[str, bytes]]
     _about: Mapping[str, Any] = field(default_factory=dict)  # for the manifest
+    quiet: pd.DataFrame | None = None
 
     @property
     def model(self) -> Method | None:
@@ -88,14 +92,16 @@ def load(folder: str | Path) -> Result:
             pd.read_parquet(pa.BufferReader(files[f"{name}.parquet"]))
             for name in ("predictions", "metrics", "differences")
         )
+        ties = files.get("quiet.parquet")
+        quiet = pd.read_parquet(pa.BufferReader(ties)) if ties else None
     except (KeyError, OSError, pa.ArrowException) as error:
         raise InputError(f"{out}: a result file is missing or damaged ({error})") from None
 
     content = files.get(f"model/{MODEL}")
     if content and not about.get("ids_are_text", True):  # as in Python, where they were made
         graph = from_parquet(content, str(out))["graph"]
-        positions = graph.with_text_ids().locate_pairs(predictions)
-        predictions = graph.named(predictions.assign(source=positions[0], target=positions[1]))
+        predictions = _with_own_ids(predictions, graph)
+        quiet = None if quiet is None else _with_own_ids(quiet, graph)
 
     @cache
     def model() -> Method | None:
@@ -112,4 +118,10 @@ def load(folder: str | Path) -> Result:
         _about={
             key: about[key] for key in about if key not in ("format", "summary", "trust", "files")
         },
+        quiet=quiet,
     )
+
+
+def _with_own_ids(pairs: pd.DataFrame, graph: Graph) -> pd.DataFrame:
+    source, target = graph.with_text_ids().locate_pairs(pairs)
+    return graph.named(pairs.assign(source=source, target=target))

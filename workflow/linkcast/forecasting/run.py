@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from linkcast.forecasting.evaluating import evaluate, swept_metrics
 from linkcast.forecasting.exporting import export_split
 from linkcast.forecasting.filtering import NO_FILTERS, filters
 from linkcast.forecasting.folders import RESULT_FILES, refuse_to_overwrite
-from linkcast.forecasting.listing import recommend
+from linkcast.forecasting.listing import quiet, recommend
 from linkcast.forecasting.plan import Plan
 from linkcast.forecasting.pruning import plan, read_graph
 from linkcast.forecasting.reporting import described_run, result_files
@@ -40,7 +41,7 @@ def forecast(
     top: int = 10,
     **config: Any,
 ) -> Result:
-    """Compare methods on past links, refit the best, and list each node's likeliest new links.
+    """Compare methods on past links, refit the best, and list each node's likeliest links.
 
     These are the steps of `linkcast run`, without its cache, and the results are equal.
 
@@ -50,9 +51,9 @@ def forecast(
         methods: Names, or objects with `fit(graph)` and `score(pairs)`; a dict labels them. By
             default all that suit the data.
         top: The length of each node's list.
-        config: Any other key of the configuration, such as `train_until` or `seed`. `exclude` may
-            also be a list of nodes and pairs, and `documents` a frame. With `out`,
-            the results are saved there.
+        config: Any other key of the configuration, such as `predict`, `horizon` or `seed`.
+            `horizon` may also be a timedelta, `exclude` a list of nodes and pairs, and `documents`
+            a frame. With `out`, the results are saved there.
 
     >>> import linkcast
     >>> graph = linkcast.load_dataset("demo", network="coauthor")
@@ -104,6 +105,8 @@ def _plain(value: Any) -> Any:
         return [*map(_plain, value)]
     if isinstance(value, np.datetime64):
         return str(value)
+    if isinstance(value, np.timedelta64):
+        return pd.Timedelta(value)
     return value.item() if isinstance(value, np.generic) else value
 
 
@@ -112,7 +115,7 @@ class _Forecast:
         self.texts, self.graph = graph.corpus.texts, graph.with_counted_words()
         self.given, self.settings = given, settings
         self.plan: Plan = plan(graph)
-        self.names = self.plan.methods(given)
+        self.names = self.plan.methods(given, settings.predict)
 
     def result(self, filtering: Mapping[str, Any]) -> Result:
         graph, settings, top = self.graph, self.settings, self.settings.top
@@ -124,6 +127,8 @@ class _Forecast:
         choice = refit(graph, splits, trials, methods, asked, seed)
         model = choice.fitted(graph, methods)
         predictions = recommend(graph, choice, methods, top, stated, topics, fitted=model)
+        has_ties = splits.protocol.task.lists_quiet_ties
+        ties = quiet(graph, choice, methods, stated, fitted=model) if has_ties else None
         evaluation = evaluate(graph, splits, trials, choice, methods, top, seed, stated)
         sweep: list[pd.DataFrame] = []
         for test, setting in zip(settings.tests, settings.swept, strict=False):
@@ -131,9 +136,10 @@ class _Forecast:
             sweep.append(swept_metrics(own[0], own[2], list(methods), top, setting))
         run = described_run(
             graph, choice, methods, evaluation, predictions, top, settings.title,
-            settings.choices | {"methods": bool(asked)}, {} if asked else self.plan.left_out,
+            settings.choices | {"methods": bool(asked)},
+            {} if asked else self.plan.unsuited(settings.predict),
             settings.unused(self.names), stated, topics,
-            pd.concat(sweep, ignore_index=True) if sweep else None,
+            pd.concat(sweep, ignore_index=True) if sweep else None, ties,
         )  # fmt: skip
         failed = [f"{name} cannot run: {why}" for name, why in evaluation.skipped.items() if asked]
         for message in (*failed, *run.notices, *trust.unused_text(graph)):
@@ -143,6 +149,7 @@ class _Forecast:
             "inputs": {},
             "settings": settings.model_dump(mode="json"),
             "stages": [],
+            "question": asdict(run.question),
         }
         about |= {} if graph.nodes.inferred_type == "string" else {"ids_are_text": False}
         return Result(
@@ -154,22 +161,24 @@ class _Forecast:
             _model=lambda: model,
             _files=cache(lambda: result_files(run, graph, choice, methods) | exports),
             _about=about,
+            quiet=None if ties is None else graph.named(ties),
         )
 
     def methods(self, labels: Iterable[str], seed: int) -> dict[str, Method]:
         found: dict[str, Method] = {}
         for label in labels:
             if (given := self.given.get(label, label)) == label:
-                found |= built(self.settings.variants([label]), seed)
+                found |= built(self.settings.variants([label]), seed, **self.settings.task)
             else:
-                found[label] = shared_settings(given, seed=seed)
+                found[label] = shared_settings(given, seed=seed, **self.settings.task)
         return found
 
     def back_test(
         self, test: Mapping[str, Any], roles: Iterable[str]
     ) -> tuple[Splits, kernels.TopicModels, Outcomes]:
         graph, seed = self.graph, test["seed"]
-        splits, methods = split(graph, **test), self.methods(self.names, seed)
+        splits = split(graph, **test, **self.settings.task, cutoffs=self.settings.cutoffs)
+        methods = self.methods(self.names, seed)
         one_class = {label: each for label, each in methods.items() if name_of(each) in KERNELS}
         topics: kernels.TopicModels = {}
         for own in (each.get_params() for each in one_class.values()):

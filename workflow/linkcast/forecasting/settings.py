@@ -23,6 +23,7 @@ from pydantic import (
 from linkcast.errors import InputError, require_file, unknown
 from linkcast.methods.names import METHODS, is_plug_in
 from linkcast.reading.datasets.registry import Dataset, dataset
+from linkcast.tasks.horizon import normalized
 
 EXPERIMENTS = ("tgk", "hrg", "srw", "latent")
 INPUTS = ("dataset", "links", "papers")
@@ -119,6 +120,15 @@ class Settings(BaseModel, frozen=True):
         False, "Take undated texts to be older than every link, and train and test on them."
     )
 
+    predict: Literal["new", "all", "next"] = key(
+        "new",
+        "new: pairs that link for the first time. all: repeats too. next: each node's next link.",
+        "Question",
+    )
+    horizon: Annotated[str | None, BeforeValidator(normalized)] = key(
+        None, "How far ahead, as 7d, 6mo, 2y or a number. By default, as long as 15% of the links."
+    )
+
     train_from: Swept[Time] | None = key(
         None,
         "In the test, do not train on links from before this time.",
@@ -129,6 +139,9 @@ class Settings(BaseModel, frozen=True):
     )
     test_until: Swept[Time] | None = key(
         None, "The end of the test window. By default it is the latest link."
+    )
+    cutoffs: Count | None = key(
+        None, "How many consecutive windows to test on. A horizon, all and next have up to five."
     )
 
     methods: Annotated[Names, Field(min_length=1)] | None = key(
@@ -264,11 +277,17 @@ class Settings(BaseModel, frozen=True):
         return named
 
     @property
+    def task(self) -> dict[str, Any]:
+        return self.some("predict", "horizon")
+
+    @property
     def windows(self) -> list[dict[str, Any]]:
         """The user's bounds, whose lists go in step; without any, the data set's."""
         own = {name: getattr(self, name) or [None] for name in WINDOW}
         if self.source and not any(getattr(self, name) for name in WINDOW):
             own |= {name: [str(year)] for name, year in self.source.window.items()}
+            if self.horizon or self.cutoffs or self.predict != "new":  # roll back from its end
+                own["train_until"] = [None]
         count = max(map(len, own.values()))
         return [{name: own[name][n % len(own[name])] for name in WINDOW} for n in range(count)]
 

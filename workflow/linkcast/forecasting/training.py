@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from linkcast.errors import InputError, NotApplicable
+from linkcast.evaluation.events import measure_events
 from linkcast.evaluation.metrics import measure
 from linkcast.evaluation.trials import Trial, score_block, trials
 from linkcast.forecasting.kernels import KernelStates, kernel_key, states_of
@@ -80,7 +81,8 @@ def given_scores(
         own = table[table["window"] == number] if "window" in table else table
         model = GivenScores(own).run_steps(window.train)
         scored = [(block, score_block(model, window, block)) for block in window.candidate_blocks]
-        share = np.mean(np.concatenate([scores != 0 for _, scores in scored]))
+        is_given = np.concatenate([np.zeros(0, bool), *(scores != 0 for _, scores in scored)])
+        share = is_given.mean() if len(is_given) else 1  # no source of a next link may be known
         if not share:
             raise InputError(
                 f"the scores of {name} cover no candidate of test window {number}. "
@@ -90,7 +92,9 @@ def given_scores(
             f"it scores {share:.1%} of the candidates, and {model.unknown_:,} of its rows name a "
             "node that was not known then"
         )
-        done.append(Trial(measure(window, scored, seed), None, remark))
+        events = window.events
+        measured = measure_events(model, events, seed) if events else measure(window, scored, seed)
+        done.append(Trial(measured, None, remark))
     return {(name, "test"): Outcome(done)}
 
 

@@ -300,7 +300,7 @@ class Method:
         """
         graph = self._fitted_graph()
         filters = Filters.of(graph, active_since, exclude, max_exposure, keep_idle)
-        mask = filters.mask(graph, self.task.closed_pairs(graph))
+        mask = filters.mask(graph, self.task)
         if nodes is None:
             sources = mask.sources(graph)
         else:

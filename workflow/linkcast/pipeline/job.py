@@ -38,6 +38,7 @@ STEPS = {
     "evaluate": "forecasting.evaluating:evaluate",
     "sweep": "forecasting.evaluating:swept_metrics",
     "recommend": "forecasting.listing:recommend",
+    "quiet": "forecasting.listing:quiet",
     "export_split": "forecasting.exporting:export_split",
     "report": "forecasting.reporting:report",
     "experiment_topics": "reproduce.steps:experiment_topics",

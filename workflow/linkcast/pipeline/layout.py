@@ -29,6 +29,7 @@ RULES = {
     "evaluation": ("evaluate",),
     "sweep": ("sweep",),
     "lists": ("recommend",),
+    "quiet": ("quiet",),
     "export": ("export_split",),
     "report": ("report",),
     "lda": ("experiment_topics",),
@@ -44,6 +45,7 @@ OUTPUTS = (
         "evaluation",
         "metrics",
         "predictions",
+        "ties",
         "split",
         "part",
         "results",
@@ -127,13 +129,13 @@ class RunLayout(Layout):
         self.plan_file = network / "plan.json"
         self.plan = plan = Plan(**read_json(self.plan_file) or {})
         self.size |= {"nodes": plan.nodes, "links": plan.links}
-        names = plan.methods(settings.methods)
+        names = plan.methods(settings.methods, settings.predict)
         variants = settings.variants(names)
         filters = self.add(network, "filters", **settings.filtering) if settings.filtering else None
 
         tests = [self._back_test(network, each, variants) for each in settings.tests]
         (test, topics, trials), seed = tests[0], settings.tests[0]["seed"]
-        methods = {"variants": variants, "seed": seed}
+        methods = {"variants": variants, "seed": seed, **settings.task}
         asked = list(settings.variants(settings.methods or ())) or None
         chosen_on = [each for each in trials if self.folders[each.name].kind != "scores"]
         choice = self.add(test, "choice", after=chosen_on, methods=methods, asked=asked, seed=seed)
@@ -157,18 +159,23 @@ class RunLayout(Layout):
             self.add(own, "sweep", after=its_trials, order=list(variants), top=top, setting=setting)
             for (own, _, its_trials), setting in zip(tests, settings.swept, strict=False)
         ]
+        quiet = None
+        if settings.predict == "all":
+            quiet = self.add(choice, "quiet", after=[filters], methods=methods)
         export = self.add(test, "export") if settings.export_split else None
         return self.add(
-            evaluation, "report", after=[*lists, *sweep, filters, topics, export], methods=methods,
-            top=top, source=settings.title, choices=settings.choices,
-            left_out={} if asked else plan.left_out, notices=settings.unused(names),
+            evaluation, "report", after=[*lists, quiet, *sweep, filters, topics, export],
+            methods=methods, top=top, source=settings.title, choices=settings.choices,
+            left_out={} if asked else plan.unsuited(settings.predict),
+            notices=settings.unused(names),
         )  # fmt: skip
 
     def _back_test(
         self, network: Path, bounds: Mapping[str, Any], variants: Variants
     ) -> tuple[Path, Path | None, list[Path]]:
         """Its folder, that of the topics to show, and those with the methods' trials."""
-        test, seed = self.add(network, "test", **bounds), bounds["seed"]
+        task, seed = self.settings.task, bounds["seed"]
+        test = self.add(network, "test", **bounds, **task, cutoffs=self.settings.cutoffs)
         is_large = self.plan.nodes > LARGE_NODES or self.plan.links > LARGE_LINKS
         by_role = (
             [["validation", "whole"], ["test"]] if is_large else [["validation", "test", "whole"]]
@@ -182,10 +189,10 @@ class RunLayout(Layout):
                     for name, own in batch.values()
                     if name == "topical_kernel"
                 ]
-                early = {"variants": _before_training(batch), "seed": seed}
+                early = {"variants": _before_training(batch), "seed": seed, **task}
                 parent = self.add(test, "kernel", label, after=dict.fromkeys(topics), methods=early)
                 all_topics += topics
-            methods = {"variants": batch, "seed": seed}
+            methods = {"variants": batch, "seed": seed, **task}
             for roles in by_role:
                 own_label = f"{label} ({roles[0]})".strip() if is_large else label
                 trials.append(

@@ -13,6 +13,8 @@ from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph
 from linkcast.recommend.idle import last_active, long_idle, present
 from linkcast.recommend.ranking import Rules
+from linkcast.tasks.base import Task
+from linkcast.tasks.new import NEW_LINKS
 
 NO_KIND = -2  # which no node links to
 
@@ -71,22 +73,26 @@ class Filters:
             max_idle = _time_since(graph, active_since)
         return cls(max_idle, nodes, pairs, max_exposure)
 
-    def mask(self, graph: Graph, known: sparse.csr_array | None = None) -> ListMask:
-        closed = graph.known if known is None else known
+    def mask(
+        self, graph: Graph, task: Task = NEW_LINKS, known: sparse.csr_array | None = None
+    ) -> ListMask:
+        """`known` are the closed pairs, where the graph lacks some of the links that close them."""
+        closed = task.closed_pairs(graph) if known is None else known
         if self.pairs:
             source, target = (_positions(graph, end) for end in zip(*self.pairs, strict=True))
             are_known = (source >= 0) & (target >= 0)
             excluded = graph.matrix(source[are_known], target[are_known])
             closed = closed + excluded + excluded.T
         is_excluded = np.isin(np.arange(len(graph.nodes)), _positions(graph, self.nodes))
-        as_source, as_target = self.idle(graph)
+        as_source, as_target = self.idle(graph, task)
         return ListMask(as_source | is_excluded, as_target | is_excluded, closed, self.max_exposure)
 
-    def idle(self, graph: Graph) -> tuple[np.ndarray, np.ndarray]:
+    def idle(self, graph: Graph, task: Task) -> tuple[np.ndarray, np.ndarray]:
         """The nodes that are too idle to get a list, and those too idle to be in one."""
         if self.max_idle is None:
-            as_source = long_idle(graph, "source")[0]
-            return as_source, long_idle(graph, "target")[0] if graph.directed else as_source
+            cuts = task.idle_cuts(graph)
+            as_source = long_idle(graph, "source", cuts)[0]
+            return as_source, long_idle(graph, "target", cuts)[0] if graph.directed else as_source
         if self.max_idle == np.inf:
             return (np.zeros(len(graph.nodes), bool),) * 2
         return (last_active(graph) < present(graph) - self.max_idle,) * 2

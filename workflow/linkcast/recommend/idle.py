@@ -1,11 +1,12 @@
 """Which nodes have been idle for so long that their like seldom came back."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from linkcast.graph.cutoffs import consecutive_cuts
+from linkcast.graph.cutoffs import TimeCut
 from linkcast.graph.graph import Graph
 
-WINDOWS = 3  # the latest, on which a limit is judged
 MAX_LOSS = 0.05  # of the nodes that had a link in them may have been idle for longer
 MAX_RATE = 0.5  # such nodes had a link at most this often, against the average
 MIN_RETURNS = 20
@@ -31,15 +32,16 @@ def last_active(graph: Graph, until: float = np.inf, end: str = "source") -> np.
     return last
 
 
-def long_idle(graph: Graph, end: str) -> tuple[np.ndarray, dict[int, float]]:
+def long_idle(
+    graph: Graph, end: str, cuts: Sequence[TimeCut]
+) -> tuple[np.ndarray, dict[int, float]]:
     """The nodes that are unlikely to be this `end` of a link again, and each kind's idle limit.
 
-    At each of the latest cut-offs, every known node had been idle for some time, and then did or
+    At each of the cut-offs, every known node had been idle for some time, and then did or
     did not have a link. The limit is the shortest idle time beyond which few did, and rarely.
     """
     is_idle = np.zeros(len(graph.nodes), bool)
     limits: dict[int, float] = {}
-    cuts = consecutive_cuts(graph)[:WINDOWS] if graph.clock else []
     if not cuts:
         return is_idle, limits
     idle = np.stack([_idle_time(graph, cut.cutoff, end) for cut in cuts])

@@ -48,7 +48,7 @@ def _tabular(
     rows += [
         [name, *(cells[name, metric] for metric in titles)]
         for name in order
-        if (name, "ap") in cells
+        if (name, next(iter(titles))) in cells
     ]
     header, *body = (
         " & ".join([name.translate(str.maketrans(LATEX)), *rest]) + r" \\" for name, *rest in rows

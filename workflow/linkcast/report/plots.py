@@ -11,9 +11,10 @@ import networkx as nx
 import pandas as pd
 from markupsafe import Markup
 from matplotlib.axes import Axes
+from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
-from matplotlib.ticker import NullLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
 from scipy import special
 
 ACCENT, MUTED, SECOND = "#0b62a4", "#7a8591", "#d55e00"
@@ -105,6 +106,29 @@ def curves(by_method: Mapping[str, pd.DataFrame]) -> Markup:
             title="ROC", xlabel="false positive rate", ylabel="recall", xlim=(0, 1), ylim=(0, 1.01)
         )
         roc.legend(loc="lower right")
+    return plot.svg
+
+
+def over_time(
+    cutoffs: pd.DataFrame, names: Sequence[str], titles: Mapping[str, str], best: str
+) -> Markup:
+    """A panel for each metric, and in it a line for each method through the cut-offs."""
+    with drawing(len(titles), 3.4) as plot:
+        for axes, (metric, title) in zip(plot.axes, titles.items(), strict=True):
+            for name in names:
+                rows = cutoffs[(cutoffs["metric"] == metric) & (cutoffs["method"] == name)]
+                if name == best:
+                    band(axes, rows["cutoff"], list(rows.itertuples()), name)
+                else:
+                    axes.plot(rows["cutoff"], rows["value"], "o-", ms=3, lw=1, label=name)
+            axes.set(title=title, xlabel="cut-off")
+            axes.set_ylim(bottom=0)
+            if cutoffs["cutoff"].dtype.kind == "M":
+                axes.xaxis.set_major_formatter(ConciseDateFormatter(axes.xaxis.get_major_locator()))
+            else:
+                axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+                axes.xaxis.set_major_formatter("{x:.12g}")
+        plot.axes[-1].legend(loc="upper left", bbox_to_anchor=(1, 1))
     return plot.svg
 
 

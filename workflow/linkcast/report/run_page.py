@@ -9,7 +9,7 @@ import pandas as pd
 from linkcast.evaluation.metrics import RESAMPLES
 from linkcast.graph.graph import SOURCE_KIND
 from linkcast.methods.graph_kernel.aig import aig
-from linkcast.report import data_summary, plots, trust
+from linkcast.report import data_summary, log_statements, over_time, plots, trust
 from linkcast.report.descriptions import describe
 from linkcast.report.explorer import Explorer
 from linkcast.report.formats import highest
@@ -20,6 +20,7 @@ SHOWN_PREDICTIONS = 30
 SHOWN_NEIGHBOURS = 7  # on each side of the drawn link
 MAX_AIG = 5000  # neighbours of its two ends
 SHOWN_CURVES = 3  # the leaders; the methods below join them
+SHOWN_OVER_TIME = 5
 ALWAYS_DRAWN = ("topical_kernel", "walk_kernel", "degree_product", "random")
 
 
@@ -28,7 +29,7 @@ def run_page(run: Run) -> str:
     of_sources = run.predictions[graph.kinds[run.predictions["source"]] == SOURCE_KIND]
     leading = highest(of_sources, 2 * SHOWN_PREDICTIONS)
     leading = leading.sort_values("score", ascending=False, kind="stable")
-    if not graph.directed:
+    if not (graph.directed or found.protocol.is_by_event):
         leading = leading[
             ~pd.DataFrame(np.sort(leading[["source", "target"]])).duplicated().to_numpy()
         ]
@@ -39,9 +40,20 @@ def run_page(run: Run) -> str:
     if ranking:
         figures["intervals"] = plots.intervals(found.metrics, ranking, run.main_titles, run.best)
         drawn = dict.fromkeys([run.best, *ranking[:SHOWN_CURVES], *ALWAYS_DRAWN])
-        figures["curves"] = plots.curves(
-            {name: found.curves[name] for name in drawn if name in ranking}
-        )
+        if found.curves:
+            figures["curves"] = plots.curves(
+                {name: found.curves[name] for name in drawn if name in ranking}
+            )
+    by_cutoff = None
+    if found.cutoffs is not None and graph.clock:
+        by_cutoff = over_time.rows(found.cutoffs, found.protocol, ranking, run.main_metric)
+        if len(found.protocol.test) > 1:
+            leaders = [name for name in dict.fromkeys([run.best, *ranking]) if name in ranking]
+            titles = {key: run.titles[key] for key in (run.main_metric, "ndcg_at_k")}
+            table = over_time.with_times(found.cutoffs, graph.clock)
+            figures["over_time"] = plots.over_time(
+                table, leaders[:SHOWN_OVER_TIME], titles, run.best
+            )
     if found.reliability:
         figures["reliability"] = plots.reliability(found.reliability)
     whole_aig = None
@@ -60,7 +72,10 @@ def run_page(run: Run) -> str:
         remarks=found.remarks,
         script=script("run.js"),
         explorer=explorer,
-        sweep=None if run.sweep is None else _sweep_rows(run.sweep),
+        sweep=None if run.sweep is None else _sweep_rows(run.sweep, run.main_metric),
+        by_cutoff=by_cutoff,
+        quiet=None if run.quiet is None else graph.named(run.quiet.head(SHOWN_PREDICTIONS)),
+        quiet_test=log_statements.quiet_ties(found),
         facts=data_summary.facts(graph),
         counts=data_summary.counts(graph),
         collisions=data_summary.collisions(graph),
@@ -82,9 +97,9 @@ def _by_method_and_metric(table: pd.DataFrame) -> dict[tuple[str, str], Any]:
     return {(row.method, row.metric): row for row in table.itertuples()}
 
 
-def _sweep_rows(sweep: pd.DataFrame) -> dict[str, dict[str, Any]]:
-    """By method, the best on average first, its average precision in each test."""
-    rows = sweep[sweep["metric"] == "ap"]
+def _sweep_rows(sweep: pd.DataFrame, metric: str) -> dict[str, dict[str, Any]]:
+    """By method, the best on average first, its metric in each test."""
+    rows = sweep[sweep["metric"] == metric]
     settings = rows.loc[:, :"method"].drop(columns="method").to_dict("records")
     rows = rows.assign(
         test=[", ".join(f"{key} {value}" for key, value in own.items()) for own in settings]

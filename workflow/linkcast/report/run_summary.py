@@ -8,13 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linkcast.evaluation.events import as_at_the_cutoff
 from linkcast.evaluation.findings import Evaluation
+from linkcast.evaluation.metrics import APART, KINDS_OF_LINK
 from linkcast.evaluation.protocol import too_few
 from linkcast.graph.graph import Graph
 from linkcast.plurals import counted
 from linkcast.recommend.reasons import Interests
 from linkcast.report import data_summary, trust
 from linkcast.report.page import figure
+from linkcast.tasks.question import Question
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Run:
     top: int
     best: str
     why_best: str
-    validation_ap: Mapping[str, float]
+    validation: Mapping[str, float]  # each method's main metric there
     parameters: Mapping[str, Mapping[str, Any]]
     left_out: Mapping[str, str]
     notices: Sequence[str]  # on settings that are unused, and methods that do not suit the data
@@ -36,6 +39,15 @@ class Run:
     topics: Any  # of the first test window, or None
     interests: Interests | None
     predictions: pd.DataFrame  # with the nodes by position
+    quiet: pd.DataFrame | None  # the ties that may go quiet, in the same way
+
+    @property
+    def question(self) -> Question:
+        return self.evaluation.protocol.question
+
+    @property
+    def main_metric(self) -> str:
+        return self.evaluation.protocol.task.main_metric
 
     @property
     def no_test(self) -> str | None:
@@ -44,7 +56,7 @@ class Run:
 
     @property
     def ranking(self) -> list[str]:
-        rows = self.evaluation.metrics.query("metric == 'ap'")
+        rows = self.evaluation.metrics[self.evaluation.metrics["metric"] == self.main_metric]
         return rows.sort_values("value", ascending=False, kind="stable")["method"].tolist()
 
     @property
@@ -56,11 +68,28 @@ class Run:
             "recall_at_k": f"Recall at {self.top}",
             "hit_rate_at_k": f"Hit rate at {self.top}",
             "mrr": "MRR",
+            "ndcg_at_k": f"NDCG at {self.top}",
+        }
+
+    @property
+    def shown_titles(self) -> dict[str, str]:
+        """An event has one true target, so its other metrics would repeat these."""
+        keys = APART if self.evaluation.protocol.is_by_event else self.titles
+        return {key: self.titles[key] for key in keys}
+
+    @property
+    def titles_apart(self) -> dict[str, str]:
+        """Of the metrics of new and of repeated links, where both are predicted."""
+        return {
+            f"{key}_{kind}": f"{self.titles[key]}, {kind}"
+            for kind in KINDS_OF_LINK
+            for key in APART
+            if self.evaluation.protocol.task.repeats
         }
 
     @property
     def main_titles(self) -> dict[str, str]:
-        return dict(list(self.titles.items())[:3])
+        return dict(list(self.shown_titles.items())[:3])
 
     @property
     def described(self) -> dict[str, Mapping[str, Any]]:
@@ -75,6 +104,11 @@ class Run:
         return trust.statement(
             self.evaluation, self.best, self.graph, self.top, self.choices["methods"]
         )
+
+    @property
+    def about_the_test(self) -> list[str]:
+        labels = self.evaluation.as_at_the_cutoff
+        return [as_at_the_cutoff(labels)] if labels else []
 
     @property
     def statement(self) -> str:
@@ -97,24 +131,33 @@ def summary(run: Run) -> str:
     """For the terminal. The trust statement is its last paragraph."""
     lines = ["", f"{run.source['title']}: {run.graph}"]
     lines += [*data_summary.reading(run.graph), *run.about_the_data, ""]
+    lines.append(f"Question: {run.question.text}")
     if not run.no_test:
+        titles = run.main_titles | {
+            key: title for key, title in run.titles_apart.items() if key.startswith("mrr")
+        }
         lines.append(f"Protocol: {run.evaluation.protocol}.")
         value = run.evaluation.metrics.set_index(["method", "metric"])["value"]
+        cell = 19 if len(titles) <= 3 else max(map(len, titles.values())) + 1
         width = max(map(len, run.ranking), default=0) + 1
-        lines.append(" " * width + "".join(f"{title:>19}" for title in run.main_titles.values()))
+        lines.append(" " * width + "".join(f"{title:>{cell}}" for title in titles.values()))
         for name in run.ranking:
-            cells = (f"{figure(value[name, metric]):>19}" for metric in run.main_titles)
+            cells = (f"{figure(value[name, metric]):>{cell}}" for metric in titles)
             lines.append(f"{name:<{width}}" + "".join(cells))
     by_reason: dict[str, list[str]] = {}
     for name, reason in run.left_out.items():
         by_reason.setdefault(reason, []).append(name)
     lines += [f"Not run: {', '.join(names)}, because {why}." for why, names in by_reason.items()]
-    lines += run.notices
+    lines += [*run.about_the_test, *run.notices]
     if run.sweep is not None:
         lines.append(
             "This is the first test of the sweep; sweep.csv has each that had enough links."
         )
     lines.append(f"{len(run.predictions):,} predictions from {run.best}, {run.why_best}.")
     if run.predictions.empty:
-        lines.append("It has no evidence for any pair that is neither linked nor left out.")
+        barred = "not" if run.evaluation.protocol.task.repeats else "neither linked nor"
+        lines.append(f"It has no evidence for any pair that is {barred} left out.")
+    if run.quiet is not None:
+        ties = counted(len(run.quiet), "established tie")
+        lines.append(f"quiet.csv has {ties}, the likeliest to go quiet first.")
     return "\n".join([*lines, *run.filters, "", *run.trust])

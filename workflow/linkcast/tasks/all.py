@@ -7,3 +7,6 @@ class AllLinks(Task):
     """The candidates are all pairs of known nodes."""
 
     name = "all"
+    question = "Which pairs will link within {}, again or for the first time?"
+    subject = "new and repeated links"
+    lists_quiet_ties = True

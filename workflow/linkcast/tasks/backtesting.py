@@ -64,20 +64,20 @@ def cuts(task: Task, graph: Graph, bounds: Bounds) -> tuple[list[Cut], list[Cut]
 
 def _rolling(task: Task, graph: Graph, bounds: Bounds, within: TimeCut) -> list[TimeCut]:
     if bounds.cutoffs:
-        return _back_from_the_end(task, graph, within, bounds.cutoffs, least=0)
-    found = _back_from_the_end(task, graph, within, _affordable(graph) + 1)
+        return back_from_the_end(task, graph, within, bounds.cutoffs, least=0)
+    found = back_from_the_end(task, graph, within, _affordable(graph) + 1)
     return found[:-1] or found  # the earliest is left for validation
 
 
 def _pooled(task: Task, graph: Graph, within: TimeCut) -> list[TimeCut]:
-    found, links = _back_from_the_end(task, graph, within, MAX_POOLED), 0
+    found, links = back_from_the_end(task, graph, within, MAX_POOLED), 0
     for number, cut in enumerate(found, 1):
         if (links := links + task.split(graph.without_words(), cut).links) >= ENOUGH_LINKS:
             return found[:number]
     return found
 
 
-def _back_from_the_end(
+def back_from_the_end(
     task: Task, graph: Graph, within: TimeCut, most: int, least: float = LEAST_HISTORY
 ) -> list[TimeCut]:
     """Consecutive windows. Before all but the latest lies the share `least` of the links."""

@@ -18,6 +18,8 @@ from linkcast.tasks.splits import Cut, Split
 from linkcast.tasks.timeline import Timeline
 from linkcast.tasks.windows import MAX_CANDIDATES, OVERRUN, Window, sampled_window
 
+IDLE_WINDOWS = 3
+
 
 @dataclass(frozen=True)
 class Task:
@@ -26,7 +28,16 @@ class Task:
     horizon: Horizon | None = None
 
     name: ClassVar[str]
+    question: ClassVar[str]  # with a place for the horizon
+    subject: ClassVar[str]  # what its lists are for
+    main_metric: ClassVar[str] = "ap"  # by which a method is chosen
+    lists_quiet_ties: ClassVar[bool] = False
     repeats: ClassVar[bool] = True  # whether a pair that has met is a candidate
+
+    @property
+    def parameters(self) -> dict[str, str | None]:
+        """As a method takes them."""
+        return {"predict": self.name, "horizon": str(self.horizon) if self.horizon else None}
 
     def closed_pairs(self, graph: Graph) -> sparse.csr_array:
         """The pairs that are no candidates: at least those that may be one person."""
@@ -56,6 +67,14 @@ class Task:
         """The test windows, and the earlier windows on which to choose a method."""
         self.check(graph)
         return backtesting.cuts(self, graph, bounds)
+
+    def idle_cuts(self, graph: Graph) -> list[TimeCut]:
+        """The windows that show which idle nodes came back. They last a horizon at least."""
+        usual = consecutive_cuts(graph)[:IDLE_WINDOWS] if graph.clock else []
+        if not (usual and self.horizon):
+            return usual
+        own = backtesting.back_from_the_end(self, graph, TimeCut(np.nan), IDLE_WINDOWS)
+        return usual if own and own[0].cutoff >= usual[0].cutoff else own
 
     def training_cuts(self, graph: Graph) -> list[Cut]:
         """What a method learns from: overlapping windows, the latest first, or else folds."""

@@ -10,7 +10,12 @@ class NewLinks(Task):
     """The candidates are the pairs of known nodes that have never met."""
 
     name = "new"
+    question = "Which pairs will link for the first time within {}?"
+    subject = "new links"
     repeats = False
 
     def closed_pairs(self, graph: Graph) -> sparse.csr_array:
         return graph.known
+
+
+NEW_LINKS = NewLinks()  # the default question

@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from linkcast.graph.cutoffs import TimeCut
 from linkcast.graph.graph import Graph
 from linkcast.graph.parts import incidence
 from linkcast.tasks.base import Task
+from linkcast.tasks.events import links_made, sampled_events
 from linkcast.tasks.splits import Cut, Split
+from linkcast.tasks.windows import MAX_CANDIDATES, OVERRUN, Window, window_of
 
 
 class NextLink(Task):
@@ -21,6 +22,28 @@ class NextLink(Task):
     """
 
     name = "next"
+    question = "When a node next makes a link within {}, to whom?"
+    subject = "each node's next link"
+    main_metric = "mrr"
+
+    def idle_cuts(self, graph: Graph) -> list[TimeCut]:
+        """None. A list is for when its node makes a link, however long it has been idle."""
+        return []
+
+    def window(
+        self,
+        graph: Graph,
+        cut: Cut,
+        seed: int = 0,
+        max_candidates: int = MAX_CANDIDATES,
+        overrun: int = OVERRUN,
+    ) -> Window:
+        """With a sample of its links. The sources are theirs, where known at the cut-off."""
+        assert isinstance(cut, TimeCut)
+        split = self.split(graph, cut)
+        events = sampled_events(graph, cut, split.train, self.closed_pairs, max_candidates, seed)
+        sources = np.flatnonzero(split.train.nodes.isin(events.graph.nodes[events.links["source"]]))
+        return replace(window_of(split, sources, np.ones(len(sources))), events=events)
 
     def split(self, graph: Graph, cut: Cut, seed: int = 0) -> Split:
         split = super().split(graph, cut, seed)
@@ -37,12 +60,3 @@ class NextLink(Task):
 
     def label_matrix(self, past: Graph, source: np.ndarray, target: np.ndarray) -> sparse.csr_array:
         return incidence(source, target, (len(past.nodes),) * 2)
-
-
-def links_made(graph: Graph) -> pd.DataFrame:
-    """`source`, `target` and `time`, with an undirected link once under each of its ends."""
-    links = graph.edges[["source", "target", "time"]]
-    if graph.directed:
-        return links
-    back = links.rename(columns={"source": "target", "target": "source"})
-    return pd.concat([links, back], ignore_index=True)

@@ -11,9 +11,10 @@ import pandas as pd
 from linkcast.errors import InputError
 from linkcast.graph.clock import TICKS_A_SECOND, Clock
 from linkcast.graph.graph import Graph
-from linkcast.tasks.horizon import UNITS, Horizon
+from linkcast.tasks.horizon import DAY, UNITS, Horizon
 
 YEARS = 1500, 2200  # numbers that all lie between these are taken for years
+LONG_PERIOD = 3 * DAY * TICKS_A_SECOND
 SHORTEST_MONTHS = 0.95  # of their average length, which a horizon in months may thus fall short of
 
 
@@ -90,6 +91,16 @@ class Timeline:
             return Horizon(rounding(amount), unit)
         digit = 10.0 ** math.floor(math.log10(amount))
         return Horizon(float(f"{rounding(amount / digit) * digit:.2g}"), unit)
+
+    def in_words(self, horizon: Horizon) -> str:
+        is_in_years = self.has_years and not horizon.unit
+        return (Horizon(horizon.amount, "y") if is_in_years else horizon).in_words
+
+    def label(self, tick: float, length: float) -> str:
+        """An end of a period of this length. The time of day matters only in a short one."""
+        assert self.graph.clock
+        label = self.graph.clock.label(tick)
+        return label.partition(" ")[0] if length >= LONG_PERIOD else label
 
     def check(self, horizon: Horizon) -> None:
         """Raise InputError unless these links can test a forecast that looks so far ahead."""

@@ -9,6 +9,8 @@ from scipy import sparse
 from linkcast.linalg.blocks import blocks
 from linkcast.linalg.matrices import entries
 from linkcast.recommend import retrieval
+from linkcast.tasks.candidates import Candidates
+from linkcast.tasks.events import Events
 from linkcast.tasks.splits import Split
 
 MAX_CANDIDATES = 20_000_000
@@ -19,25 +21,15 @@ OTHERS_SHARE = 0.25  # of the affordable sources, at least, are drawn from those
 
 
 @dataclass(frozen=True)
-class Candidates:
-    """For a block of sources, the targets to rank and which of them came true."""
-
-    sources: np.ndarray
-    starts: np.ndarray  # where each source's run begins in the arrays below
-    targets: np.ndarray
-    is_link: np.ndarray
-    is_counted: np.ndarray  # in whole-list metrics, which take an undirected pair once
-
-
-@dataclass(frozen=True)
 class Window(Split):
     sources: np.ndarray  # all nodes, or a sample if all pairs would be too many
     weights: np.ndarray  # how many nodes each of them stands for
     retrieved: sparse.csr_array | None = None  # on a large graph, each source's only candidates
+    events: Events | None = None  # for `next`, whose metrics rank these and not the sources' pairs
 
     @cached_property
     def counts(self) -> dict[str, int]:
-        return {
+        counts = {
             "nodes": len(self.train.nodes),
             "training_links": len(self.train.pairs[0]),
             "documents": len(self.train.document_times),
@@ -48,6 +40,9 @@ class Window(Split):
             "candidates": int(self.counted_candidates().sum()),
             "tested_links": int(self.counted(self.future).sum()),
         }
+        if self.events:
+            counts |= self.events.counts | {"tested_links": len(self.events.links)}
+        return counts
 
     @cached_property
     def candidate_blocks(self) -> list[Candidates]:
@@ -67,8 +62,10 @@ class Window(Split):
             rows = self.retrieved[np.searchsorted(self.sources, sources)]
             lengths, targets = np.diff(rows.indptr), rows.indices
             is_link = entries(self.future, np.repeat(sources, lengths), targets) > 0
-        is_counted = self.is_counted(np.repeat(sources.astype(np.int32), lengths), targets)
-        return Candidates(sources, np.append(0, np.cumsum(lengths)), targets, is_link, is_counted)
+        each_source = np.repeat(sources.astype(np.int32), lengths)
+        is_repeat = None if self.met is None else entries(self.met, each_source, targets) > 0
+        starts, is_counted = np.append(0, np.cumsum(lengths)), self.is_counted(each_source, targets)
+        return Candidates(sources, starts, targets, is_link, is_counted, is_repeat)
 
     def is_counted(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """An undirected pair is counted under one end, chosen so that each node gets half."""
@@ -101,14 +98,17 @@ class Window(Split):
 
 def sampled_window(split: Split, seed: int, max_candidates: int, overrun: int) -> Window:
     graph = split.train
-    if not retrieval.is_needed(graph):
-        affordable = max(MIN_SOURCES, max_candidates // max(len(graph.nodes), 1))
-        sources, weights = sample_sources(split.future, affordable, seed, overrun)
-        return Window(**vars(split), sources=sources, weights=weights)
-    sources, weights = sample_sources(split.future, RETRIEVING_SOURCES, seed, overrun=1)
-    retrieved = retrieval.Retriever(graph, repeats=split.met is not None).targets(
-        sources, split.known
-    )
+    if retrieval.is_needed(graph):
+        return window_of(split, *sample_sources(split.future, RETRIEVING_SOURCES, seed, overrun=1))
+    affordable = max(MIN_SOURCES, max_candidates // max(len(graph.nodes), 1))
+    return window_of(split, *sample_sources(split.future, affordable, seed, overrun))
+
+
+def window_of(split: Split, sources: np.ndarray, weights: np.ndarray) -> Window:
+    retrieved = None
+    if retrieval.is_needed(split.train):
+        retriever = retrieval.Retriever(split.train, repeats=split.met is not None)
+        retrieved = retriever.targets(sources, split.known)
     return Window(**vars(split), sources=sources, weights=weights, retrieved=retrieved)
 
 

@@ -1,0 +1,68 @@
+"""What the statement of trust says of a log: of next links, repeated links and quiet ties."""
+
+from collections.abc import Iterator
+
+from linkcast.evaluation.estimate import Estimate
+from linkcast.evaluation.findings import Evaluation
+from linkcast.evaluation.list_hits import Hits
+from linkcast.evaluation.protocol import Protocol
+from linkcast.evaluation.quiet import FIRST_SHARE
+from linkcast.report.wording import percent, share_with_range
+
+MOST = 0.5  # of the links must repeat, for a run of new links to name the other questions
+
+
+def next_link(
+    evaluation: Evaluation, own: Hits, whose: str, best: str, top: int, rival: str
+) -> Iterator[str]:
+    """Both figures: of the lists that the user gets, and of lists that follow every link."""
+    protocol = evaluation.protocol
+    against = f"{percent(own.rival)} for {rival} and " if rival else ""
+    yield (
+        f"A {whose}'s top {top}, made at a cut-off, held its next target in "
+        f"{share_with_range(own)} of the cases, against {against}{percent(own.chance)} by chance."
+    )
+    windows = f"the {len(protocol.test)} test windows" if protocol.test[1:] else "the test window"
+    yield (
+        f"That is what predictions.csv gives you. It is over the {own.lists:,.0f} lists from "
+        f"{best} whose nodes made a link in {windows}, where a link to a newcomer is a miss."
+    )
+    share, links = share_with_range(event_hits(evaluation, best)), protocol.total("tested_links")
+    if best in evaluation.as_at_the_cutoff:
+        yield (
+            f"{best} cannot keep a list up to date. Its ranking at the cut-off had the target in "
+            f"its top {top} for {share} of {links:,} later links."
+        )
+    else:
+        yield (
+            f"A top {top} that was kept up to date, link by link, held the target for {share} of "
+            f"{links:,} test links. Busy nodes count for more in that figure."
+        )
+
+
+def event_hits(evaluation: Evaluation, best: str) -> Estimate:
+    row = evaluation.metrics.set_index(["method", "metric"]).loc[best, "hit_rate_at_k"]
+    return Estimate(row["value"], row["low"], row["high"])
+
+
+def other_questions(protocol: Protocol) -> list[str]:
+    if protocol.task.repeats or protocol.repeat_share <= MOST:
+        return []
+    return [
+        f"Most links in the test period, {percent(protocol.repeat_share)}, repeat an earlier one, "
+        "and these lists hold no repeats. For the pairs that will link, again or for the first "
+        "time, use --predict all. For the target of each node's next link, use --predict next."
+    ]
+
+
+def quiet_ties(evaluation: Evaluation) -> list[str]:
+    if not evaluation.protocol.task.lists_quiet_ties:
+        return []
+    if not (test := evaluation.quiet):
+        return ["The list of ties that may go quiet is untested, as the test had too few of them."]
+    said = [
+        f"Of the first {FIRST_SHARE:.0%} of the ties listed as likely to go quiet, "
+        f"{share_with_range(test.first)} had no link in the window that followed, against "
+        f"{percent(test.overall)} of all {test.ties:,} established ties."
+    ]
+    return said + ["That is not clearly more."] * (test.first.low <= test.overall)
