@@ -57,7 +57,7 @@ def test_a_shortlist_changes_only_far_pairs_and_costs_little(world, full_scores,
     monkeypatch.setattr(shortlist, "MIN_LENGTH", 60)
     model = linkcast.method("blend").fit(graph)
     scores, rows = model.score_pairs(*pairs), everything(model)
-    is_listed = entries(model.shortlist_.pairs, *pairs)
+    is_listed = entries(model.model_.shortlist.pairs, *pairs)
     assert 0.1 < is_listed.mean() < 0.5
     np.testing.assert_allclose(scores[is_listed], full[is_listed], rtol=1e-9)
     np.testing.assert_allclose(rows[pairs], scores, rtol=1e-4)
@@ -73,7 +73,7 @@ def test_far_pairs_of_one_sparse_community_rank_above_those_of_two(monkeypatch):
     monkeypatch.setattr(blend, "SMALL", 0)
     graph = linkcast.from_networkx(nx.random_partition_graph([80] * 8, 0.06, 0.001, seed=0))
     model = linkcast.method("blend").fit(graph)
-    source, target = np.nonzero(np.triu(~model.shortlist_.pairs.toarray(), 1))
+    source, target = np.nonzero(np.triu(~model.model_.shortlist.pairs.toarray(), 1))
     assert roc_auc_score(source // 80 == target // 80, model.score_pairs(source, target)) > 0.9
 
 

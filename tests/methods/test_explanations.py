@@ -73,11 +73,11 @@ def test_far_pairs_are_explained_by_the_model_that_scores_them(graph, monkeypatc
     monkeypatch.setattr(shortlist, "FULL_PAIRS", 1)
     monkeypatch.setattr(shortlist, "MIN_LENGTH", 10)
     model, pairs = linkcast.method("blend").fit(graph), some_pairs(graph)
-    is_far = ~entries(model.shortlist_.pairs, *graph.locate_pairs(pairs))
+    is_far = ~entries(model.model_.shortlist.pairs, *graph.locate_pairs(pairs))
     assert 0.3 < is_far.mean() < 1
     scores, explained = model.score(pairs), model.explain(pairs)
     np.testing.assert_allclose(explained.sum(axis=1), scores, rtol=1e-9)
-    again = model.shortlist_.far_scores(model.features(pairs).to_numpy())
+    again = model.model_.shortlist.far_scores(model.features(pairs).to_numpy())
     np.testing.assert_allclose(again[is_far], scores[is_far], rtol=1e-3)
     assert explained["baseline"].round(12).groupby(is_far).nunique().tolist() == [1, 1]
 

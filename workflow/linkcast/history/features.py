@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linkcast.graph.graph import Graph
 from linkcast.history.links import LinkHistory
 from linkcast.history.streams import Streams, counts_and_ages, latest
 
@@ -15,8 +16,9 @@ PSEUDO_COUNT = np.float32(0.01)  # in a share, so that one of long-faded counts 
 type Columns = dict[str, np.ndarray]
 
 
-def half_lives_of(history: LinkHistory) -> np.ndarray:
+def half_lives_of(graph: Graph) -> np.ndarray:
     """From the pace of the quickest nodes to the length of the whole log, in equal ratios."""
+    history = LinkHistory(graph, np.zeros(0))
     arcs = history.by_source
     gaps = np.diff(history.times[arcs])[np.diff(history.sources[arcs]) == 0]
     longest = LONGEST * np.ptp(history.times) or 1

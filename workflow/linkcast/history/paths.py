@@ -31,10 +31,11 @@ PATHS = (
     "target of the source's targets",
     "target of those that link to the source",
     "links to those that link to the source",
+    "is the source itself",
 )
 (
     PLACE, LAST_FEW, LATEST, PLACE_IN, POPULAR, OWN_NEXT, LAST_NEXT, LAST_SOON, LAST_BEFORE,
-    NEXT, SOON, BEFORE, NEAR, AT_ONCE, PEERS_LATEST, OUT_IN, OUT_OUT, IN_OUT, IN_IN,
+    NEXT, SOON, BEFORE, NEAR, AT_ONCE, PEERS_LATEST, OUT_IN, OUT_OUT, IN_OUT, IN_IN, ITSELF,
 ) = range(len(PATHS))  # fmt: skip
 
 OWN_LINKS = 64  # of the source, in either direction
@@ -65,7 +66,7 @@ class Log(NamedTuple):
     half_life: float  # of a partner's link
 
 
-def log_of(history: LinkHistory, half_life: float) -> Log:
+def log_of(history: LinkHistory) -> Log:
     place = np.empty(len(history.times), np.int32)
     place[history.by_source] = np.arange(len(place))
     return Log(
@@ -73,7 +74,7 @@ def log_of(history: LinkHistory, half_life: float) -> Log:
         Arcs(*history.received[:2], history.sources[history.by_target]),
         Arcs(*history.network[:2], history.targets[history.by_time]),
         place[history.by_target],
-        half_life,
+        history.half_lives[len(history.half_lives) // 2],
     )
 
 
@@ -143,6 +144,7 @@ def _search(
             table[slot, path] = 0
     found[0] = 0
     sent, received = log.sent, log.received
+    table[_slot(min(source, len(slots) - 1), slots, found), ITSELF] = source < len(slots) - 2
     targets = _partners(sent, source, tick, PLACE, slots, found, table)
     senders = _partners(received, source, tick, PLACE_IN, slots, found, table)
     _spread(sent, source, tick, 8, 1.0, np.inf, LAST_FEW, slots, found, table)

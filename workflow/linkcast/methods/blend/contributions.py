@@ -1,11 +1,12 @@
 """What structure, time, text and the kernel each add to a score of `blend`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from linkcast.graph.graph import Graph
-from linkcast.methods.blend.node_features import WALK, Group
+from linkcast.methods.blend.node_features import WALK, Recipe
 from linkcast.methods.blend.pair_features import PairFeatures
 from linkcast.methods.explanation import typical_features
 
@@ -20,14 +21,15 @@ class MaskedFeatures:
     credit for a path that has only links, and the reverse.
     """
 
-    def __init__(
-        self, graph: Graph, groups: tuple[Group, ...], papers: bool, pairs: PairFeatures
-    ) -> None:
+    def __init__(self, graph: Graph, recipe: Recipe, pairs: PairFeatures) -> None:
+        groups = recipe.groups
         self.pairs, self.tie_groups = pairs, TIE_GROUPS.intersection(groups)
         self.typical = typical_features(graph, pairs.matrix)
         # "time" stays on, as it sets the weight of each tie and the order of the two ends.
         self.by_one_kind_of_tie = {
-            group: PairFeatures(graph, tuple(g for g in groups if g in (group, "time")), papers)
+            group: PairFeatures(
+                graph, replace(recipe, groups=tuple(g for g in groups if g in (group, "time")))
+            )
             for group in (TIE_GROUPS if self.tie_groups == TIE_GROUPS else ())
         }
 

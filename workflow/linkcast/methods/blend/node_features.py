@@ -1,12 +1,15 @@
 """All that `blend` knows of each node, from the groups of features that are switched on."""
 
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, Self, get_args
 
+import numpy as np
 from scipy import sparse
 
 from linkcast.graph.ages import rank_age
 from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import discount_hubs
+from linkcast.methods.base import State
 from linkcast.methods.blend import tuning
 from linkcast.methods.blend.diffusion import kernel_features
 from linkcast.methods.blend.link_features import activity_name, structure_features, time_features
@@ -14,14 +17,29 @@ from linkcast.methods.blend.profiles import NodeFeatures, Truncation
 from linkcast.methods.blend.text_features import text_features
 
 Group = Literal["structure", "time", "text", "kernel"]
+GROUPS = get_args(Group)
 WALK = "walk"  # what a feature needs if it follows the ties of all groups at once
 
 
-def node_features(
-    graph: Graph, groups: tuple[Group, ...], papers: bool
-) -> tuple[list[NodeFeatures], sparse.csr_array]:
+@dataclass(frozen=True)
+class Recipe:
+    """Which features describe a graph. It is the same at every cut-off."""
+
+    groups: tuple[Group, ...]
+    papers: bool  # whether who wrote and cited which paper may be used
+    half_lives: np.ndarray | None = None  # in ticks, if there are features in calendar time
+
+    @classmethod
+    def of(cls, state: State) -> Self:
+        return cls(tuple(state["groups"]), state["papers"], state.get("half_lives"))
+
+    def state(self) -> State:
+        return vars(self) | {"groups": list(self.groups)}
+
+
+def node_features(graph: Graph, recipe: Recipe) -> tuple[list[NodeFeatures], sparse.csr_array]:
     """The features, and the transition probabilities of a walk over the ties of all the groups."""
-    size = len(graph.nodes)
+    size, groups = len(graph.nodes), recipe.groups
     short, itself = Truncation(size), sparse.eye_array(size, format="csr")
     parts = [NodeFeatures(set(), over_nodes={"itself": itself})]
     age = activity = None
@@ -32,7 +50,7 @@ def node_features(
     if "structure" in groups:
         parts += structure_features(graph, short, age, activity)
     if "text" in groups:
-        parts += text_features(graph, short, "time" in groups, papers)
+        parts += text_features(graph, short, "time" in groups, recipe.papers)
 
     ties = [part.ties for part in parts if part.ties is not None]
     if "structure" not in groups:  # there may be no ties at all

@@ -12,10 +12,12 @@ from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import TINY
 from linkcast.linalg.top_k import top_product
 from linkcast.methods.blend import tuning
+from linkcast.methods.blend.calendar_features import CalendarFeatures
 from linkcast.methods.blend.cosines import ProfileCosines
 from linkcast.methods.blend.diffusion import cosines, stretched
+from linkcast.methods.blend.feature_blocks import Block, matrix
 from linkcast.methods.blend.link_features import activity_name, outgoing
-from linkcast.methods.blend.node_features import Group, node_features
+from linkcast.methods.blend.node_features import Recipe, node_features
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Feature:
     """One column of the matrix that describes pairs."""
 
     name: str
-    kind: Literal["count", "cosine", "diffusion"]
+    kind: Literal["count", "calendar", "cosine", "diffusion"]
     needs: set[str]  # the groups that it depends on
     prior: float = 0  # its log-odds for one standard deviation, before any link is seen
 
@@ -31,12 +33,15 @@ class Feature:
 class PairFeatures:
     """Describes any pair of a graph, at a cost that does not depend on how far apart they are.
 
-    The `columns` are the first end's counts, the second end's, the cosines, and the diffusions.
+    The `columns` are the first end's counts, the second end's, the pair's own history, the
+    cosines, and the diffusions.
     In an undirected pair, the more active end comes first, so that order changes nothing.
     """
 
-    def __init__(self, graph: Graph, groups: tuple[Group, ...], papers: bool) -> None:
-        parts, self._step = node_features(graph, groups, papers)
+    def __init__(self, graph: Graph, recipe: Recipe) -> None:
+        parts, self._step = node_features(graph, recipe)
+        self._calendar = None if recipe.half_lives is None else CalendarFeatures(graph, recipe)
+        parts += [self._calendar.of_nodes()] if self._calendar else []
         counts = _merged(part.counts for part in parts)
         over_nodes = _merged(part.over_nodes for part in parts)
         over_words = _merged(part.over_words for part in parts)
@@ -65,19 +70,24 @@ class PairFeatures:
 
     def matrix(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """A row for each pair."""
+        return matrix(self.blocks(sources, targets))
+
+    def blocks(self, sources: np.ndarray, targets: np.ndarray) -> list[Block]:
         sources, targets = sources.astype(np.int64), targets.astype(np.int64)
         swap = np.zeros(len(sources), bool)
         if self._precedence is not None:
             swap = self._precedence[sources] < self._precedence[targets]
-        columns = [
-            self.counts[np.where(swap, *ends)] for ends in ((targets, sources), (sources, targets))
-        ]
+        ends = np.where(swap, targets, sources), np.where(swap, sources, targets)
+        distinct = (np.unique(end, return_inverse=True) for end in ends)
+        blocks = [Block(self.counts[nodes], rows) for nodes, rows in distinct]
+        blocks += [block for _, block in self._calendar.of_pairs(*ends)] if self._calendar else []
+        columns = []
         for each in self._cosines:  # before swapping, as they are quickest on runs of one source
             table = each.cosines(sources, targets)
             table[swap] = table[swap].transpose(0, 2, 1)
             columns.append(table.reshape(len(sources), len(each.names) ** 2))
         columns += [stretched(cosines(v, sources, targets)) for v in self.embeddings.values()]
-        return np.column_stack(columns)
+        return [*blocks, Block(np.column_stack(columns))]
 
     def frame(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
         """`matrix`, with the names of the features."""
@@ -86,7 +96,8 @@ class PairFeatures:
 
     def nearby(self, sources: np.ndarray, count: int) -> sparse.csr_array:
         """For each source, the `count` nodes where a short walk over all its ties mostly ends."""
-        return top_product(self._walk[sources], self._step, count)
+        near = top_product(self._walk[sources], self._step, count)
+        return near + self._calendar.nearby(sources, count) if self._calendar else near
 
     def _name_columns(
         self, graph: Graph, counts: dict[str, set[str]], profiles: dict[str, set[str]]
@@ -106,6 +117,9 @@ class PairFeatures:
             for end in ends
             for name, needs in counts.items()
         ]
+        nothing = np.zeros(0, int)
+        for needs, block in self._calendar.of_pairs(nothing, nothing) if self._calendar else ():
+            columns += [Feature(name, "calendar", needs) for name in block.names]
         columns += [
             Feature(
                 f"cosine: {a} vs {b}", "cosine", profiles[a] | profiles[b], prior.get((a, b), 0)

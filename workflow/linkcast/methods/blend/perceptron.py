@@ -1,14 +1,20 @@
 """A small ensemble of perceptrons that gives the log-odds of a rare event from sampled examples."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import reduce
+from operator import iadd
 from typing import Self
 
 import numpy as np
 from scipy import optimize, special
 
 from linkcast.methods.base import State
+from linkcast.methods.blend.feature_blocks import Block
 from linkcast.methods.blend.optimiser import MEMBERS, Hyperparameters, TrainingSet, adam
+from linkcast.threads import product_pool
 
+AT_ONCE = 8192
 MAX_LOG_ODDS = 15
 SCALING_LINKS, SCALING_NEGATIVES = 1000, 3000  # examples from which the features' scales are taken
 MIN_SPREAD = 1e-4  # a feature that varies less is not used
@@ -38,10 +44,28 @@ class Perceptron:
     def shifted(self, log_odds: float) -> Self:
         return replace(self, intercept=self.intercept + log_odds)
 
-    def log_odds(self, features: np.ndarray) -> np.ndarray:
-        logs = _logs(features, self.unit).astype(float)
-        units = np.maximum(logs @ self.hidden + self.bias, 0)
-        return units @ self.output + logs @ self.linear + self.intercept
+    def log_odds(self, features: np.ndarray | Sequence[Block]) -> np.ndarray:
+        """From a row for each example, or from blocks of columns."""
+        weights, first, terms = np.column_stack([self.hidden, self.linear]), 0, []
+        for block in [Block(features)] if isinstance(features, np.ndarray) else features:
+            own = slice(first, first := first + block.values.shape[1])
+            logs = _logs(block.values, self.unit[own]).astype(float)
+            terms.append(block.for_pairs(logs @ weights[own]))
+        total = reduce(iadd, terms)
+        units = np.maximum(total[:, :-1] + self.bias, 0)
+        return units @ self.output + total[:, -1] + self.intercept
+
+    def probabilities(
+        self, describe: Callable[..., Sequence[Block]], *pairs: np.ndarray
+    ) -> np.ndarray:
+        """For any number of pairs, which `describe` gets in parts that fit the cache."""
+
+        def log_odds(start: int) -> np.ndarray:
+            return self.log_odds(describe(*(each[start : start + AT_ONCE] for each in pairs)))
+
+        with product_pool() as pool:
+            parts = list(pool.map(log_odds, range(0, len(pairs[0]), AT_ONCE)))
+        return probability(np.concatenate([np.zeros(0), *parts]))
 
 
 def probability(log_odds: np.ndarray) -> np.ndarray:

@@ -20,6 +20,9 @@ class FromHistory(Method):
     needs_times = streams = True
     default_tasks = ("all", "next")
 
+    def misfit(self, graph: Graph) -> str | None:
+        return "it looks for links that repeat" if self.predict == "new" else None
+
     def prepare(self, graph: Graph, state: State) -> None:
         self.history_ = LinkHistory(graph, np.array(state.get("half_lives", [])))
         self.now_ = just_after(graph)

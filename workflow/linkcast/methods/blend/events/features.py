@@ -1,0 +1,77 @@
+"""The features of any pair as of any time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from linkcast.graph.graph import Graph
+from linkcast.history import paths
+from linkcast.history.features import network_features, node_features, pair_features
+from linkcast.history.links import LinkHistory
+from linkcast.history.streams import latest
+from linkcast.history.texts import TextHistory
+from linkcast.methods.base import State
+from linkcast.methods.blend.feature_blocks import Block
+
+TEXT_TARGETS = 8  # the source's latest, with whose texts a target's is compared
+
+
+class EventFeatures:
+    """`state` has the `groups` that are used, the `half_lives`, and for text a word embedding."""
+
+    def __init__(self, graph: Graph, state: State) -> None:
+        self.graph, self.groups = graph, tuple(state["groups"])
+        self.history = LinkHistory(graph, state["half_lives"])
+        self.log = paths.log_of(self.history)
+        self.texts = TextHistory(graph, state) if "text" in self.groups else None
+
+    def of_sources(self, sources: np.ndarray, ticks: np.ndarray) -> Block:
+        columns = node_features(self.history, sources, ticks)
+        return Block.of(columns | network_features(self.history, ticks))
+
+    def of_pairs(
+        self, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray
+    ) -> Iterator[tuple[str, Block]]:
+        """Blocks, each with its group. Pairs in a row with one source and tick share their work."""
+        sources, targets = sources.astype(np.int64), targets.astype(np.int64)
+        is_start = (np.diff(sources, prepend=-1) != 0) | (np.diff(ticks, prepend=np.nan) != 0)
+        starts, run = (sources[is_start], ticks[is_start]), np.cumsum(is_start) - 1
+        if "time" in self.groups:
+            history = self.history
+            yield "time", Block.of(node_features(history, *starts), run, "source: ")
+            yield "time", Block.of(network_features(history, starts[1]), run)
+            if (ticks == ticks[:1]).all():
+                nodes, rows = np.unique(targets, return_inverse=True)
+                own = node_features(history, nodes, ticks[: len(nodes)])
+            else:
+                own, rows = node_features(history, targets, ticks), None
+            yield "time", Block.of(own, rows, "target: ")
+            met, columns = pair_features(history, sources, targets, ticks)
+            yield "time", Block.of_some(len(sources), met, columns)
+        if "structure" in self.groups:
+            found = paths.path_features(self.log, sources, targets, ticks)
+            yield "structure", Block(found, None, paths.PATHS)
+        if self.texts:
+            yield "text", Block.of(self._cosines(self.texts, starts, run, targets, ticks))
+
+    def _cosines(
+        self,
+        texts: TextHistory,
+        starts: tuple[np.ndarray, np.ndarray],
+        run: np.ndarray,
+        targets: np.ndarray,
+        ticks: np.ndarray,
+    ) -> dict[str, np.ndarray]:
+        arcs = latest(self.history.sent, *starts, TEXT_TARGETS)
+        partners = np.where(arcs < 0, len(self.graph.nodes), self.log.sent.ends[arcs])
+        theirs = texts.vectors(partners.ravel(), starts[1].repeat(TEXT_TARGETS))
+        theirs = theirs.reshape(*partners.shape, texts.dimensions)
+        compared = np.concatenate([texts.vectors(*starts)[:, None], theirs], axis=1)
+        cosines = texts.cosines(compared, run, targets, ticks)
+        return {
+            "cosine: the two ends' texts": cosines[:, 0],
+            "cosine: text of the source's last target": cosines[:, 1],
+            "cosine: text of its second-last target": cosines[:, 2],
+            "cosine: mean with its latest targets' texts": cosines[:, 1:].mean(axis=1),
+            "cosine: most with its latest targets' texts": cosines[:, 1:].max(axis=1),
+        }

@@ -1,0 +1,152 @@
+"""Two perceptrons: which target a source chooses, and whether it is about to choose one."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from linkcast.errors import NotApplicable
+from linkcast.graph.graph import Graph
+from linkcast.history import paths
+from linkcast.history.features import half_lives_of
+from linkcast.history.links import just_after
+from linkcast.history.streams import latest
+from linkcast.history.texts import word_embedding
+from linkcast.methods.base import State
+from linkcast.methods.blend.events.features import EventFeatures
+from linkcast.methods.blend.events.sampling import Drawn, draw_events, draw_sources, draw_targets
+from linkcast.methods.blend.feature_blocks import Block, matrix
+from linkcast.methods.blend.node_features import GROUPS
+from linkcast.methods.blend.optimiser import MEMBERS, Hyperparameters, TrainingSet
+from linkcast.methods.blend.perceptron import Perceptron, probability, train
+from linkcast.methods.explanation import shapley_values, typical_features
+from linkcast.methods.streams import Stream
+from linkcast.threads import product_pool
+
+OF_TARGETS = Hyperparameters(width=16, steps=3000, decay=0.012)
+OF_SOURCES = Hyperparameters(width=8, steps=600, decay=0.012)
+EVENTS_AT_ONCE = 500
+SOON = 30  # links of the network, among which a source's activity is counted
+LEAST_ACTIVITY = 3  # of any source, in units of the chance of a target that is drawn at random
+SHORTLIST = 400  # targets that are ranked for a list, where there are several times as many
+
+
+def learn(graph: Graph, features: Sequence[str], seed: int) -> State:
+    has = {"structure": True, "time": True, "text": graph.has_text, "kernel": False}
+    if not (groups := [group for group in GROUPS if group in features and has[group]]):
+        raise NotApplicable(f"the data has nothing for the features {', '.join(features)}")
+    if graph.edges.empty:
+        raise NotApplicable("there are too few links to learn from")
+    state: dict[str, Any] = {"groups": groups, "half_lives": half_lives_of(graph)}
+    state |= word_embedding(graph, seed) if "text" in groups else {}
+    state["least_activity"] = LEAST_ACTIVITY / graph.edges["target"].nunique()
+    described = EventFeatures(graph, state)
+    events = draw_events(described, np.random.default_rng([seed, Stream.TRAINING_EXAMPLES]))
+
+    def of_targets(arcs: np.ndarray, rng: np.random.Generator) -> tuple[Drawn, np.ndarray]:
+        drawn = draw_targets(described, arcs, rng)
+        blocks = described.of_pairs(drawn.sources, drawn.targets, drawn.ticks)
+        return drawn, matrix([block for _, block in blocks])
+
+    def of_sources(arcs: np.ndarray, rng: np.random.Generator) -> tuple[Drawn, np.ndarray]:
+        drawn = draw_sources(described, arcs, rng)
+        return drawn, matrix([described.of_sources(drawn.sources, drawn.ticks)])
+
+    state |= _fitted(of_targets, events, OF_TARGETS, seed).state()
+    return state | dict(_fitted(of_sources, events, OF_SOURCES, seed).state("source_"))
+
+
+def _fitted(
+    gather: Callable[[np.ndarray, np.random.Generator], tuple[Drawn, np.ndarray]],
+    events: np.ndarray,
+    settings: Hyperparameters,
+    seed: int,
+) -> Perceptron:
+    parts = np.array_split(events, 1 + len(events) // EVENTS_AT_ONCE)
+    rng = np.random.default_rng([seed, Stream.PERCEPTRONS])
+    with product_pool() as pool:
+        drawn, tables = zip(*pool.map(gather, parts, rng.spawn(len(parts))), strict=True)
+        is_link, offset, event = (
+            np.concatenate([getattr(each, name) for each in drawn])
+            for name in ("is_link", "offset", "event")
+        )
+        if is_link.all():
+            raise NotApplicable("there are too few pairs without a link to learn from")
+        features, window = np.concatenate(tables), np.zeros(len(event), int)
+        del tables
+        examples = TrainingSet(features, is_link, offset, window, event % MEMBERS, repeats=1)
+        return train(examples, np.zeros(features.shape[1]), settings, rng)
+
+
+class EventModel:
+    """Without ticks, the scores are for each source's next link, as of the latest of all links."""
+
+    def __init__(self, graph: Graph, state: State) -> None:
+        self.graph, self.now = graph, just_after(graph)
+        self.features, self.least_activity = EventFeatures(graph, state), state["least_activity"]
+        self.of_targets, self.of_sources = Perceptron.of(state), Perceptron.of(state, "source_")
+
+    def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        return self._choices(sources, targets, np.full(len(sources), self.now))
+
+    def score_at(self, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray) -> np.ndarray:
+        is_start = (np.diff(sources, prepend=-1) != 0) | (np.diff(ticks, prepend=np.nan) != 0)
+        active = self.activity(sources[is_start], ticks[is_start])[np.cumsum(is_start) - 1]
+        return 1 / (1 / self._choices(sources, targets, ticks) + 1 / active)
+
+    def activity(self, sources: np.ndarray, ticks: np.ndarray) -> np.ndarray:
+        """How many of the network's next links each source is expected to make.
+
+        A source that has had no link may be any newcomer, so nothing speaks against it.
+        """
+        block, history = self.features.of_sources(sources, ticks), self.features.history
+        expected = SOON * probability(self.of_sources.log_odds([block])) + self.least_activity
+        lasts = [latest(own, sources, ticks, 1)[:, 0] for own in (history.sent, history.received)]
+        return np.where(np.maximum(*lasts) < 0, np.inf, expected)
+
+    def score_rows(self, sources: np.ndarray) -> np.ndarray:
+        size = len(self.graph.nodes)
+        every = np.repeat(sources, size), np.tile(np.arange(size), len(sources))
+        return self.score_pairs(*every).reshape(len(sources), size)
+
+    def ranking_rows(self, sources: np.ndarray) -> np.ndarray:
+        if len(self.graph.nodes) < 4 * SHORTLIST:
+            return self.score_rows(sources)
+        ticks = np.full(len(sources), self.now)
+        likely = paths.likely_targets(self.features.log, sources.astype(np.int64), ticks, SHORTLIST)
+        row, place = np.nonzero(likely[0] >= 0)
+        rows, targets = np.zeros((len(sources), len(self.graph.nodes))), likely[0][row, place]
+        rows[row, targets] = self.score_pairs(sources[row], targets)
+        return rows
+
+    def frame(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
+        blocks = [block for _, block in self._blocks(sources, targets)]
+        return pd.DataFrame(matrix(blocks), columns=[n for each in blocks for n in each.names])
+
+    def contributions(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
+        of_blocks, blocks = zip(*self._blocks(sources, targets), strict=True)
+        features = matrix(blocks)
+        of_columns = np.repeat(of_blocks, [len(block.names) for block in blocks])
+
+        def score(known: frozenset[str]) -> np.ndarray:
+            masked = np.where(np.isin(of_columns, list(known)), features, self._typical)
+            return probability(self.of_targets.log_odds([Block(masked)]))
+
+        return shapley_values(score, GROUPS, [g for g in GROUPS if g not in of_blocks])
+
+    @cached_property
+    def _typical(self) -> np.ndarray:
+        return typical_features(self.graph, lambda *ends: self.frame(*ends).to_numpy())
+
+    def _blocks(self, sources: np.ndarray, targets: np.ndarray) -> list[tuple[str, Block]]:
+        return [*self.features.of_pairs(sources, targets, np.full(len(sources), self.now))]
+
+    def _choices(self, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray) -> np.ndarray:
+        """The chance of each target, given that its source makes a link at the tick."""
+
+        def blocks(*pairs: np.ndarray) -> list[Block]:
+            return [block for _, block in self.features.of_pairs(*pairs)]
+
+        return self.of_targets.probabilities(blocks, sources, targets, ticks)
