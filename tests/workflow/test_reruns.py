@@ -9,9 +9,10 @@ import pytest
 
 import linkcast
 from linkcast.cli import main
-from linkcast.forecasting.settings import Settings
+from linkcast.forecasting.settings import Settings, validate
 from linkcast.locations import PACKAGE, library_versions
 from linkcast.pipeline import keys
+from linkcast.pipeline.run import Run
 from runs import results, run
 
 BASE = {"links": "links.csv", "documents": "texts.csv", "methods": ["topical_kernel", "mine:Guess"]}
@@ -152,6 +153,16 @@ def test_changed_code_is_noticed(out, monkeypatch, forget_digests):
         file.write("p { color: red }\n")
     forget_digests()
     assert run(**BASE, out=out) == EVERYTHING
+
+
+def test_a_run_is_laid_out_again_only_for_a_new_plan(out):
+    again = Run(validate(BASE | {"out": out}))
+    report, layout = again.report(), again.layout
+    assert again.report() == report
+    assert again.layout is layout
+    layout.plan_file.unlink()
+    again.report()
+    assert again.layout.plan != layout.plan
 
 
 def test_a_module_beside_a_plug_in_counts_for_its_jobs_alone(out, forget_digests):

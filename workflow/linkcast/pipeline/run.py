@@ -11,6 +11,7 @@ from typing import Any
 from linkcast.disk import is_intact
 from linkcast.errors import InputError
 from linkcast.forecasting import folders
+from linkcast.forecasting.plan import Plan
 from linkcast.forecasting.settings import Settings, stem
 from linkcast.locations import holds_results
 from linkcast.pipeline.experiments import DATASETS, ReproductionLayout
@@ -42,6 +43,7 @@ class Run:
             raise InputError(f"{self.cache}: is not linkcast's. Choose another folder for out")
         self.folders: dict[str, Folder] = {}
         self.layout: Layout | None = None
+        self._report: Path | None = None
 
     def to_fetch(self) -> list[str]:
         """The data sets that are not there."""
@@ -63,9 +65,11 @@ class Run:
             }
             self.layout = ReproductionLayout(self.settings, self.cache, self.content)
             report = self.layout.report(missing)
+        elif self._report and self._has_the_same_plan():
+            return self._report  # as listing a data set's files again may take a second
         else:
             self.layout = RunLayout(self.settings, self.cache, self.content)
-            report = self.layout.report()
+            report = self._report = self.layout.report()
         self.folders |= self.layout.folders
         return report
 
@@ -117,6 +121,12 @@ class Run:
             for file in (*folder.path.glob("*.parquet"), *folder.path.glob("plan.json")):
                 if file.stem in OUTPUTS and not _is_intact(file):
                     yield file
+
+    def _has_the_same_plan(self) -> bool:
+        """As when it was laid out, since when `prune` may have run."""
+        assert isinstance(self.layout, RunLayout)
+        assert self.layout.plan_file
+        return self.layout.plan == Plan(**read_json(self.layout.plan_file) or {})
 
     def _is_ours(self) -> bool:
         return holds_results(self.out) or any(self.cache.glob("fetch/*/fetch.log"))
