@@ -1,6 +1,7 @@
 """Users' files as bytes and as text, within the limits of size."""
 
 import gzip
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -12,6 +13,18 @@ from linkcast.reading.decoding import decoded
 MAX_BYTES = 4 << 30
 # Real tables shrink 3 to 30 times. Small ones may shrink more, and do no harm.
 MAX_RATIO, HARMLESS_BYTES = 200, 64 << 20
+# By their first bytes. A .npz is a zip archive too, so it comes before those.
+NOT_TEXT = {
+    rb"\x93NUMPY|PK\x03\x04.{26}[ -~]+\.npy": (
+        "NumPy's arrays. Save the links as CSV, or in Python, load them and call "
+        "linkcast.from_edge_index or linkcast.from_scipy"
+    ),
+    rb"PK\x03\x04": "a zip archive. Unpack it first or, if it is a workbook, end its name in .xlsx",
+    rb"\x1f\x8b\x08": "packed with gzip. Unpack it first, or end its name in .gz",
+    rb"\xfd7zXZ\x00": "packed with xz. Unpack it first",
+    rb"BZh\d1AY&SY": "packed with bzip2. Unpack it first",
+    rb"\x28\xb5\x2f\xfd": "packed with Zstandard. Unpack it first",
+}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -53,7 +66,11 @@ def unpacked(
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    text = decoded(read_bytes(path), path, encoding)
+    content = read_bytes(path)
+    for mark, what in NOT_TEXT.items():
+        if re.match(mark, content, re.DOTALL):
+            raise InputError(f"{path}: this is not a text table, but {what}")
+    text = decoded(content, path, encoding)
     return text.replace("\ufeff", "")  # joined files have marks inside
 
 

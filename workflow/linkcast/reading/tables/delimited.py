@@ -18,6 +18,7 @@ from linkcast.reading.tables.table import Table, locate_roles, without_roles
 DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 LINES_ABOVE_HEADER = 50
 MAX_COLUMNS = 5000
+RAGGED_SHARE = 0.1  # of the rows; so many that are too long are no slip
 WHOLE_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+")
 LINE_END = r"\r\n|\r|\n"
 BLANK = " \t,;|"  # all that a spreadsheet writes for an empty row
@@ -101,9 +102,16 @@ def parse_without_roles(text: str, layout: Layout, name: str) -> Table:
     if (is_long := has_surplus & ~is_comment).any():
         line, row = next(islice(records(body, layout.delimiter, above), is_long.argmax(), None))
         usual = "the header has" if layout.has_header else "the first rows have"
-        raise InputError(
-            f"{name}, line {line}: {len(row)} fields, but {usual} {len(header)}. "
+        advice = (
             "Give each record one row, and put quotes around a value that contains the delimiter"
+        )
+        if not layout.has_header and is_long.sum() > max(1, RAGGED_SHARE * len(is_long)):
+            advice = (
+                f"{is_long.sum():,} rows are longer, as in a list of each node's neighbours. Write "
+                "one row for each link, and put quotes around an id that contains the delimiter"
+            )
+        raise InputError(
+            f"{name}, line {line}: {len(row)} fields, but {usual} {len(header)}. {advice}"
         )
     frame = pd.DataFrame(
         {

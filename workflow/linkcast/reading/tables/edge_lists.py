@@ -19,11 +19,17 @@ MARKED = re.compile(r"(?<![^\r\n])[#%][^\r\n]*")  # a comment, or a link from a 
 KONECT = re.compile(r"\s*%\s*(sym|asym|bip)\b")
 WITH_ATTRIBUTES = re.compile(r"([^{]+?)([ ,;\t])([^{]+?)\2(\{(?:'.*)?\})\s*")  # networkx's lines
 TYPED_VALUE = re.compile(r"(?:np\.\w+|Timestamp)\(([^(),]*)\)")  # such as np.float64(0.5)
+JSON = re.compile(r'\s*(?:(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*\[\s*["\d][^\]]*,)')
 QUOTED_WORDS = re.compile(r'\s*"[^"]*" +"')
 
 
 def parse(text: str, columns: Columns, name: str) -> Table:
     """The table, with its header if it has one, and as yet without roles."""
+    if JSON.match(text[:2000]):
+        raise InputError(
+            f"{name}: is JSON, from which links are not read. Save them as CSV, with a row for "
+            "each link. Works from OpenAlex go with --papers"
+        )
     ends = columns.only(*columns.required)
     ends = Columns(columns.required, columns.optional, {} if columns.by_position else ends.chosen)
     layout = delimited.find_header(text, ends)

@@ -10,6 +10,7 @@ from linkcast.reading.tables.contents import (
     DATED,
     IDS,
     MEASURES,
+    MIN_COUNTED,
     PLAIN_NUMBERS,
     Column,
     Content,
@@ -258,10 +259,12 @@ def _role(column: Column) -> str:
 def _unclear(table: Table, every: list[Column]) -> InputError:
     shown = [c.title if table.has_header else "".join(c.sample[:1]) for c in every]
     by_name = "by header, as in --columns source=NAME,target=NAME, or " * table.has_header
+    is_keyed = len(table.cells) >= MIN_COUNTED and len(every[0].distinct) == len(table.cells)
+    of_nodes = ". If each row describes a node, give it as --documents, beside a table of links"
     return InputError(
         f"{table.name}: the roles of the columns are unclear ({', '.join(shown)[:120]}). Name "
         f"them {by_name}in order, as in --columns source,target,weight or "
-        "--columns source,target,time, with - for one to skip"
+        f"--columns source,target,time, with - for one to skip{of_nodes * is_keyed}"
     )
 
 

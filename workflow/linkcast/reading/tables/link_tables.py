@@ -7,7 +7,7 @@ import pandas as pd
 from linkcast.errors import InputError
 from linkcast.reading import records
 from linkcast.reading.records import Links
-from linkcast.reading.tables import mail, numbers
+from linkcast.reading.tables import mail, not_links, numbers
 from linkcast.reading.tables.columns import NAMES, Chosen, Columns, folded
 from linkcast.reading.tables.direction import stated, with_direction
 from linkcast.reading.tables.link_columns import ENDS, with_link_roles
@@ -60,6 +60,8 @@ def table_links(
     rows = len(table.cells)
     if rows:
         table = mail.one_row_a_recipient(table)
+    not_links.check_no_lists(table)
+    not_links.check_not_nodes(table, columns)
     if as_text:
         table = records.with_string_ids(table, *ENDS)
     links, table = with_direction(with_kinds(records.links(table), table, bipartite), table)
