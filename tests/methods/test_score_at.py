@@ -80,7 +80,8 @@ def test_no_score_depends_on_the_links_from_its_time_on(name, shape, fitted):
 
 
 @every_method
-@every_shape
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", SHAPES)
 def test_an_updated_method_lists_new_nodes_and_can_be_saved(name, shape, fitted, tmp_path):
     links, model = links_of(shape), fitted(name, shape)
     newcomers = set(links["source"]) - set(model.graph_.nodes)

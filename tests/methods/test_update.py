@@ -92,6 +92,14 @@ def test_the_ids_and_columns_of_a_file_are_remembered(write, tmp_path):
     assert_same(linkcast.load_model(tmp_path).update(later).graph_, whole)
 
 
+def test_columns_without_headers_keep_their_roles(write):
+    columns, later = "time,target,source", pd.DataFrame([[9, "c", "a"]])
+    from_file = linkcast.read_links(write("5,b,a\n6,c,b\n"), columns=columns, directed=True)
+    rows = pd.DataFrame([[5, "b", "a"], [6, "c", "b"]])
+    for graph in (from_file, linkcast.from_pandas(rows, columns=columns, directed=True)):
+        assert updated(graph, later).links().iloc[1].tolist() == ["a", "c", 9]
+
+
 @pytest.mark.parametrize(
     ("known", "later", "read"),
     [

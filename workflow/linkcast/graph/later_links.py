@@ -86,13 +86,14 @@ def _as_before(graph: Graph, table: Table, chosen: Columns) -> Columns:
     """The columns keep the roles that they had in the graph. Those it has no use for get none."""
     has = {"time": bool(graph.clock), "weight": "weight" in graph.edges}
     roles: dict[str, str | int] = {role: "" for role in has if not has[role]}
-    read_as = graph.facts.get("Links read as", "")
-    for title in map(str, table.others if table.has_header and not chosen.by_position else ()):
-        for role in chosen.roles:
-            shown = role if title == role else f"{role} = {title}"
-            is_free = title not in chosen.chosen.values()
-            if is_free and re.search(f"[;,] {re.escape(shown)}([,;]|$)", read_as.split("; not")[0]):
-                roles[role] = title
+    used = graph.facts.get("Links read as", "").partition("; not used")[0]
+    for place, title in enumerate(map(str, () if chosen.by_position else table.others)):
+        own = title if table.has_header else place
+        was_called = re.escape(title) if table.has_header else f"{title}|column {place + 1}"
+        for role in chosen.roles if own not in chosen.chosen.values() else ():
+            shown = role if title == role else f"{role} = (?:{was_called})"
+            if re.search(f"[;,] {shown}([,;]|$)", used):
+                roles[role] = own
     for role in has:
         if not has[role] and chosen.chosen.get(role, "") != "":
             raise InputError(f"columns names a {role}, but the graph's links have none")

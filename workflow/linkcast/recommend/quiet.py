@@ -1,6 +1,6 @@
 """Which established ties are the likeliest to have no link in the coming horizon."""
 
-from typing import TYPE_CHECKING
+from typing import ClassVar, Protocol
 
 import numpy as np
 import pandas as pd
@@ -9,10 +9,17 @@ from linkcast.graph.graph import Graph
 from linkcast.recommend.ranking import snap
 from linkcast.recommend.time_facts import TimeFacts
 
-if TYPE_CHECKING:
-    from linkcast.methods.base import Method
-
 EARLIER_HORIZONS = 3
+
+
+class Fitted(Protocol):
+    """What is needed here of a fitted method."""
+
+    graph_: Graph
+    calibrated: ClassVar[bool]
+
+    def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray: ...
+    def without_nan(self, scores: np.ndarray) -> np.ndarray: ...
 
 
 def established_ties(graph: Graph, length: float) -> tuple[np.ndarray, np.ndarray]:
@@ -32,7 +39,7 @@ def established_ties(graph: Graph, length: float) -> tuple[np.ndarray, np.ndarra
     return source[is_first], target[is_first]
 
 
-def quiet_ties(fitted: Method, length: float) -> pd.DataFrame:
+def quiet_ties(fitted: Fitted, length: float) -> pd.DataFrame:
     """`source` and `target` by position, `score` and `reason`; the likeliest to go quiet first.
 
     The score is the probability of no link or, if the method gives no probabilities, the negative
