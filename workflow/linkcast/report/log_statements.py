@@ -61,7 +61,7 @@ def quiet_ties(evaluation: Evaluation) -> list[str]:
     if not (test := evaluation.quiet):
         return ["The list of ties that may go quiet is untested, as the test had too few of them."]
     said = [
-        f"Of the first {FIRST_SHARE:.0%} of the ties listed as likely to go quiet, "
+        f"Of the first {FIRST_SHARE:.0%} of the ties that the test listed as likely to go quiet, "
         f"{share_with_range(test.first)} had no link in the window that followed, against "
         f"{percent(test.overall)} of all {test.ties:,} established ties."
     ]
