@@ -185,3 +185,10 @@ def test_a_share_of_independent_cases_has_the_exact_interval(hits):
     if 0 < hits < 20:  # five equal results of each node tell no more than one
         again = Estimate.of_share(copies < hits, pd.Series(1.0, copies.index), copies)
         assert again.low == pytest.approx(found.low)
+
+
+def test_a_kind_of_link_that_is_too_rare_gets_no_figure():
+    once = log(900, 100, 100, two_kinds=True).drop_duplicates(["source", "target"])
+    table = linkcast.evaluate(once, ["recency"], predict="all", cutoffs=1)
+    assert {*table["metric"]} & {"mrr_new", "mrr_repeated"} == {"mrr_new"}
+    assert table["value"].notna().all()

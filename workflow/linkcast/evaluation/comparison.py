@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from linkcast.evaluation.metrics import KINDS_OF_LINK
 from linkcast.evaluation.protocol import Outline
 from linkcast.evaluation.trials import Trial
+from linkcast.tasks.splits import MIN_LINKS
 
 COLUMNS = {"method": "str", "metric": "str", "value": float, "low": float, "high": float}
 INTERVAL = [0.025, 0.975]
@@ -22,8 +24,14 @@ def over_windows(tables: Sequence[pd.DataFrame], windows: Sequence[Outline]) -> 
 
 
 def replicates(trials: Iterable[Trial], windows: Sequence[Outline], top: int) -> pd.DataFrame:
-    """A method's metrics: of the data in row 0, then of each resampling."""
-    return over_windows([each.measurement.replicates(top) for each in trials], windows)
+    """A method's metrics: of the data in row 0, then of each resampling.
+
+    New or repeated links have none of their own if there are too few of them.
+    """
+    table = over_windows([each.measurement.replicates(top) for each in trials], windows)
+    counts = {kind: sum(each.counts[f"{kind}_links"] for each in windows) for kind in KINDS_OF_LINK}
+    too_few = tuple(f"_{kind}" for kind in counts if counts[kind] < MIN_LINKS)
+    return table[[metric for metric in table if not metric.endswith(too_few)]]
 
 
 def metrics_table(replicates: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

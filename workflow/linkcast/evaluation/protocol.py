@@ -30,6 +30,7 @@ class Outline:
     retrieved_share: float | None  # of the true links, where candidates are retrieved
     links: int  # how many there are to predict
     weight: float  # in a mean over windows, which differ much in their numbers of links
+    has_repeats: bool = False  # among those links
     is_by_event: bool = False
     period: tuple[float, float] = (np.nan, np.nan)  # the cut-off and the end, in ticks
     end: str = ""  # as text
@@ -57,6 +58,12 @@ class Protocol:
         return sum(each.repeats for each in self.test) / max(events, 1)
 
     @property
+    def retrieved_share(self) -> float | None:
+        """In the latest window that has one."""
+        shares = (each.retrieved_share for each in self.test)
+        return next((share for share in shares if share is not None), None)
+
+    @property
     def is_sampled(self) -> bool:
         return any(each.counts["sources"] < each.counts["nodes"] for each in self.test)
 
@@ -71,7 +78,7 @@ class Protocol:
         if self.is_by_event:
             tested, links = self.total("tested_links"), sum(each.links for each in self.test)
             sample = f"a random {tested:,} of " * (tested < links)
-            targets = "all" if self.test[0].retrieved_share is None else "the retrieved"
+            targets = "all" if self.retrieved_share is None else "the retrieved"
             return (
                 f"; each of {sample}the {links:,} test links is ranked among {targets} targets, "
                 "with the history up to its moment"
@@ -134,7 +141,7 @@ def too_few(windows: list[Outline]) -> str | None:
     if not total("new_links", "repeated_links", "newcomer_links"):
         return "too little data to evaluate: too few test links (no link is in the test window)"
     if (links := total("tested_links")) < MIN_LINKS:
-        new = "new " * (total("new_links") == sum(each.links for each in windows))
+        new = "" if windows[0].has_repeats else "new "
         return (
             f"too little data to evaluate: too few test links ({links} {new}between known nodes, "
             f"and it takes {MIN_LINKS})"
@@ -162,6 +169,7 @@ def _outline(graph: Graph, cut: Cut, window: Window) -> Outline:
         retrieved_share=share,
         links=links,
         weight=links if window.events else counts["tested_links"],
+        has_repeats=window.met is not None,
         is_by_event=window.events is not None,
         period=(cut.cutoff, end),
         end=graph.clock.label(end),

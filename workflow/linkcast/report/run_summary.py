@@ -79,12 +79,13 @@ class Run:
 
     @property
     def titles_apart(self) -> dict[str, str]:
-        """Of the metrics of new and of repeated links, where both are predicted."""
+        """Of the metrics of new and of repeated links, as far as the test has them."""
+        measured = set(self.evaluation.metrics["metric"])
         return {
             f"{key}_{kind}": f"{self.titles[key]}, {kind}"
             for kind in KINDS_OF_LINK
             for key in APART
-            if self.evaluation.protocol.task.repeats
+            if f"{key}_{kind}" in measured
         }
 
     @property

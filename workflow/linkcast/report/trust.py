@@ -201,7 +201,7 @@ def _caveats(evaluation: Evaluation, graph: Graph) -> Iterator[str]:
             f"The figure is from a weighted sample of {counted(len(lists), 'list')}, among them "
             f"{lists['gained'].sum():,} of nodes that gained a link."
         )
-    if (kept := protocol.test[0].retrieved_share) is not None:
+    if (kept := protocol.retrieved_share) is not None:
         yield (
             f"The network is too large to rank all pairs: retrieval kept {percent(kept)} of the "
             "true links as candidates, and the rest count as missed."
