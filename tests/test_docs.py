@@ -20,6 +20,7 @@ from linkcast.forecasting.settings import validate
 from linkcast.locations import PROJECT
 from linkcast.pipeline import launch
 from linkcast.pipeline.run import Run
+from logs import log
 
 DOCS = PROJECT / "docs"
 TUTORIAL = DOCS / "tutorial.md"
@@ -94,6 +95,9 @@ def work(papers, papers_file, export, tmp_path, monkeypatch):
     for name in ("links.csv", "messages.csv"):
         links.to_csv(tmp_path / name, index=False)
     links.assign(score=1).drop_duplicates(["source", "target"]).to_csv(tmp_path / "mine.csv")
+    events = log(1500, 40, 200)
+    days = pd.Timestamp("2026-01-01") + pd.to_timedelta(events["time"], "D")
+    events.assign(time=days).to_csv(tmp_path / "log.csv", index=False)
     named = papers.replace(links.at[0, "source"], "Voss, Ana", regex=True)
     named.to_csv(tmp_path / "papers.csv", index=False)
     write_export(tmp_path / "savedrecs.txt", export)
@@ -207,6 +211,7 @@ def test_imports_point_one_way():
         "linalg",
         "reading|text",
         "graph",
+        "history",
         "tasks|recommend",
         "methods",
         "evaluation",

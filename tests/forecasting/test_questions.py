@@ -11,6 +11,7 @@ import pytest
 
 import linkcast
 from linkcast.cli import main
+from linkcast.forecasting.pruning import plan
 from logs import log
 from runs import results, run
 
@@ -160,9 +161,18 @@ def test_every_statement_has_the_question_and_the_period(forecast, predict, ques
 def test_a_default_run_names_the_other_questions_where_most_links_repeat(collaborations):
     trust = linkcast.forecast(LINKS, "jaccard", directed=True, train_until="2024-03-01").trust
     repeats = LINKS.duplicated(["source", "target"])[LINKS["time"] > "2024-03-01"].mean()
-    assert re.search(f"{repeats:.0%}, repeat an earlier .*--predict all.*--predict next", trust)
+    assert re.search(f"{repeats:.0%} of .* repeat an earlier.*--predict all.*--predict next", trust)
     assert re.search(r"a horizon of \d+ days, which is the span of the latest 15%", trust)
     assert "--predict" not in linkcast.forecast(collaborations, "jaccard").trust
+
+
+def test_a_default_run_has_the_methods_that_are_meant_for_its_question():
+    found = plan(linkcast.from_pandas(LINKS))
+    assert "recency" not in found.methods(None, "new")
+    assert {"recency", "katz", "blend"} <= {*found.methods(None, "all")}
+    assert [*found.left_out("all")] == ["text_similarity"]
+    assert found.left_out("next") == {}
+    assert all(linkcast.method(name).streams for name in {*found.methods(None, "next")} - {"random"})
 
 
 @pytest.mark.parametrize("predict", ["all", "next"])

@@ -14,16 +14,15 @@ class Plan:
     links: int = 10_000
     documents: int = 1000
     is_dated: bool = True
-    left_out: dict[str, str] = field(default_factory=dict)  # of a default run, and why
-    # By the value of `predict`, the methods that are meant for it.
-    for_task: dict[str, list[str]] = field(default_factory=dict)
+    # By the value of `predict`, the methods that are meant for it: why not to run each, or None.
+    objections: dict[str, dict[str, str | None]] = field(default_factory=dict)
 
     def methods(self, asked: Iterable[str] | None, predict: str) -> list[str]:
         """Those asked for, or else all that suit the question and the graph, and the baselines."""
-        suited = (name for name in self.for_task.get(predict, METHODS) if name not in self.left_out)
+        meant, left_out = self.objections.get(predict, METHODS), self.left_out(predict)
+        suited = (name for name in meant if name not in left_out)
         return with_baselines(asked or suited, self.is_dated, predict)
 
-    def unsuited(self, predict: str) -> dict[str, str]:
-        """Of the methods that are meant for the question, those that are left out, and why."""
-        meant = self.for_task.get(predict, METHODS)
-        return {name: why for name, why in self.left_out.items() if name in meant}
+    def left_out(self, predict: str) -> dict[str, str]:
+        """Of a default run, and why."""
+        return {name: why for name, why in self.objections.get(predict, {}).items() if why}

@@ -49,17 +49,16 @@ def read_graph(settings: Settings) -> Graph:
 
 def plan(graph: Graph) -> Plan:
     usable = graph.without_words().without_undated_text()
-    models = {name: method(name) for name in METHODS}
-    reasons = {name: _why_not_by_default(model, graph, usable) for name, model in models.items()}
+    objections: dict[str, dict[str, str | None]] = {task: {} for task in TASKS}
+    for name in METHODS:
+        for task in method(name).default_tasks:
+            objections[task][name] = _why_not_by_default(method(name, predict=task), graph, usable)
     return Plan(
         nodes=len(graph.nodes),
         links=len(graph.edges),
         documents=len(graph.document_times),
         is_dated=graph.clock is not None,
-        left_out={name: reason for name, reason in reasons.items() if reason},
-        for_task={
-            task: [name for name in models if task in models[name].default_tasks] for task in TASKS
-        },
+        objections=objections,
     )
 
 

@@ -137,7 +137,7 @@ class _Forecast:
         run = described_run(
             graph, choice, methods, evaluation, predictions, top, settings.title,
             settings.choices | {"methods": bool(asked)},
-            {} if asked else self.plan.unsuited(settings.predict),
+            {} if asked else self.plan.left_out(settings.predict),
             settings.unused(self.names), stated, topics,
             pd.concat(sweep, ignore_index=True) if sweep else None, ties,
         )  # fmt: skip

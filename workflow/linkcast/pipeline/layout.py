@@ -166,7 +166,7 @@ class RunLayout(Layout):
         return self.add(
             evaluation, "report", after=[*lists, quiet, *sweep, filters, topics, export],
             methods=methods, top=top, source=settings.title, choices=settings.choices,
-            left_out={} if asked else plan.unsuited(settings.predict),
+            left_out={} if asked else plan.left_out(settings.predict),
             notices=settings.unused(names),
         )  # fmt: skip
 

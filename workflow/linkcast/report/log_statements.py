@@ -49,9 +49,10 @@ def other_questions(protocol: Protocol) -> list[str]:
     if protocol.task.repeats or protocol.repeat_share <= MOST:
         return []
     return [
-        f"Most links in the test period, {percent(protocol.repeat_share)}, repeat an earlier one, "
-        "and these lists hold no repeats. For the pairs that will link, again or for the first "
-        "time, use --predict all. For the target of each node's next link, use --predict next."
+        f"If every link of a pair is counted, {percent(protocol.repeat_share)} of the test "
+        "period's links repeat an earlier one, and these lists hold no repeats. For the pairs that will "
+        "link, again or for the first time, use --predict all. For the target of each node's next "
+        "link, use --predict next."
     ]
 
 
