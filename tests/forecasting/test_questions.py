@@ -172,7 +172,7 @@ def test_a_default_run_has_the_methods_that_are_meant_for_its_question():
     assert {"recency", "katz", "blend"} <= {*found.methods(None, "all")}
     assert [*found.left_out("all")] == ["text_similarity"]
     assert found.left_out("next") == {}
-    assert all(linkcast.method(name).streams for name in {*found.methods(None, "next")} - {"random"})
+    assert all(linkcast.method(n, predict="next").streams for n in found.methods(None, "next"))
 
 
 @pytest.mark.parametrize("predict", ["all", "next"])

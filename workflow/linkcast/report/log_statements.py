@@ -50,9 +50,9 @@ def other_questions(protocol: Protocol) -> list[str]:
         return []
     return [
         f"If every link of a pair is counted, {percent(protocol.repeat_share)} of the test "
-        "period's links repeat an earlier one, and these lists hold no repeats. For the pairs that will "
-        "link, again or for the first time, use --predict all. For the target of each node's next "
-        "link, use --predict next."
+        "period's links repeat an earlier one, and these lists hold no repeats. For the pairs that "
+        "will link, again or for the first time, use --predict all. For the target of each node's "
+        "next link, use --predict next."
     ]
 
 

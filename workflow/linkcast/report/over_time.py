@@ -6,6 +6,7 @@ import pandas as pd
 
 from linkcast.evaluation.protocol import Protocol
 from linkcast.graph.clock import Clock
+from linkcast.report.page import figure
 
 
 def with_times(cutoffs: pd.DataFrame, clock: Clock) -> pd.DataFrame:
@@ -29,5 +30,8 @@ def rows(
     }
     return {
         **{title: own.map("{:,.0f}".format).to_dict() for title, own in counts.items()},
-        **{name: own["value"].to_dict() for name, own in by_method.items()},
+        **{
+            name: own["value"].map(figure, na_action="ignore").to_dict()
+            for name, own in by_method.items()
+        },
     }

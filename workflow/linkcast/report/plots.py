@@ -85,6 +85,7 @@ def intervals(
             axes.hlines(order, rows["low"], rows["high"], colours)
             axes.scatter(rows["value"], order, 22, colours)
             axes.set(title=title, ylim=(len(order) - 0.5, -0.5))
+            axes.locator_params(axis="x", nbins=4)  # small figures have long labels
             axes.grid(axis="y", color="#eef0f2")
             axes.set_axisbelow(True)
     return plot.svg
