@@ -1,4 +1,4 @@
-"""The public logs and ratings, as frames of links. docs/accuracy.md says where to get them."""
+"""The public logs and ratings, as frames. docs/accuracy-on-logs.md says where to get them."""
 
 import json
 import os

@@ -9,6 +9,11 @@ import linkcast
 BATCH = 200
 HELD_OUT_NODES = 0.1
 NEGATIVES = ("random", "historical", "inductive")
+MEMORIES = {
+    "wikipedia": ("unlimited", "frequent", "frequent"),
+    "uci": ("unlimited", "latest share", "mean interval"),
+    "enron": ("latest share", "mean interval", "frequent"),
+}
 
 
 def periods(links, role):
@@ -18,10 +23,35 @@ def periods(links, role):
     return time <= first, (time > second) if role == "test" else (time > first) & (time <= second)
 
 
-def with_history(model, training, links):
-    """Trained on `training`, and then told of all the links, of which a score reads the earlier."""
-    model.fit(linkcast.from_pandas(training, directed=True))
-    return model.restore(linkcast.from_pandas(links, directed=True), model.state_)
+def scorer(model, training, links):
+    """Trained on `training`, and then told of the other links. A score reads the earlier ones."""
+    model.fit(linkcast.from_pandas(training, directed=True)).update(links.drop(training.index))
+    return lambda pairs, times: model.score(pairs, at=times)
+
+
+def by_batch(score):
+    """With a history that is brought up to date only at the start of each batch."""
+    return lambda pairs, times: score(pairs, times.min())
+
+
+def edgebank_of_dyglib(links, memory):
+    """DyGLib's figures for EdgeBank take one of four memories, by data set and kind of negative."""
+    key = pd.MultiIndex.from_frame(links[["source", "target"]])
+
+    def score(pairs, times):
+        past = links["time"][: links["time"].searchsorted(times.min())]
+        seen = past.groupby(key[: len(past)].codes[0].astype(int) << 32 | key[: len(past)].codes[1])
+        first, last, count = seen.min(), seen.max(), seen.size()
+        is_kept = {
+            "unlimited": count > 0,
+            "frequent": count >= count.mean(),
+            "latest share": last >= past.quantile(0.85),
+            "mean interval": last >= past.max() - ((last - first) / (count - 1).clip(1)).mean(),
+        }[memory]
+        ends = [level.get_indexer(pairs[level.name]) for level in key.levels]
+        return np.isin(ends[0] << 32 | ends[1], count.index[is_kept]).astype(float)
+
+    return score
 
 
 def tgb_mrr(score, links, is_scored):
@@ -37,7 +67,7 @@ def tgb_mrr(score, links, is_scored):
                 "target": np.tile(targets, len(batch)),
             }
         )
-        rows = score(pairs, batch["time"].to_numpy().repeat(len(targets)), batch)
+        rows = score(pairs, batch["time"].to_numpy().repeat(len(targets)))
         for row, link in zip(rows.reshape(len(batch), -1), batch.itertuples(), strict=True):
             own = row[np.searchsorted(targets, link.target)]
             others = np.delete(row, np.searchsorted(targets, true_at[link.source, link.time]))
@@ -77,6 +107,6 @@ def dyglib_ap(score, links, is_scored, kind, seed):
             some = some.assign(target=rng.choice(targets, len(some)))
             some = some[~pd.MultiIndex.from_frame(some).isin(pd.MultiIndex.from_frame(true))]
             false = pd.concat([some[:count], earlier])
-        scores = score(pd.concat([true, false]), np.tile(times, 2), batch)
+        scores = score(pd.concat([true, false]), np.tile(times, 2))
         precisions.append(average_precision_score(np.repeat([1, 0], len(batch)), scores))
     return 100 * np.mean(precisions)

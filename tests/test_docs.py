@@ -212,6 +212,7 @@ def test_imports_point_one_way():
         "reading|text",
         "graph",
         "history",
+        "history",
         "tasks|recommend",
         "methods",
         "evaluation",

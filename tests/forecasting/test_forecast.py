@@ -39,7 +39,8 @@ def test_a_saved_result_loads_and_answers_the_command_line(club, tmp_path, comma
     assert loaded.trust == club.trust
     pd.testing.assert_frame_equal(loaded.metrics, club.metrics)
     pd.testing.assert_frame_equal(loaded.predictions, club.predictions)
-    assert (loaded.model.score(loaded.predictions) == club.model.score(club.predictions)).all()
+    scores = loaded.model.score(loaded.predictions)  # BLAS's threads may move the last digit
+    np.testing.assert_allclose(scores, club.model.score(club.predictions), rtol=1e-12)
     assert "1. 33" in command("recommend", "0", "--out", tmp_path).stdout
 
 

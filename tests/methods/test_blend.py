@@ -12,8 +12,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import linkcast
 from linkcast.linalg.matrices import entries
-from linkcast.methods.blend import model as blend
-from linkcast.methods.blend import shortlist
+from linkcast.methods.blend import shortlist, windows
 
 SIZE, STEPS = 300, 20
 
@@ -55,6 +54,7 @@ def test_a_shortlist_changes_only_far_pairs_and_costs_little(world, full_scores,
     (graph, pairs, truth), full = world, full_scores
     monkeypatch.setattr(shortlist, "FULL_PAIRS", 1)
     monkeypatch.setattr(shortlist, "MIN_LENGTH", 60)
+    monkeypatch.setattr(shortlist, "BUSIEST", 30)
     model = linkcast.method("blend").fit(graph)
     scores, rows = model.score_pairs(*pairs), everything(model)
     is_listed = entries(model.model_.shortlist.pairs, *pairs)
@@ -70,7 +70,7 @@ def test_a_shortlist_changes_only_far_pairs_and_costs_little(world, full_scores,
 def test_far_pairs_of_one_sparse_community_rank_above_those_of_two(monkeypatch):
     monkeypatch.setattr(shortlist, "FULL_PAIRS", 1)
     monkeypatch.setattr(shortlist, "MIN_LENGTH", 10)
-    monkeypatch.setattr(blend, "SMALL", 0)
+    monkeypatch.setattr(windows, "SMALL", 0)
     graph = linkcast.from_networkx(nx.random_partition_graph([80] * 8, 0.06, 0.001, seed=0))
     model = linkcast.method("blend").fit(graph)
     source, target = np.nonzero(np.triu(~model.model_.shortlist.pairs.toarray(), 1))

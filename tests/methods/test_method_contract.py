@@ -17,7 +17,7 @@ from linkcast.methods.names import METHODS
 
 pytestmark = [
     pytest.mark.parametrize("name", METHODS),
-    pytest.mark.filterwarnings("ignore:ease does not suit"),
+    pytest.mark.filterwarnings("ignore:(ease|edgebank|recency|decayed_count) does not suit"),
 ]
 
 
@@ -28,7 +28,13 @@ def some_pairs(graph):
 @pytest.fixture(scope="module")
 def fitted(quick):
     """Each method is trained once on each graph."""
-    return cache(lambda name, graph: quick(name).fit(graph))
+
+    @cache
+    def fit(name, graph):
+        model = quick(name)
+        return model.set_params(predict=model.default_tasks[0]).fit(graph)
+
+    return fit
 
 
 def test_scores_do_not_depend_on_how_they_are_asked_for(name, fitted, graph, monkeypatch):
@@ -65,7 +71,8 @@ def test_recommend_lists_the_best_unlinked_targets(name, fitted, graph):
     linked.add_nodes_from(graph.nodes)
     for source in graph.nodes[::10]:
         own = lists[lists["source"] == source]
-        unlinked = list(nx.non_neighbors(linked, source))
+        others = graph.nodes.drop(source)
+        unlinked = list(nx.non_neighbors(linked, source) if model.predict == "new" else others)
         best = np.sort(model.score((source, target) for target in unlinked))[::-1][:4]
         best = best[best != 0]  # which is no evidence
         assert own["rank"].tolist() == [1, 2, 3, 4][: len(best)]

@@ -1,6 +1,5 @@
 """A network whose links may have times and whose nodes may have texts."""
 
-from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
@@ -13,13 +12,13 @@ from scipy import sparse
 from linkcast.errors import InputError, NotApplicable, unknown
 from linkcast.graph.bylines import consortium_pairs, lookalike_pairs
 from linkcast.graph.clock import ALWAYS, Clock, Time
+from linkcast.graph.pairs import Pairs, pair_columns
 from linkcast.linalg.matrices import entries
 from linkcast.plurals import counted
 from linkcast.text.corpus import Corpus
 from linkcast.text.tfidf import node_vectors
 from linkcast.text.words import WordCounts
 
-type Pairs = Iterable[tuple[Hashable, Hashable]] | pd.DataFrame | np.ndarray
 SOURCE_KIND, TARGET_KIND, UNKNOWN_KIND = 0, 1, 2
 
 
@@ -300,13 +299,5 @@ class Graph:
         return positions
 
     def locate_pairs(self, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
-        if not isinstance(pairs, pd.DataFrame):
-            rows = pairs if isinstance(pairs, np.ndarray) else list(pairs)
-            if len(rows) == 2 and (isinstance(rows[0], pd.Series | pd.Index) or len(rows[0]) != 2):
-                rows = list(zip(*rows, strict=True))  # two columns
-            pairs = pd.DataFrame(rows) if len(rows) else pd.DataFrame(columns=[0, 1])
-        elif {"source", "target"} <= set(pairs.columns):
-            pairs = pairs[["source", "target"]]
-        if pairs.shape[1] != 2:
-            raise InputError("pairs must be (source, target) tuples, or two columns")
-        return self.locate(pairs.iloc[:, 0]), self.locate(pairs.iloc[:, 1])
+        sources, targets = pair_columns(pairs)
+        return self.locate(sources), self.locate(targets)

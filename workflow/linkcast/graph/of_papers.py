@@ -64,9 +64,10 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int | No
             (graph.papers["byline"] > MAX_AUTHORS).sum()
         ),
     }
+    kept = f"those with at least {min_papers} papers{why_pruned}"
     facts = {
         "Network": f"{network}, {why_network}",
-        "Authors kept": f"those with {min_papers} papers{why_pruned}" if min_papers > 1 else "all",
+        "Authors kept": kept if min_papers > 1 else "all",
     }
     return replace(
         graph, edges=edges, notes=papers.notes | notes | link_notes, facts=papers.facts | facts

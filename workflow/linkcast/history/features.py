@@ -26,18 +26,16 @@ def half_lives_of(graph: Graph) -> np.ndarray:
     return np.geomspace(min(shortest, longest / 2 ** (HALF_LIVES - 1)), longest, HALF_LIVES)
 
 
+def activity_features(history: LinkHistory, nodes: np.ndarray, ticks: np.ndarray) -> Columns:
+    """Of a node's links in either direction."""
+    return _of_nodes(history, "link", (history.sent, history.received), nodes, ticks, len(AGES))
+
+
 def node_features(history: LinkHistory, nodes: np.ndarray, ticks: np.ndarray) -> Columns:
-    """Of a node's links in either direction, and of those that were the first with a partner."""
-    ways = {"outgoing " * history.directed: (history.sent, history.first_sent)}
-    ways |= {"incoming ": (history.received, history.first_received)} if history.directed else {}
-    columns: Columns = {}
-    for way, (every, first) in ways.items():
-        counts, ages = counts_and_ages(every, nodes, ticks)
-        firsts, first_ages = counts_and_ages(first, nodes, ticks)
-        columns |= _counts(f"{way}links", counts) | _recencies(f"{way}link", ages, every)
-        columns |= _counts(f"{way}new links", firsts)
-        columns |= _recencies(f"{way}new link", first_ages[:, :1], first)
-    return columns
+    """`activity_features`, and the same of the links that were the first with a partner."""
+    firsts = history.first_sent, history.first_received
+    of_firsts = _of_nodes(history, "new link", firsts, nodes, ticks, recencies=1)
+    return activity_features(history, nodes, ticks) | of_firsts
 
 
 def network_features(history: LinkHistory, ticks: np.ndarray) -> Columns:
@@ -69,6 +67,23 @@ def pair_features(
         earlier = counts_and_ages(history.pairs, keys[1][met], since)[0][:, -1] * (last >= 0)
         columns["links back since"] = back[:, -1] - earlier
     return met, columns
+
+
+def _of_nodes(
+    history: LinkHistory,
+    name: str,
+    both_ways: tuple[Streams, Streams],
+    nodes: np.ndarray,
+    ticks: np.ndarray,
+    recencies: int,
+) -> Columns:
+    columns: Columns = {}
+    ways = ("outgoing ", "incoming ") if history.directed else ("",)
+    for way, events in zip(ways, both_ways, strict=False):
+        counts, ages = counts_and_ages(events, nodes, ticks)
+        columns |= _counts(f"{way}{name}s", counts)
+        columns |= _recencies(way + name, ages[:, :recencies], events)
+    return columns
 
 
 def _counts(name: str, counts: np.ndarray) -> Columns:

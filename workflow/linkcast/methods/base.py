@@ -16,7 +16,8 @@ from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from linkcast.errors import InputError, NotApplicable, unknown
 from linkcast.graph.clock import Time
-from linkcast.graph.graph import Graph, Pairs
+from linkcast.graph.graph import Graph
+from linkcast.graph.pairs import Pairs
 from linkcast.linalg.blocks import blocks
 from linkcast.methods.names import TASK_PARAMETERS, name_of
 from linkcast.progress import progress

@@ -83,9 +83,9 @@ class Ease(Method):
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         history, column = arrays(self.history_), self.column_of_
-        scores = _weighted_sums(history, self.weights_, sources, column[targets])
+        scores = weighted_sums(history, self.weights_, sources, column[targets])
         if not self.graph_.directed:
-            scores += _weighted_sums(history, self.weights_, targets, column[sources])
+            scores += weighted_sums(history, self.weights_, targets, column[sources])
         return scores
 
 
@@ -104,7 +104,7 @@ def weighted_history(graph: Graph, half_life: float | None) -> sparse.csr_array:
 
 
 @compiled
-def _weighted_sums(
+def weighted_sums(
     history: Arrays, weights: np.ndarray, sources: np.ndarray, columns: np.ndarray
 ) -> np.ndarray:
     starts, rows, values = history

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from linkcast.graph.graph import Pairs
+from linkcast.graph.pairs import Pairs
 from linkcast.methods.base import Method
 
 

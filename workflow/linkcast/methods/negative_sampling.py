@@ -35,23 +35,36 @@ def draw_examples(
     near: sparse.csr_array,
     negatives: float,
     rng: np.random.Generator,
+    importance: np.ndarray | None = None,
 ) -> Examples:
     """Negative sampling: all the sources' new links, and about so many `negatives` without a link.
 
     Most of those come from the sources' `near` rows. Near pairs are few, but the top of a list is
-    decided among them.
+    decided among them. A pair's chance is in proportion to the `importance` of either end.
     """
-    graph, cells = labels.train, near.shape[0] * near.shape[1]
-    near_chance = min(1, NEAR_SHARE * negatives / max(near.nnz, 1))
-    far_chance = min(1, FAR_SHARE * negatives / max(cells, 1))
-    close = np.stack(near.nonzero())[:, rng.random(near.nnz) < near_chance]
-    anywhere = np.sort(rng.choice(cells, round(far_chance * cells), replace=False))
-    far = np.stack(np.divmod(anywhere, near.shape[1]))
+    graph = labels.train
+    of_targets = np.ones(near.shape[1]) if importance is None else importance
+    of_rows = of_targets[sources]
+    close = np.stack(near.nonzero())
+    weights = of_rows[close[0]] * of_targets[close[1]]
+    near_rate = NEAR_SHARE * negatives / (weights.sum() or 1)
+    close = close[:, rng.random(len(weights)) < near_rate * weights]
+    cells = near.shape[0] * near.shape[1]
+    count = min(FAR_SHARE * negatives, cells)
+    far_rate = count / (of_rows.sum() * of_targets.sum() or 1)
+    if importance is None:
+        anywhere = rng.choice(cells, round(count), replace=False)
+    else:  # with replacement, which the same offset corrects
+        ends = (rng.choice(len(w), round(count), p=w / w.sum()) for w in (of_rows, of_targets))
+        anywhere = np.ravel_multi_index(tuple(ends), near.shape)
+    far = np.stack(np.divmod(np.sort(anywhere), near.shape[1]))
     row, target = np.hstack([close, far[:, entries(near, *far) == 0]])
     source = sources[row]
     is_negative = graph.are_open(source, target, labels.known)
     is_negative &= entries(labels.future, source, target) == 0
     links = np.stack(labels.future[sources].nonzero())
     row, target = np.hstack([links, [row[is_negative], target[is_negative]]])
-    chance = np.where(entries(near, row, target) > 0, near_chance, far_chance)
+    weights = of_rows[row] * of_targets[target]
+    is_near = entries(near, row, target) > 0
+    chance = np.where(is_near, np.minimum(1, near_rate * weights), far_rate * weights)
     return Examples(sources[row], target, np.arange(len(row)) < links.shape[1], -np.log(chance))

@@ -145,6 +145,8 @@ def summary(run: Run) -> str:
         for name in run.ranking:
             cells = (f"{figure(value[name, metric]):>{cell}}" for metric in titles)
             lines.append(f"{name:<{width}}" + "".join(cells))
+        if "precision_at_k" in titles:
+            lines.append(f"{titles['precision_at_k']} counts only the nodes that gained a link.")
     by_reason: dict[str, list[str]] = {}
     for name, reason in run.left_out.items():
         by_reason.setdefault(reason, []).append(name)

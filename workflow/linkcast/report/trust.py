@@ -33,6 +33,7 @@ UNCOVERED = {
     "newcomer": "involve a node that was not known yet",
     "repeated": "join a pair that had met before",
 }
+ALL_HIDDEN = "involve a node that the hiding took out of the network"
 TRUST_COLUMNS = (
     *("nodes", "method", "lists", "length", "hits", "low", "high"),
     *("rival", "rival_hits", "chance", "covered"),
@@ -185,11 +186,12 @@ def _sentences(
 def _coverage(protocol: Protocol) -> Iterator[str]:
     links = {kind: protocol.total(f"{kind}_links") for kind in ("new", *UNCOVERED)}
     kinds = [kind for kind in _uncovered(protocol) if links[kind]]
-    parts = [f"{percent(links[kind] / sum(links.values()))} {UNCOVERED[kind]}" for kind in kinds]
+    said = UNCOVERED | {"newcomer": ALL_HIDDEN} if protocol.held_out else UNCOVERED
+    parts = [f"{percent(links[kind] / sum(links.values()))} {said[kind]}" for kind in kinds]
     if parts:
         share = percent(1 - _covered(protocol))
         whole = "hidden links" if protocol.held_out else "period's links"
-        why = f": {' and '.join(parts)}" if len(parts) > 1 else f", which {UNCOVERED[kinds[0]]}"
+        why = f": {' and '.join(parts)}" if len(parts) > 1 else f", which {said[kinds[0]]}"
         test = "link-by-link test" if protocol.is_by_event else "test"
         yield f"The {test} could not cover {share} of the {whole}{why}."
 

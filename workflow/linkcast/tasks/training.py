@@ -22,7 +22,9 @@ TRAINING_SIZE = 1_500_000  # links and nodes in all training windows: a large gr
 
 def training_cuts(task: Task, graph: Graph) -> list[Cut]:
     """Windows of the horizon. Where those hold too few links, of 15% of them, or else folds."""
-    count = int(np.clip(TRAINING_SIZE // (len(graph.edges) + 10 * len(graph.nodes) + 1), 2, FOLDS))
+    # A repeat costs little, unless it comes with a paper.
+    links = len(graph.edges) if graph.is_of_papers else len(graph.pairs[0]) + len(graph.edges) // 10
+    count = int(np.clip(TRAINING_SIZE // (links + 10 * len(graph.nodes) + 1), 2, FOLDS))
     if has_usable_times(graph):
         if task.horizon and _suffice(task, graph, cuts := horizon_cuts(graph, task.horizon, count)):
             return [*cuts]

@@ -19,15 +19,17 @@ EXPLAINED_AT_ONCE = 8192
 class Blend(Method):
     """The probability of a link, learned from the network's own past.
 
-    The graph is described at several earlier cut-offs, and five small perceptrons learn which new
+    The graph is described at several earlier cut-offs, and five small perceptrons learn which
     links followed. With f the features of a pair, and a and b fitted on pairs that a perceptron did
     not train on,
 
         score(x, y) = logistic(a * the mean of the perceptrons' outputs for f(x, y) + b)
 
-    That is the probability of a first link within a window like that of the latest 15% of the
-    links. Without times, it is the probability that the pair is among a hidden tenth of the links.
-    `explain` divides it among the groups of features.
+    That is the probability of a link within the horizon, and with `new` of a first one. Without
+    times, it is the probability that the pair is among a hidden tenth of the links. With `next`,
+    each link of the past is an example, as things stood at its moment, and the score is the
+    probability that the source's next link goes to the target. `explain` divides a score among the
+    groups of features.
 
     Parameters
     ----------

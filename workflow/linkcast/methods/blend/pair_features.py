@@ -1,6 +1,6 @@
 """The features of a pair in `blend`: both ends' counts, and the cosines between their profiles."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,6 +16,7 @@ from linkcast.methods.blend.calendar_features import CalendarFeatures
 from linkcast.methods.blend.cosines import ProfileCosines
 from linkcast.methods.blend.diffusion import cosines, stretched
 from linkcast.methods.blend.feature_blocks import Block, matrix
+from linkcast.methods.blend.item_features import ItemFeatures
 from linkcast.methods.blend.link_features import activity_name, outgoing
 from linkcast.methods.blend.node_features import Recipe, node_features
 
@@ -25,7 +26,7 @@ class Feature:
     """One column of the matrix that describes pairs."""
 
     name: str
-    kind: Literal["count", "calendar", "cosine", "diffusion"]
+    kind: Literal["count", "pair", "cosine", "diffusion"]
     needs: set[str]  # the groups that it depends on
     prior: float = 0  # its log-odds for one standard deviation, before any link is seen
 
@@ -34,14 +35,17 @@ class PairFeatures:
     """Describes any pair of a graph, at a cost that does not depend on how far apart they are.
 
     The `columns` are the first end's counts, the second end's, the pair's own history, the
-    cosines, and the diffusions.
-    In an undirected pair, the more active end comes first, so that order changes nothing.
+    cosines, and the diffusions. So that the order of an undirected pair changes nothing, its more
+    active end comes first, or with two kinds of node that of the sources' kind.
     """
 
     def __init__(self, graph: Graph, recipe: Recipe) -> None:
         parts, self._step = node_features(graph, recipe)
-        self._calendar = None if recipe.half_lives is None else CalendarFeatures(graph, recipe)
+        self.is_log = recipe.half_lives is not None
+        self._calendar = CalendarFeatures(graph, recipe) if self.is_log else None
         parts += [self._calendar.of_nodes()] if self._calendar else []
+        has_items = graph.bipartite and "structure" in recipe.groups
+        self._items = ItemFeatures(graph, "time" in recipe.groups) if has_items else None
         counts = _merged(part.counts for part in parts)
         over_nodes = _merged(part.over_nodes for part in parts)
         over_words = _merged(part.over_words for part in parts)
@@ -55,8 +59,11 @@ class PairFeatures:
         }
         self._cosines = [ProfileCosines(p) for p in (over_nodes, over_words, over_papers) if p]
         self._walk = over_nodes["itself"] + over_nodes["walk"]
-        activity = counts.get(activity_name(graph), graph.degree)
-        self._precedence = None if graph.directed else np.argsort(activity, kind="stable").argsort()
+        own = counts.get(activity_name(graph), graph.degree)
+        incoming = counts.get(activity_name(graph).replace("outgoing", "incoming"), own)
+        self.activity, self._partners = own + incoming, graph.adjacency
+        order = -graph.kinds if graph.bipartite else own
+        self._precedence = None if graph.directed else np.argsort(order, kind="stable").argsort()
 
         # A cosine times its two norms is the plain inner product, so no scale is lost.
         for each in self._cosines:
@@ -80,7 +87,7 @@ class PairFeatures:
         ends = np.where(swap, targets, sources), np.where(swap, sources, targets)
         distinct = (np.unique(end, return_inverse=True) for end in ends)
         blocks = [Block(self.counts[nodes], rows) for nodes, rows in distinct]
-        blocks += [block for _, block in self._calendar.of_pairs(*ends)] if self._calendar else []
+        blocks += [block for _, block in self._own_blocks(*ends)]
         columns = []
         for each in self._cosines:  # before swapping, as they are quickest on runs of one source
             table = each.cosines(sources, targets)
@@ -95,9 +102,22 @@ class PairFeatures:
         return pd.DataFrame(self.matrix(sources, targets), columns=names)
 
     def nearby(self, sources: np.ndarray, count: int) -> sparse.csr_array:
-        """For each source, the `count` nodes where a short walk over all its ties mostly ends."""
+        """For each source, the `count` nodes where a short walk over all its ties mostly ends.
+
+        In a log, its partners are near too.
+        """
         near = top_product(self._walk[sources], self._step, count)
-        return near + self._calendar.nearby(sources, count) if self._calendar else near
+        return near + self._partners[sources] if self.is_log else near
+
+    def _own_blocks(
+        self, sources: np.ndarray, targets: np.ndarray
+    ) -> Iterator[tuple[set[str], Block]]:
+        """Those between the counts and the cosines, each with the groups that it needs."""
+        if self._calendar:
+            for block in self._calendar.of_pairs(sources, targets):
+                yield {"structure", "time"}, block
+        if self._items:
+            yield {"structure"}, self._items.of_pairs(sources, targets)
 
     def _name_columns(
         self, graph: Graph, counts: dict[str, set[str]], profiles: dict[str, set[str]]
@@ -106,7 +126,8 @@ class PairFeatures:
         links = outgoing(graph, "links")
         prior = {(name, name): tuning.SIMILARITY_PRIOR for name in (links, "walk", "text")}
         prior["walk", "itself"] = prior["itself", "walk"] = tuning.PROXIMITY_PRIOR
-        ends = ("source", "target") if graph.directed else ("more active end", "less active end")
+        is_ordered = graph.directed or graph.bipartite
+        ends = ("source", "target") if is_ordered else ("more active end", "less active end")
         columns = [
             Feature(
                 f"{end}: relative {name}",
@@ -118,8 +139,8 @@ class PairFeatures:
             for name, needs in counts.items()
         ]
         nothing = np.zeros(0, int)
-        for needs, block in self._calendar.of_pairs(nothing, nothing) if self._calendar else ():
-            columns += [Feature(name, "calendar", needs) for name in block.names]
+        for needs, block in self._own_blocks(nothing, nothing):
+            columns += [Feature(name, "pair", needs) for name in block.names]
         columns += [
             Feature(
                 f"cosine: {a} vs {b}", "cosine", profiles[a] | profiles[b], prior.get((a, b), 0)

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import reduce
-from operator import iadd
 from typing import Self
 
 import numpy as np
 from scipy import optimize, special
 
+from linkcast.compiled import vectorised
 from linkcast.methods.base import State
 from linkcast.methods.blend.feature_blocks import Block
 from linkcast.methods.blend.optimiser import MEMBERS, Hyperparameters, TrainingSet, adam
 from linkcast.threads import product_pool
 
-AT_ONCE = 8192
+AT_ONCE = 4096
 MAX_LOG_ODDS = 15
 SCALING_LINKS, SCALING_NEGATIVES = 1000, 3000  # examples from which the features' scales are taken
 MIN_SPREAD = 1e-4  # a feature that varies less is not used
@@ -46,14 +45,16 @@ class Perceptron:
 
     def log_odds(self, features: np.ndarray | Sequence[Block]) -> np.ndarray:
         """From a row for each example, or from blocks of columns."""
-        weights, first, terms = np.column_stack([self.hidden, self.linear]), 0, []
-        for block in [Block(features)] if isinstance(features, np.ndarray) else features:
-            own = slice(first, first := first + block.values.shape[1])
+        blocks = [Block(features)] if isinstance(features, np.ndarray) else features
+        weights = np.column_stack([self.hidden, self.linear])
+        terms = np.empty((sum(len(block.values) for block in blocks), weights.shape[1]))
+        column, row, rows = 0, 0, []
+        for block in blocks:
+            own = slice(column, column := column + block.values.shape[1])
             logs = _logs(block.values, self.unit[own]).astype(float)
-            terms.append(block.for_pairs(logs @ weights[own]))
-        total = reduce(iadd, terms)
-        units = np.maximum(total[:, :-1] + self.bias, 0)
-        return units @ self.output + total[:, -1] + self.intercept
+            rows.append(block.for_pairs(np.arange(row, row + len(logs))))
+            np.matmul(logs, weights[own], out=terms[row : (row := row + len(logs))])
+        return _outputs(terms, np.column_stack(rows), self.bias, self.output) + self.intercept
 
     def probabilities(
         self, describe: Callable[..., Sequence[Block]], *pairs: np.ndarray
@@ -134,3 +135,21 @@ def _logs(features: np.ndarray, unit: np.ndarray) -> np.ndarray:
     ratios = features / unit
     ratios += 1
     return np.log(ratios, out=ratios)  # log1p has no vector code on most processors
+
+
+@vectorised
+def _outputs(
+    terms: np.ndarray, rows: np.ndarray, bias: np.ndarray, output: np.ndarray
+) -> np.ndarray:
+    """An example's `rows` of `terms` add up to each unit's input, and last to the linear part."""
+    results, inputs = np.empty(len(rows)), np.empty(terms.shape[1])
+    for example in range(len(rows)):
+        inputs[:] = 0
+        for row in rows[example]:
+            for unit in range(len(inputs)):
+                inputs[unit] += terms[row, unit]
+        total = inputs[-1]
+        for unit in range(len(output)):
+            total += output[unit] * max(inputs[unit] + bias[unit], 0.0)
+        results[example] = total
+    return results

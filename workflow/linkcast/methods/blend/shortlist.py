@@ -16,6 +16,7 @@ from linkcast.threads import product_pool
 
 FULL_PAIRS = 9_000_000  # a graph with more pairs has only about so many described in full
 MIN_LENGTH = 200  # targets on the shortlist of each source
+BUSIEST = 700  # nodes, whose pairs are all on it
 CACHED_CELLS = 1 << 17  # far pairs at a time, so that their scores stay in the cache
 LINEAR = Hyperparameters(width=0, steps=600, decay=0.04)
 
@@ -29,9 +30,11 @@ def shortlist_length(graph: Graph) -> int:
 
 
 def shortlisted(pairs: PairFeatures, length: int) -> sparse.csr_array:
-    """The pairs in which either end is near the other."""
+    """The pairs in which either end is near the other and, in a log, those of the most active."""
     near = pairs.nearby(np.arange(len(pairs.counts)), length).astype(bool)
-    return near + near.T
+    busiest = np.argsort(-pairs.activity, kind="stable")[: BUSIEST * pairs.is_log]
+    ends = busiest.repeat(len(busiest)), np.tile(busiest, len(busiest))
+    return near + near.T + sparse.csr_array((np.ones(len(ends[0]), bool), ends), near.shape)
 
 
 def far_model(

@@ -14,8 +14,9 @@ from linkcast.methods.blend.shortlist import ceiling, far_model, shortlist_lengt
 from linkcast.methods.streams import Stream
 
 # The future differs from the past, so a close fit to the past is wasted. Held-out links do not
-# differ from the others. Both settings were chosen in the same way as the values in `tuning`.
+# differ from the others. These settings were chosen in the same way as the values in `tuning`.
 ON_WINDOWS = Hyperparameters(width=16, steps=600, decay=0.04)
+ON_LOGS = Hyperparameters(width=16, steps=1200, decay=0.04)
 ON_FOLDS = Hyperparameters(width=16, steps=1800, decay=0.012)
 PSEUDO_LINKS = 5  # added to both sides of a ratio, so that a handful of links moves it little
 
@@ -34,10 +35,18 @@ class Sample:
     is_near: np.ndarray  # on the shortlist
 
 
-def fit_models(graph: Graph, samples: list[Sample], present: Sample | None, seed: int) -> State:
+def fit_models(
+    graph: Graph,
+    samples: list[Sample],
+    present: Sample | None,
+    growth: float,
+    settings: Hyperparameters,
+    seed: int,
+) -> State:
     """The perceptron and, for a large graph, the model of far pairs.
 
-    The `samples` run from the latest back. With times, `present` samples the graph as it is now.
+    The `samples` run from the latest back. With times, `present` samples the graph as it is now,
+    and `growth` times as many links are expected as in the latest window.
     """
     arrays = {
         name: np.concatenate([getattr(sample, name) for sample in samples])
@@ -49,8 +58,8 @@ def fit_models(graph: Graph, samples: list[Sample], present: Sample | None, seed
         raise NotApplicable("there are too few links, or pairs without one, to learn from")
     rng = np.random.default_rng([seed, Stream.PERCEPTRONS])
     prior = np.array([each.prior for each in columns])
-    model = train(examples, prior, ON_WINDOWS if present else ON_FOLDS, rng)
-    shift = _base_rate_shift(model, samples[0], present) if present else 0
+    model = train(examples, prior, settings, rng)
+    shift = _base_rate_shift(model, samples[0], present) + np.log(growth) if present else 0
     state = dict(model.shifted(shift).state())
     if shortlist_length(graph):
         state |= far_model(examples, ~is_near, columns, rng).shifted(shift).state("far_")

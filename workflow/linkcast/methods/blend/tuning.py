@@ -43,3 +43,13 @@ COSINE_POLE = 1.02  # a cosine c enters the model as 1 / (pole - c)
 SIMILARITY_PRIOR = 0.2  # of the cosine of the two ends' links, walks or texts
 PROXIMITY_PRIOR = 0.1  # of one end's share in the other's walk
 ACTIVITY_PRIOR = 0.1
+
+# A log's features in calendar time have half-lives from the first to the second, in horizons.
+CALENDAR_HALF_LIVES = (0.01, 2)
+# In a log, a negative is drawn in proportion to each end's (activity + floor * the mean)^power.
+IMPORTANCE_FLOOR, IMPORTANCE_POWER = 0.2, 0.75
+TREND_POWER = 0.3  # of the growth from the last horizon but one to the last, which is to go on
+
+# With two kinds of node. The half-life and the number of next items are in a source's own links.
+ITEM_HALF_LIFE, NEXT_ITEMS = 6, 12
+EASE_PENALTY, NEXT_ITEM_PENALTY = 500, 2000

@@ -10,16 +10,24 @@ import pandas as pd
 from linkcast.errors import NotApplicable
 from linkcast.graph.cutoffs import TimeCut
 from linkcast.graph.graph import Graph
-from linkcast.history.features import half_lives_of
+from linkcast.history.features import HALF_LIVES
 from linkcast.linalg.matrices import entries
 from linkcast.methods.base import State
+from linkcast.methods.blend import tuning
 from linkcast.methods.blend.contributions import MaskedFeatures
 from linkcast.methods.blend.node_features import GROUPS, Group, Recipe
 from linkcast.methods.blend.optimiser import MEMBERS
 from linkcast.methods.blend.pair_features import PairFeatures
 from linkcast.methods.blend.perceptron import Perceptron, probability
 from linkcast.methods.blend.shortlist import Shortlist, shortlist_length, shortlisted
-from linkcast.methods.blend.training import Sample, fit_models
+from linkcast.methods.blend.training import (
+    ON_FOLDS,
+    ON_LOGS,
+    ON_WINDOWS,
+    PSEUDO_LINKS,
+    Sample,
+    fit_models,
+)
 from linkcast.methods.explanation import shapley_values
 from linkcast.methods.negative_sampling import draw_examples, draw_sources
 from linkcast.methods.streams import Stream
@@ -31,7 +39,6 @@ from linkcast.threads import product_pool
 NEGATIVES, NEGATIVES_A_LINK = 120_000, 100  # examples without a link: in all, and for each link
 NEAR = 100  # nodes around a source, among which most of those are drawn
 SMALL = 3000  # nodes, up to which the sparse profiles reach far enough without diffusion
-CALENDAR = True
 
 
 def learn(graph: Graph, task: Task, features: Sequence[Group], seed: int) -> State:
@@ -43,9 +50,10 @@ def learn(graph: Graph, task: Task, features: Sequence[Group], seed: int) -> Sta
     groups = tuple(group for group in GROUPS if group in features and has[group])
     if not groups:
         raise NotApplicable(f"the data has nothing for the features {', '.join(features)}")
-    has_calendar = "time" in groups and (task.repeats or not graph.is_of_papers) and CALENDAR
-    half_lives = half_lives_of(graph) if has_calendar else None
-    recipe = Recipe(groups, is_timed and graph.is_of_papers, half_lives)
+    # Papers have little more than a year for a date, and ranks serve those as well.
+    is_log = "time" in groups and (task.repeats or not graph.is_of_papers)
+    half_lives = task.length(graph) * np.geomspace(*tuning.CALENDAR_HALF_LIVES, HALF_LIVES)
+    recipe = Recipe(groups, is_timed and graph.is_of_papers, half_lives if is_log else None)
 
     negatives = min(NEGATIVES, NEGATIVES_A_LINK * len(graph.pairs[0])) / len(cuts)
     graph = graph.with_counted_words() if "text" in groups else graph.without_words()
@@ -54,8 +62,21 @@ def learn(graph: Graph, task: Task, features: Sequence[Group], seed: int) -> Sta
     with product_pool() as pool:
         gathered = pool.map(gather, cuts + present, count())
         samples = list(progress(gathered, "gathering examples", len(cuts + present)))
-        learned = fit_models(graph, samples[: len(cuts)], samples[-1] if is_timed else None, seed)
+        settings = ON_LOGS if is_log else ON_WINDOWS if is_timed else ON_FOLDS
+        growth = _growth(graph, task, cuts[0])
+        now = samples[-1] if is_timed else None
+        learned = fit_models(graph, samples[: len(cuts)], now, growth, settings, seed)
     return {**recipe.state(), **learned}
+
+
+def _growth(graph: Graph, task: Task, latest: Cut) -> float:
+    """How many links are expected within the horizon, for each one in the latest window."""
+    if not (task.horizon and isinstance(latest, TimeCut)):
+        return 1
+    times, length = graph.edges["time"].to_numpy(), task.length(graph)
+    last, before = (np.count_nonzero((times.max() - times) // length == back) for back in (0, 1))
+    trend = ((last + PSEUDO_LINKS) / (before + PSEUDO_LINKS)) ** tuning.TREND_POWER
+    return trend * length / (latest.last - latest.cutoff)
 
 
 def _sample(
@@ -65,7 +86,11 @@ def _sample(
     seen = labels.train
     rng = np.random.default_rng([seed, Stream.TRAINING_EXAMPLES, window])
     pairs, sources = PairFeatures(seen, recipe), draw_sources(labels, rng)
-    drawn = draw_examples(labels, sources, pairs.nearby(sources, NEAR), negatives, rng)
+    importance = None
+    if pairs.is_log and pairs.activity.any():
+        floor = tuning.IMPORTANCE_FLOOR * pairs.activity.mean()
+        importance = (pairs.activity + floor) ** tuning.IMPORTANCE_POWER
+    drawn = draw_examples(labels, sources, pairs.nearby(sources, NEAR), negatives, rng, importance)
     ends, position = (drawn.sources, drawn.targets), graph.nodes.get_indexer(seen.nodes)
     length = shortlist_length(graph)
     is_near = (

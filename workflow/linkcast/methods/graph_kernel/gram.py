@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from linkcast.errors import InputError, unknown
-from linkcast.graph.graph import Graph, Pairs
+from linkcast.graph.graph import Graph
 from linkcast.graph.load import as_graph
+from linkcast.graph.pairs import Pairs
 from linkcast.methods.graph_kernel.link_kernel import LinkKernel, Normalisation, walk_statistics
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from linkcast.linalg.products import arrays, row_dots, rows_times
 from linkcast.methods.base import Method, Positive, State, joined
 from linkcast.recommend.filters import ListMask
 from linkcast.recommend.ranking import best_by_neighbors
-from linkcast.tasks.registry import Predict
 from linkcast.threads import thread_pool
 
 SOURCES_A_TASK = 20_000  # that one thread ranks at a time
@@ -48,7 +47,6 @@ class CommonNeighbors(Method):
 
     direction: Literal["both", "in", "out"] = "both"
     needs_one_kind = True
-    default_tasks: ClassVar[tuple[Predict, ...]] = ("new", "all")
 
     def weight(self, degree: np.ndarray) -> np.ndarray:
         """What a shared neighbour of this degree, which is 2 or more, adds to the score."""
@@ -170,7 +168,6 @@ class LatentNeighbors(CommonNeighbors):
     """
 
     dimensions: Positive = 2
-    default_tasks = ("new",)
 
     def weight(self, degree: np.ndarray) -> np.ndarray:
         return degree ** (-1 / self.dimensions)

@@ -56,7 +56,6 @@ class Katz(Method):
 
     beta: Positive | None = None
     default_nodes = 50_000
-    default_tasks = ("new", "all")
 
     def check(self, graph: Graph) -> None:
         super().check(graph)
@@ -116,7 +115,6 @@ class RandomWalk(Method):
 
     restart: Fraction = 0.3
     default_nodes = 50_000
-    default_tasks = ("new", "all")
 
     def prepare(self, graph: Graph, state: State) -> None:
         # With D the degrees, the walk is similar to the symmetric D^-1/2 A D^-1/2.

@@ -81,6 +81,8 @@ class Recency(FromHistory):
         score(x, y) = 1 + r(the age of the last link from x to y), if there is one,
                       and else r(the age of the last link to y)
 
+    An undirected pair that has not linked scores 0, except with `next`.
+
     Examples
     --------
     >>> import linkcast, pandas as pd
@@ -100,6 +102,8 @@ class Recency(FromHistory):
     def score_at(self, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray) -> np.ndarray:
         own = self.of_pairs(sources, targets, ticks)[1][:, 0]
         anyone = counts_and_ages(self.history_.received, targets, ticks)[1][:, 0]
+        if not (self.graph_.directed or self.predict == "next"):  # neither end is the target
+            anyone[:] = np.inf
         is_partner = np.isfinite(own)
         return is_partner + 1 / (1 + np.where(is_partner, own, anyone) / self.state_["span"])
 

@@ -36,7 +36,6 @@ class TextSimilarity(Method):
     """
 
     needs_text = reads_text = True
-    default_tasks = ("new", "all")
 
     def prepare(self, graph: Graph, state: State) -> None:
         self.parts_: tuple[Any, ...] = ()

@@ -54,6 +54,31 @@ class EventFeatures:
         if self.texts:
             yield "text", Block.of(self._cosines(self.texts, starts, run, targets, ticks))
 
+    def likely_pairs(self, sources: np.ndarray, tick: float, count: int) -> np.ndarray:
+        """A row for each source, marking `count` targets on its paths and some with like texts."""
+        size, ticks = len(self.graph.nodes), np.full(len(sources), tick)
+        likely = paths.likely_targets(self.log, sources.astype(np.int64), ticks, count)[0]
+        is_likely, rows = np.zeros((len(sources), size + 1), bool), np.arange(len(sources))[:, None]
+        is_likely[rows, likely] = True
+        if self.texts:
+            around = self._texts_around(self.texts, sources, ticks)
+            wanted = np.average(around, axis=1, weights=1 / np.arange(TEXT_TARGETS + 1).clip(1))
+            every = self.texts.vectors(np.arange(size), np.full(size, tick))
+            cosines = wanted.astype(np.float32) @ every.T
+            is_likely[rows, np.argpartition(-cosines, count // 4)[:, : count // 4]] = True
+        return is_likely[:, :size]
+
+    def _texts_around(
+        self, texts: TextHistory, sources: np.ndarray, ticks: np.ndarray
+    ) -> np.ndarray:
+        """For each source, its own text and those of its latest targets."""
+        arcs = latest(self.history.sent, sources, ticks, TEXT_TARGETS)
+        partners = np.where(arcs < 0, len(self.graph.nodes), self.log.sent.ends[arcs])
+        vectors = texts.vectors(
+            np.column_stack([sources, partners]).ravel(), ticks.repeat(TEXT_TARGETS + 1)
+        )
+        return vectors.reshape(len(sources), TEXT_TARGETS + 1, texts.dimensions)
+
     def _cosines(
         self,
         texts: TextHistory,
@@ -62,12 +87,7 @@ class EventFeatures:
         targets: np.ndarray,
         ticks: np.ndarray,
     ) -> dict[str, np.ndarray]:
-        arcs = latest(self.history.sent, *starts, TEXT_TARGETS)
-        partners = np.where(arcs < 0, len(self.graph.nodes), self.log.sent.ends[arcs])
-        theirs = texts.vectors(partners.ravel(), starts[1].repeat(TEXT_TARGETS))
-        theirs = theirs.reshape(*partners.shape, texts.dimensions)
-        compared = np.concatenate([texts.vectors(*starts)[:, None], theirs], axis=1)
-        cosines = texts.cosines(compared, run, targets, ticks)
+        cosines = texts.cosines(self._texts_around(texts, *starts), run, targets, ticks)
         return {
             "cosine: the two ends' texts": cosines[:, 0],
             "cosine: text of the source's last target": cosines[:, 1],

@@ -9,7 +9,6 @@ import pandas as pd
 
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
-from linkcast.history import paths
 from linkcast.history.features import half_lives_of
 from linkcast.history.links import just_after
 from linkcast.history.streams import latest
@@ -25,11 +24,11 @@ from linkcast.methods.explanation import shapley_values, typical_features
 from linkcast.methods.streams import Stream
 from linkcast.threads import product_pool
 
-OF_TARGETS = Hyperparameters(width=16, steps=3000, decay=0.012)
+OF_TARGETS = Hyperparameters(width=16, steps=3500, decay=0.008)
 OF_SOURCES = Hyperparameters(width=8, steps=600, decay=0.012)
 EVENTS_AT_ONCE = 500
-SOON = 30  # links of the network, among which a source's activity is counted
-LEAST_ACTIVITY = 3  # of any source, in units of the chance of a target that is drawn at random
+SOON = 100  # links of the network, among which a source that is about to act makes one
+LEAST_POWER = 0.1  # of the lift over chance, for a source that is sure not to
 SHORTLIST = 400  # targets that are ranked for a list, where there are several times as many
 
 
@@ -41,7 +40,7 @@ def learn(graph: Graph, features: Sequence[str], seed: int) -> State:
         raise NotApplicable("there are too few links to learn from")
     state: dict[str, Any] = {"groups": groups, "half_lives": half_lives_of(graph)}
     state |= word_embedding(graph, seed) if "text" in groups else {}
-    state["least_activity"] = LEAST_ACTIVITY / graph.edges["target"].nunique()
+    state["targets"] = graph.edges["target"].nunique()
     described = EventFeatures(graph, state)
     events = draw_events(described, np.random.default_rng([seed, Stream.TRAINING_EXAMPLES]))
 
@@ -55,7 +54,7 @@ def learn(graph: Graph, features: Sequence[str], seed: int) -> State:
         return drawn, matrix([described.of_sources(drawn.sources, drawn.ticks)])
 
     state |= _fitted(of_targets, events, OF_TARGETS, seed).state()
-    return state | dict(_fitted(of_sources, events, OF_SOURCES, seed).state("source_"))
+    return state | dict(_fitted(of_sources, events[::2], OF_SOURCES, seed).state("source_"))
 
 
 def _fitted(
@@ -85,26 +84,33 @@ class EventModel:
 
     def __init__(self, graph: Graph, state: State) -> None:
         self.graph, self.now = graph, just_after(graph)
-        self.features, self.least_activity = EventFeatures(graph, state), state["least_activity"]
+        self.features, self.targets = EventFeatures(graph, state), state["targets"]
         self.of_targets, self.of_sources = Perceptron.of(state), Perceptron.of(state, "source_")
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        return self._choices(sources, targets, np.full(len(sources), self.now))
+        return self.choices(sources, targets, np.full(len(sources), self.now))
 
     def score_at(self, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray) -> np.ndarray:
+        """A choice's lift over chance counts in full only if its source is about to act.
+
+        The plain product with the source's chance would put the favourite of a quiet source below
+        any stranger of a busy one.
+        """
         is_start = (np.diff(sources, prepend=-1) != 0) | (np.diff(ticks, prepend=np.nan) != 0)
         active = self.activity(sources[is_start], ticks[is_start])[np.cumsum(is_start) - 1]
-        return 1 / (1 / self._choices(sources, targets, ticks) + 1 / active)
+        chance = self.choices(sources, targets, ticks)
+        power = LEAST_POWER + (1 - LEAST_POWER) * np.sqrt(active)
+        return np.minimum(chance, (chance * self.targets) ** power / self.targets)
 
     def activity(self, sources: np.ndarray, ticks: np.ndarray) -> np.ndarray:
-        """How many of the network's next links each source is expected to make.
+        """The chance that each source makes one of the network's next links.
 
         A source that has had no link may be any newcomer, so nothing speaks against it.
         """
         block, history = self.features.of_sources(sources, ticks), self.features.history
-        expected = SOON * probability(self.of_sources.log_odds([block])) + self.least_activity
+        odds = SOON * probability(self.of_sources.log_odds([block]))
         lasts = [latest(own, sources, ticks, 1)[:, 0] for own in (history.sent, history.received)]
-        return np.where(np.maximum(*lasts) < 0, np.inf, expected)
+        return np.where(np.maximum(*lasts) < 0, 1, odds / (1 + odds))
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
         size = len(self.graph.nodes)
@@ -114,10 +120,8 @@ class EventModel:
     def ranking_rows(self, sources: np.ndarray) -> np.ndarray:
         if len(self.graph.nodes) < 4 * SHORTLIST:
             return self.score_rows(sources)
-        ticks = np.full(len(sources), self.now)
-        likely = paths.likely_targets(self.features.log, sources.astype(np.int64), ticks, SHORTLIST)
-        row, place = np.nonzero(likely[0] >= 0)
-        rows, targets = np.zeros((len(sources), len(self.graph.nodes))), likely[0][row, place]
+        row, targets = self.features.likely_pairs(sources, self.now, SHORTLIST).nonzero()
+        rows = np.zeros((len(sources), len(self.graph.nodes)))
         rows[row, targets] = self.score_pairs(sources[row], targets)
         return rows
 
@@ -143,7 +147,7 @@ class EventModel:
     def _blocks(self, sources: np.ndarray, targets: np.ndarray) -> list[tuple[str, Block]]:
         return [*self.features.of_pairs(sources, targets, np.full(len(sources), self.now))]
 
-    def _choices(self, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray) -> np.ndarray:
+    def choices(self, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray) -> np.ndarray:
         """The chance of each target, given that its source makes a link at the tick."""
 
         def blocks(*pairs: np.ndarray) -> list[Block]:

@@ -9,8 +9,9 @@ from linkcast.history import paths
 from linkcast.history.streams import Streams, counts_and_ages
 from linkcast.methods.blend.events.features import EventFeatures
 
-EVENTS = 30_000  # to learn from
-OTHER_TARGETS, OTHER_SOURCES = 16, 6  # drawn for each
+EVENTS = 40_000  # to learn from
+LATENESS = 3  # an arc's chance of being one of them grows with this power of its place in time
+OTHER_TARGETS, OTHER_SOURCES = 14, 6  # drawn for each
 LIKELY = 200  # targets of a source that the paths favour, among which most of those are drawn
 EXPLORATION = 0.25  # the share that is drawn among all the targets
 
@@ -28,7 +29,7 @@ class Drawn:
 def draw_events(features: EventFeatures, rng: np.random.Generator) -> np.ndarray:
     """Arcs in order of time. The later an arc, the likelier it is drawn."""
     arcs = features.history.by_time
-    race = rng.exponential(size=len(arcs)) / np.arange(1, len(arcs) + 1)
+    race = rng.exponential(size=len(arcs)) / np.arange(1.0, len(arcs) + 1) ** LATENESS
     return arcs[np.sort(np.argpartition(race, min(EVENTS, len(arcs)) - 1)[:EVENTS])]
 
 
@@ -49,7 +50,7 @@ def draw_targets(features: EventFeatures, arcs: np.ndarray, rng: np.random.Gener
 
 
 def draw_sources(features: EventFeatures, arcs: np.ndarray, rng: np.random.Generator) -> Drawn:
-    """Each arc, and then other sources."""
+    """Each arc's source, and then any nodes, so that the odds are a node's share of the links."""
     history = features.history
     others, pool = _of_the_same_kind(
         features.graph.kinds, history.sources[arcs], OTHER_SOURCES, rng
@@ -57,7 +58,7 @@ def draw_sources(features: EventFeatures, arcs: np.ndarray, rng: np.random.Gener
     sources = np.column_stack([history.sources[arcs], others])
     chance = np.broadcast_to(1 / pool[:, None], sources.shape)
     ticks, sources = history.times[arcs].repeat(sources.shape[1]), sources.ravel()
-    return _drawn(arcs, sources, sources, ticks, chance, _at(history.sent, sources, ticks))
+    return _drawn(arcs, sources, sources, ticks, chance, np.zeros(len(ticks), bool))
 
 
 def _drawn(
