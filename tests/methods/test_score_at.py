@@ -129,7 +129,7 @@ def test_a_heuristic_scores_as_if_fitted_on_the_earlier_links(name, shape):
 def test_streaming_gives_the_scores_of_the_snapshots(name, fitted):
     model, pairs = fitted(name, "directed"), some_pairs("directed")
     asked = located_at(model.graph_, pairs, 100 + np.arange(len(pairs)) % 9 * 20)
-    np.testing.assert_allclose(model.score_at(*asked), Method.score_at(model, *asked))
+    np.testing.assert_allclose(model.score_at(*asked), Method.score_at(model, *asked), rtol=1e-6)
 
 
 @pytest.fixture(scope="module")

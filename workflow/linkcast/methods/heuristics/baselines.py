@@ -7,8 +7,8 @@ import pandas as pd
 
 from linkcast.graph.ages import default_half_life, recent_links
 from linkcast.graph.clock import Clock
-from linkcast.graph.event_times import EventTimes
 from linkcast.graph.graph import Graph
+from linkcast.history.streams import Streams, counts_and_ages, streams
 from linkcast.methods.base import EVERY_TASK, Method, Positive, Seed, State
 from linkcast.methods.streams import Stream
 
@@ -46,7 +46,7 @@ class DegreeProduct(Pointwise):
     streams = True
 
     def prepare(self, graph: Graph, state: State) -> None:
-        self.meetings_: EventTimes | None = None  # made when a time is first asked about
+        self.meetings_: Streams | None = None  # made when a time is first asked about
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return self.graph_.degree[sources] * self.graph_.degree[targets]
@@ -56,8 +56,8 @@ class DegreeProduct(Pointwise):
             edges = self.graph_.edges
             low, high = np.sort(edges[["source", "target"]].to_numpy(), axis=1).T
             first = edges["time"].groupby([low, high]).min().rename_axis(["source", "target"])
-            self.meetings_ = _by_node(first.reset_index())
-        return 1.0 * self.meetings_.count(sources, ticks) * self.meetings_.count(targets, ticks)
+            self.meetings_ = _by_node(first.reset_index(), len(self.graph_.nodes))
+        return _product(self.meetings_, sources, targets, ticks)
 
     def pair_features(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
         degree = self.graph_.degree
@@ -105,19 +105,19 @@ class RecentActivity(Pointwise):
         self.state_ = state or self.learn(graph, state)  # an earlier release saved none
         self.half_life_ = self.state_["half_life"]
         self.activity_ = recent_links(graph, self.half_life_)
-        self.links_: EventTimes | None = None  # made when a time is first asked about
+        self.links_: Streams | None = None  # made when a time is first asked about
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return self.activity_[sources] * self.activity_[targets]
 
     def score_at(self, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray) -> np.ndarray:
         if self.links_ is None:
-            self.links_ = _by_node(self.graph_.edges, self.half_life_)
+            self.links_ = _by_node(self.graph_.edges, len(self.graph_.nodes), self.half_life_)
             self.times_ = np.unique(self.graph_.edges["time"])
         if not len(self.times_):
             return np.zeros(len(sources))
         now = self.times_[(np.searchsorted(self.times_, ticks) - 1).clip(0)]  # the latest link's
-        return self.links_.decayed(sources, ticks, now) * self.links_.decayed(targets, ticks, now)
+        return _product(self.links_, sources, targets, np.minimum(ticks, np.nextafter(now, np.inf)))
 
     def pair_features(self, sources: np.ndarray, targets: np.ndarray) -> pd.DataFrame:
         activity = self.activity_
@@ -186,7 +186,17 @@ def _uniform(bits: np.ndarray) -> np.ndarray:
     return (bits >> 64 - FLOAT_BITS) / 2**FLOAT_BITS
 
 
-def _by_node(links: pd.DataFrame, half_life: float = np.inf) -> EventTimes:
+def _product(
+    events: Streams, sources: np.ndarray, targets: np.ndarray, ticks: np.ndarray
+) -> np.ndarray:
+    """Of the two ends' counts: at the half-life, if there is one."""
+    one, other = (counts_and_ages(events, end, ticks)[0][:, 0] for end in (sources, targets))
+    return one.astype(float) * other
+
+
+def _by_node(links: pd.DataFrame, size: int, *half_lives: float) -> Streams:
     """Each link is an event of both its ends."""
     ends = np.concatenate([links["source"], links["target"]])
-    return EventTimes(ends, np.tile(links["time"], 2), half_life)
+    times = np.tile(links["time"].to_numpy(float), 2)
+    order = np.lexsort([times, ends])
+    return streams(ends[order], times[order], size, np.array(half_lives, float))
