@@ -89,10 +89,14 @@ def movielens(name, options):
 
 
 def beauty(name, options):
-    links = log(name) if options.role == "test" else shops.each_users_last(log(name))[0]
+    links, texts = log("beauty"), beauty_attributes()
+    links = links if options.role == "test" else shops.each_users_last(links)[0]
     for seed in options.seeds:
         model = linkcast.method("blend", predict="next", seed=seed)
-        found = shops.ndcg(model, *shops.each_users_last(links), beauty_attributes())
+        if name == "published":
+            found = shops.ndcg_without_validation_links(model, links, texts)
+        else:
+            found = shops.ndcg(model, *shops.each_users_last(links), texts)
         yield "blend", "NDCG", seed, found
 
 
@@ -103,7 +107,7 @@ PARTS = {
     new: ["uci", "bitcoin", "mathoverflow"],
     calibration: ["enron", "uci", "bitcoin", "tags-math", "mathoverflow"],
     movielens: ["one-cut", "last-fifth-in-order", "last-fifth"],
-    beauty: ["beauty"],
+    beauty: ["published", "refitted"],
 }
 
 

@@ -1,11 +1,14 @@
 """Users and items: NDCG@10 of the lists that `recommend` makes, among the items not yet seen."""
 
+from copy import copy
+
 import numpy as np
 import pandas as pd
 
 import linkcast
 
 TOP = 10
+GROUPS = 20
 
 
 def one_cut(links):
@@ -31,16 +34,34 @@ def in_each_users_order(links):
     return links.assign(time=-later)
 
 
-def ndcg(model, training, test, documents=None, users=None):
-    """The mean over the known users that have a test link. An unknown item counts as missed."""
-    graph = linkcast.from_pandas(
-        training, documents, directed=True, static_text=documents is not None
-    )
-    test = test[test["source"].isin(training["source"] if users is None else users)]
-    wanted = test.groupby("source").size()
-    seen = training[["source", "target"]] if model.predict != "new" else ()
-    lists = model.fit(graph).recommend(TOP, nodes=wanted.index, exclude=seen, keep_idle=True)
+def fitted(model, training, documents=None):
+    static = documents is not None
+    return model.fit(linkcast.from_pandas(training, documents, directed=True, static_text=static))
+
+
+def ndcgs(model, seen, test):
+    """Of each user that has both `seen` and `test` links. An unknown item counts as missed."""
+    wanted = test[test["source"].isin(seen["source"])].groupby("source").size()
+    closed = seen[["source", "target"]] if model.predict != "new" else ()
+    lists = model.recommend(TOP, nodes=wanted.index, exclude=closed, keep_idle=True)
     hits = lists.merge(test, on=["source", "target"])
     gains = pd.Series(1 / np.log2(1 + hits["rank"])).groupby(hits["source"]).sum()
     ideal = np.cumsum(1 / np.log2(2 + np.arange(TOP)))[wanted.clip(upper=TOP) - 1]
-    return (gains.reindex(wanted.index, fill_value=0) / ideal).mean()
+    return gains.reindex(wanted.index, fill_value=0) / ideal
+
+
+def ndcg(model, training, test, documents=None):
+    return ndcgs(fitted(model, training, documents), training, test).mean()
+
+
+def ndcg_without_validation_links(model, links, documents):
+    """As published, a user's validation item is an input to the list, and nothing is learned of it.
+
+    The users come in groups, so a list can draw on the validation items of its own group alone.
+    """
+    seen, test = each_users_last(links)
+    training, validation = each_users_last(seen)
+    model, found = fitted(model, training, documents), []
+    for _, own in validation.groupby(np.arange(len(validation)) % GROUPS):
+        found.append(ndcgs(copy(model).update(own), seen[seen["source"].isin(own["source"])], test))
+    return pd.concat(found).mean()

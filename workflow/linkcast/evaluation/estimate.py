@@ -37,6 +37,11 @@ class Estimate:
         cases = weight.sum() ** 2 / (weight**2).sum()
         if (variance := (deviations**2).sum()) > 0:
             cases = min(cases, share * (1 - share) / variance)
+        return cls.of_cases(share, cases)
+
+    @classmethod
+    def of_cases(cls, share: float, cases: float) -> Self:
+        """A share of so many independent cases."""
         hits, misses = share * cases, (1 - share) * cases
         low = special.betaincinv(hits, misses + 1, 0.025) if hits > 0 else 0
         high = special.betaincinv(hits + 1, misses, 0.975) if misses > 0 else 1

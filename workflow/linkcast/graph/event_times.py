@@ -1,6 +1,5 @@
 """The times of many owners' events, such as each pair's links, for look-ups as of any time."""
 
-
 import numpy as np
 
 

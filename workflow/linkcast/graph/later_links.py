@@ -62,6 +62,8 @@ def first_ticks(graph: Graph, times: Any) -> np.ndarray:
     if times.dtype.kind in "iuf":
         if graph.clock is Clock.NUMBERS:
             return times.to_numpy(float)
+        if np.isinf(times).any():
+            raise InputError("a time is infinite")
         dates = _nearest_dates(graph, times, values.numbers_as_times(times.astype(float)))
         times = dates if dates.dtype.kind == "M" else times
     elif graph.clock is Clock.DATES and times.dtype.kind != "M":

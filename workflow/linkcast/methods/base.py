@@ -46,7 +46,11 @@ Positive = Annotated[float, Gt(0)]
 Fraction = Annotated[float, Gt(0), Lt(1)]
 _SPLIT = BeforeValidator(lambda given: given.split(",") if isinstance(given, str) else given)
 type Some[Choice] = Annotated[tuple[Choice, ...], MinLen(1), _SPLIT]  # also given as "a,b"
-_AS_TEXT = BeforeValidator(lambda span: normalized(span) if isinstance(span, timedelta) else span)
+_AS_TEXT = BeforeValidator(
+    lambda span: (
+        normalized(pd.Timedelta(span)) if isinstance(span, timedelta | np.timedelta64) else span
+    )
+)
 EVERY_TASK: tuple[Predict, ...] = ("new", "all", "next")
 
 

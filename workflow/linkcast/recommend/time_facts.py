@@ -50,7 +50,8 @@ class TimeFacts:
             often = often.mask(fits, self.calendar.how_often(count, period) + ", last")
             is_told |= fits
         said = "The source linked to the target " if is_one_way else "They linked "
-        said += often.mask(total == 1, "once,") + " " + self._when(last) + "."
+        once = "only" if self.calendar.preposition else "once,"  # one day's rows are one link
+        said += often.mask(total == 1, once) + " " + self._when(last) + "."
         never = "The source has not linked to the target" if is_one_way else "They have not linked"
         may_have_met = entries(self.graph.known, sources, targets) > 0
         return said.where(total > 0, texts([f"{never} before.", ""], may_have_met))

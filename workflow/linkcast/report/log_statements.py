@@ -7,6 +7,7 @@ from linkcast.evaluation.findings import Evaluation
 from linkcast.evaluation.list_hits import Hits
 from linkcast.evaluation.protocol import Protocol
 from linkcast.evaluation.quiet import FIRST_SHARE
+from linkcast.plurals import counted
 from linkcast.report.wording import percent, share_with_range
 
 MOST = 0.5  # of the links must repeat, for a run of new links to name the other questions
@@ -22,9 +23,10 @@ def next_link(
         f"A {whose}'s top {top}, made at a cut-off, held its next target in "
         f"{share_with_range(own)} of the cases, against {against}{percent(own.chance)} by chance."
     )
+    lists = counted(round(own.lists), "list")
     windows = f"the {len(protocol.test)} test windows" if protocol.test[1:] else "the test window"
     yield (
-        f"That is what predictions.csv gives you. It is over the {own.lists:,.0f} lists from "
+        f"That is what predictions.csv gives you. It is over the {lists} from "
         f"{best} whose nodes made a link in {windows}, where a link to a newcomer is a miss."
     )
     share, links = share_with_range(event_hits(evaluation, best)), protocol.total("tested_links")
@@ -42,7 +44,9 @@ def next_link(
 
 def event_hits(evaluation: Evaluation, best: str) -> Estimate:
     row = evaluation.metrics.set_index(["method", "metric"]).loc[best, "hit_rate_at_k"]
-    return Estimate(row["value"], row["low"], row["high"])
+    # Resampling a few sources shows too little spread, and one shows none.
+    least = Estimate.of_cases(row["value"], evaluation.protocol.total("tested_links"))
+    return Estimate(row["value"], min(row["low"], least.low), max(row["high"], least.high))
 
 
 def other_questions(protocol: Protocol) -> list[str]:

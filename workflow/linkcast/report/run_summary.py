@@ -156,7 +156,7 @@ def summary(run: Run) -> str:
         lines.append(
             "This is the first test of the sweep; sweep.csv has each that had enough links."
         )
-    lines.append(f"{len(run.predictions):,} predictions from {run.best}, {run.why_best}.")
+    lines.append(f"{counted(len(run.predictions), 'prediction')} from {run.best}, {run.why_best}.")
     if run.predictions.empty:
         barred = "not" if run.evaluation.protocol.task.repeats else "neither linked nor"
         lines.append(f"It has no evidence for any pair that is {barred} left out.")

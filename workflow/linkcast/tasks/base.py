@@ -40,9 +40,10 @@ class Task:
         return {"predict": self.name, "horizon": str(self.horizon) if self.horizon else None}
 
     def closed_pairs(self, graph: Graph) -> sparse.csr_array:
-        """The pairs that are no candidates: at least those that may be one person."""
+        """The pairs that are no candidates: those that may be one person, or had only bad links."""
         twins = graph.matrix(*graph.lookalikes[["source", "target"]].to_numpy().T)
-        return (twins + twins.T).tocsr().sign().sorted_indices()
+        bad = graph.matrix(*graph.negative_edges[["source", "target"]].to_numpy().T)
+        return (twins + twins.T + bad - bad * graph.arcs).tocsr().sign().sorted_indices()
 
     def check(self, graph: Graph) -> None:
         """Raise InputError, with what would work, unless the graph can answer this question."""

@@ -1,7 +1,7 @@
 """The test links of `next`, each with the targets that it could have had at its own moment."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -88,7 +88,7 @@ def sampled_events(
 ) -> Events:
     """A uniform sample of the links whose ends had both joined before, as the budget allows."""
     graph = whole.between(-np.inf, cut.last)
-    made, twins = links_made(graph), closed_pairs(graph)
+    made, twins = links_made(graph), closed_pairs(_with_links_until(graph, cut.cutoff))
     made = made[made["time"] > cut.cutoff]
     if graph.bipartite and not graph.directed:  # users choose items, and not items users
         made = made[graph.kinds[made["source"]] == SOURCE_KIND]
@@ -120,6 +120,13 @@ def sampled_events(
     retrieved = _retrieved(graph, past, links) + met if retrieval.is_needed(past) else None
     seen, documents = graph.between(cut.first, np.inf), whole.documents_known_at(cut.last)
     return Events(seen, documents, links, met, closed, retrieved, counts)
+
+
+def _with_links_until(graph: Graph, last: float) -> Graph:
+    """With all its nodes, so that their positions stay."""
+    negative = graph.negative_edges
+    early = negative[negative["time"] <= last] if len(negative) else negative
+    return replace(graph.with_edges(graph.edges["time"].to_numpy() <= last), negative_edges=early)
 
 
 def _under_each_maker(edges: pd.DataFrame, directed: bool) -> pd.DataFrame:

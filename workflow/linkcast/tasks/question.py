@@ -10,6 +10,8 @@ from linkcast.graph.graph import Graph
 from linkcast.tasks.base import Task
 from linkcast.tasks.timeline import Timeline
 
+LONG_GAP = 20  # times the usual time between two links
+
 
 @dataclass(frozen=True)
 class Question:
@@ -38,6 +40,10 @@ class Question:
             horizon, end = line.in_words(rounded := line.rounded(length)), now + length
             horizon = "about " * (not np.isclose(line.ticks(rounded), length)) + horizon
             why = f", which is the span of the latest {LATE_SHARE:.0%} of the links"
+            gaps = np.diff(line.times, prepend=line.times[0]) * (line.times > now - length)
+            if gaps.max() > max(length / 2, LONG_GAP * np.median(np.diff(line.times))):
+                ends = (line.label(line.times[gaps.argmax() - back], length) for back in (1, 0))
+                why += ". No link lies between {} and {}, so check the latest times".format(*ends)
         after, until = (line.label(tick, end - now) for tick in (now, end))
         return cls(
             task.name, horizon, after, until, task.question.format(horizon),

@@ -51,9 +51,10 @@ class Timeline:
         if self.has_dates and horizon.unit:
             return horizon.seconds * TICKS_A_SECOND
         if self.has_dates:
+            unit = "d" if horizon.amount * DAY * TICKS_A_SECOND <= self._longest else "s"
             raise InputError(
-                f"horizon {horizon} needs a unit, as the links have dates. Write {horizon}d for "
-                "days, or use s, min, h, w, mo or y"
+                f"horizon {horizon} needs a unit, as the links have dates. Write {horizon}{unit} "
+                f"for {UNITS[unit][0]}s. The units are s, min, h, d, w, mo and y"
             )
         if not horizon.unit:
             return horizon.amount
@@ -115,6 +116,12 @@ class Timeline:
             raise InputError(
                 f"horizon {horizon} is shorter than the time between any two links. The shortest "
                 f"that works is {self.rounded(self.step, math.ceil)}"
+            )
+        day = DAY * TICKS_A_SECOND
+        if self.has_dates and not horizon.months and length % day and not (self.times % day).any():
+            raise InputError(
+                f"horizon {horizon} ends within a day, and the dates have no time of day. "
+                f"Try {max(1, length // day):.0f}d"
             )
         if self._are_whole and length % 1:
             raise InputError(
