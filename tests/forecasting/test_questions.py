@@ -169,8 +169,8 @@ def test_a_default_run_names_the_other_questions_where_most_links_repeat(collabo
 def test_a_default_run_has_the_methods_that_are_meant_for_its_question():
     found = plan(linkcast.from_pandas(LINKS))
     assert "recency" not in found.methods(None, "new")
-    assert {"recency", "katz", "blend"} <= {*found.methods(None, "all")}
-    assert [*found.left_out("all")] == ["text_similarity"]
+    assert {"recency", "blend"} <= {*found.methods(None, "all")}
+    assert "katz" not in found.methods(None, "all")
     assert found.left_out("next") == {}
     assert all(linkcast.method(n, predict="next").streams for n in found.methods(None, "next"))
 

@@ -46,4 +46,6 @@ def test_it_is_a_ridge_regression_for_each_target(two_kinds, directed, half_life
 
 @pytest.mark.parametrize("two_kinds", [False, True])
 def test_it_is_in_a_default_run_only_with_two_kinds_of_node(two_kinds):
-    assert ("ease" in plan(linkcast.from_pandas(log(two_kinds=two_kinds))).left_out) != two_kinds
+    assert (
+        "ease" in plan(linkcast.from_pandas(log(two_kinds=two_kinds))).left_out("new")
+    ) != two_kinds

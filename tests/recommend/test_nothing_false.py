@@ -41,11 +41,12 @@ def ratings(request):
 @pytest.mark.parametrize("name", METHODS)
 def test_a_link_of_weight_0_or_less_is_no_friendship_and_is_never_suggested(name, quick, ratings):
     signed, friends, foes = ratings
-    model, pairs = quick(name).fit(signed), list(permutations(range(12), 2))
+    task = {"predict": quick(name).default_tasks[0]}
+    model, pairs = quick(name).set_params(**task).fit(signed), list(permutations(range(12), 2))
     assert suggested(model)
     assert not suggested(model) & foes
     # What a method learns may differ, as foes are no candidates in its training either.
-    blind = quick(name).restore(friends, model.state_)
+    blind = quick(name).set_params(**task).restore(friends, model.state_)
     pd.testing.assert_frame_equal(model.features(pairs), blind.features(pairs))
     assert suggested(model) == suggested(blind) - foes
 

@@ -29,7 +29,7 @@ CLOCKS = {
     "fractions": (lambda t: t / 8, lambda t: f"at time {t:g}"),
 }
 REPEATS = re.compile(
-    r"(?:They linked|The source linked to the target) (?:once,|(?:on |in )?(\d+) "
+    r"(?:They linked|The source linked to the target) (?:once,|only|(?:on |in )?(\d+) "
     r"(?:(?:times in|of) the data's last ([\d.]+) (\w+)[\w ]*|times in all|different \w+), last) "
     r"(.*?)\.(?: |$)"
 )

@@ -39,7 +39,7 @@ def labels(graph, cuts):
         ("7 days", DAYS, 7 * DAY),
         ("2W", DAYS, 14 * DAY),
         (timedelta(days=3), DAYS, 3 * DAY),
-        (pd.Timedelta("36h"), DAYS, 1.5 * DAY),
+        (pd.Timedelta("36h"), pd.date_range("2024", periods=99, freq="h"), 1.5 * DAY),
         ("2y", range(2000, 2010), 2),
         ("24mo", range(2000, 2010), 2),
         (2, range(2000, 2010), 2),
