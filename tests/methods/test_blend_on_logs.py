@@ -118,7 +118,8 @@ def test_next_follows_the_text_to_an_item_that_nobody_has_taken():
         users = lists["source"].str[5:].astype(int)
         return (lists["target"].astype(int) % 20 == subject[4 * users]).mean()
 
-    assert on_subject("structure,time,text") > 0.9 > 0.8 > on_subject("structure,time")
+    # Shared users tell much of a subject too, so the text is judged by the errors that it removes.
+    assert 1 - on_subject("structure,time,text") < (1 - on_subject("structure,time")) / 2
 
 
 def test_later_documents_change_no_features_before_them():

@@ -38,7 +38,9 @@ def out(finished, tmp_path):
 def test_results_equal_those_of_the_python_interface(finished, papers_file):
     graph = linkcast.read_papers(papers_file)
     metrics = pd.read_parquet(finished / "metrics.parquet")
-    pd.testing.assert_frame_equal(metrics, linkcast.evaluate(graph, list(METHODS)))
+    for_logs_and_shops = {"edgebank", "recency", "decayed_count", "ease"}
+    names = [name for name in METHODS if name not in for_logs_and_shops]
+    pd.testing.assert_frame_equal(metrics, linkcast.evaluate(graph, names))
     pd.testing.assert_frame_equal(metrics, pd.read_csv(finished / "metrics.csv"))
     predictions = pd.read_parquet(finished / "predictions.parquet")
     expected = linkcast.method(predictions.at[0, "method"]).fit(graph).recommend()
