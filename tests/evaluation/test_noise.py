@@ -54,6 +54,7 @@ def test_heuristics_are_at_chance(network, quick, tmp_path):
     check_chance(network, {name: quick(name) for name in PROBES}, tmp_path, seed=0)
 
 
+@pytest.mark.slow
 @dated_networks
 def test_heuristics_are_at_chance_over_pooled_cuts(network, quick, tmp_path, pooled):
     check_chance(network, {name: quick(name) for name in PROBES}, tmp_path, 0, pooled)

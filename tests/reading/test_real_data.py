@@ -8,6 +8,7 @@ from linkcast.reproduce.tgk.protocol import Protocol
 pytestmark = pytest.mark.usefixtures("real_data")
 
 
+@pytest.mark.slow
 def test_aan_link_counts():
     graph = linkcast.load_dataset("aan")
     counts = Protocol(graph).counts()
@@ -43,6 +44,7 @@ def test_networks_without_times(name, nodes, links):
     assert graph.has_text == (name == "cora")
 
 
+@pytest.mark.slow
 def test_hep_th():
     graph = linkcast.load_dataset("hep-th", network="coauthor")
     assert (graph.notes["Papers"], graph.notes["References"]) == (29_555, 352_807)
