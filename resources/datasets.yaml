@@ -29,12 +29,17 @@ aan:
 vis:
   title: IEEE VIS papers
   reader: vis
-  needs: [papers.parquet, citations_references_vispubdata.csv]
+  needs:
+    - papers.parquet
+    - citations_references_vispubdata.csv
+    - DedupedAuthors-Papers-Position-Affiliation.csv
   downloads:
     - url: https://raw.githubusercontent.com/Dev-Lan/vispubs/f6e0efc3f9d270232d2f44a87179d34f6c17d62a/public/data/papers.parquet
       sha256: 9d10321ebbb9a978cf7e1f48b4e2b5624d6e7cb604bbe9c0c2d334863725ee7d
     - url: https://raw.githubusercontent.com/pisenberg/vispubdata/2fb559aa4966fedd77a52392bf53bb5f4e088f0f/vispubdata-update/results/citations_references_vispubdata.csv
       sha256: 3bbc6c2e3f4a5ccfa5d6971d04334587c9e5918678f9c7e4a82d5ed5b358bbb2
+    - url: https://raw.githubusercontent.com/pisenberg/vispubdata/2fb559aa4966fedd77a52392bf53bb5f4e088f0f/vispubdata-update/results/DedupedAuthors-Papers-Position-Affiliation.csv
+      sha256: bf6d59519f683df7e3b38cad0e57d57d9657e884d6eebbc28a1d3e850691e8cc
   min_papers: 3
   terms: CC BY 4.0 and MIT.
   citation: Isenberg et al. (2017), vispubdata; Devin Lange's vispubs.

@@ -32,7 +32,7 @@ def check_chance(network, methods, folder, seed, protocol="split by time: "):
     assert found[(found - 0.5).abs() > MARGIN].to_dict() == {}
 
     for name, model in methods.items():  # none was left out without a cause
-        lacks_text = model.needs_text and not graph.without_undated_text().has_text
+        lacks_text = model.needs_text and not graph.for_learning().has_text
         assert name in found or lacks_text or (model.needs_times and not graph.clock), name
 
 

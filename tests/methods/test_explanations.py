@@ -85,8 +85,8 @@ def test_far_pairs_are_explained_by_the_model_that_scores_them(graph, monkeypatc
 @pytest.mark.parametrize(
     ("name", "parameters", "lacking"),
     [
-        ("blend", {}, ["time", "text", "kernel"]),
-        ("blend", {"features": "kernel"}, ["structure", "time", "text"]),
+        ("blend", {}, ["time", "text", "kernel", "attributes"]),
+        ("blend", {"features": "kernel"}, ["structure", "time", "text", "attributes"]),
         ("logistic_regression", {}, ["node"]),
         ("decision_tree", {"features": "network"}, ["node", "path"]),
     ],

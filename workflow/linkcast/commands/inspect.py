@@ -36,7 +36,7 @@ def _split(graph: Graph, settings: Settings) -> Iterator[tuple[str, str]]:
         return
     bounds, usable = (
         Bounds(**settings.windows[0], cutoffs=settings.cutoffs),
-        graph.without_undated_text(),
+        graph.for_learning(),
     )
     task = task_for(**settings.task)
     protocol, _ = back_test_windows(usable, bounds, settings.seed[0], task=task)

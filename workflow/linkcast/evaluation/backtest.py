@@ -78,7 +78,7 @@ def evaluate(
     if any(model.reads_text or model.needs_text for model in models.values()):
         graph = graph.with_counted_words()
     bounds = Bounds(train_from, train_until, test_until, cutoffs)
-    protocol, windows = back_test_windows(graph.without_undated_text(), bounds, seed, False, task)
+    protocol, windows = back_test_windows(graph.for_learning(), bounds, seed, False, task)
     if reason := too_few(protocol.test):
         raise NotApplicable(reason)
     print(f"Protocol: {protocol}.", file=sys.stderr)

@@ -62,7 +62,7 @@ class NewcomerTest:
 
 def back_test_newcomers(graph: Graph, protocol: Protocol, top: int, seed: int) -> NewcomerTest:
     """Ranking by text, as `linkcast recommend --text` does it."""
-    graph = graph.without_undated_text()
+    graph = graph.for_learning()
     power = _best_power(graph, next((each.cut for each in protocol.validation), None), top, seed)
     try:
         joined = newcomers(graph, protocol.test[0].cut, top, seed)

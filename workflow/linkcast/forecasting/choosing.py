@@ -34,7 +34,7 @@ class Choice:
         return deepcopy(shared_settings(methods.get(self.label, self.label), **self.shared))
 
     def fitted(self, graph: Graph, methods: Mapping[str, Method]) -> Method:
-        return self.method(methods).restore(graph.without_undated_text(), self.state)
+        return self.method(methods).restore(graph.for_learning(), self.state)
 
 
 def refit(
@@ -49,7 +49,7 @@ def refit(
 
     `asked` has the labels of the user's own methods. The baselines beside them are no candidates.
     """
-    usable, task = graph.without_undated_text(), splits.protocol.task
+    usable, task = graph.for_learning(), splits.protocol.task
     shared = {"seed": seed, **task.parameters}
     eligible = list(asked or (label for label in methods if label != "random"))
     cannot = {label: why_not(methods[label], graph, usable) for label in eligible}

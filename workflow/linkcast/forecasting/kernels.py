@@ -31,7 +31,7 @@ type KernelStates = dict[str, dict[str, list[State]] | str]  # by `kernel_key`, 
 
 def topics(graph: Graph, splits: Splits, count: int | None, seed: int) -> TopicModels:
     """LDA on each window's own documents. The first is the one that the report shows."""
-    graph = graph.without_undated_text()
+    graph = graph.for_learning()
     sets = [each.documents for windows in splits.windows.values() for each in windows]
     if not splits.windows["test"]:
         sets.insert(0, np.ones(len(graph.document_times), bool))
@@ -108,7 +108,7 @@ def _in_each_window(
     methods: Mapping[str, Method],
 ) -> KernelStates:
     states: KernelStates = {}
-    usable = graph.without_words().without_undated_text()
+    usable = graph.without_words().for_learning()
     for key, model in {kernel_key(model): model for model in methods.values()}.items():
         try:
             states[key] = why_not(model, graph, usable) or {

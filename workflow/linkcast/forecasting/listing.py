@@ -62,5 +62,5 @@ def shown_topics(topics: TopicModels | None) -> WindowTopics | None:
 def node_interests(graph: Graph, topics: WindowTopics | None) -> Interests | None:
     if topics is None:
         return None
-    fitted = graph.without_words().without_undated_text().with_documents(topics.documents)
+    fitted = graph.without_words().for_learning().with_documents(topics.documents)
     return interests(topics.document_topic, topics.overview["words"], fitted)

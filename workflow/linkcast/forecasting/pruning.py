@@ -48,7 +48,7 @@ def read_graph(settings: Settings) -> Graph:
 
 
 def plan(graph: Graph) -> Plan:
-    usable = graph.without_words().without_undated_text()
+    usable = graph.without_words().for_learning()
     objections: dict[str, dict[str, str | None]] = {task: {} for task in TASKS}
     for name in METHODS:
         for task in method(name).default_tasks:

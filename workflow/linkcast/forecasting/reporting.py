@@ -105,7 +105,7 @@ def result_files(
     power = found.newcomers.power if found.newcomers else None
     files |= profile_files(run.graph, run.is_in_no_list, power)
     try:
-        usable = graph.without_undated_text()
+        usable = graph.for_learning()
         files[f"model/{MODEL}"] = model_file(choice.method(methods), usable, choice.state)
     except (
         InputError

@@ -21,7 +21,7 @@ class Splits:
     windows: dict[str, list[Window]]  # for "test" and "validation", without their words
 
     def with_words(self, role: str, graph: Graph) -> list[Window]:
-        corpus = graph.without_undated_text().corpus
+        corpus = graph.for_learning().corpus
         return [_with_corpus(each, corpus.subset) for each in self.windows[role]]
 
 
@@ -37,7 +37,7 @@ def split(
 ) -> Splits:
     graph = graph if retrieval.is_needed(graph) else graph.without_words()
     bounds, task = Bounds(train_from, train_until, test_until, cutoffs), task_for(predict, horizon)
-    protocol, windows = back_test_windows(graph.without_undated_text(), bounds, seed, task=task)
+    protocol, windows = back_test_windows(graph.for_learning(), bounds, seed, task=task)
     for own in windows.values():
         own[:] = [_with_corpus(each, lambda documents: Corpus()) for each in own]
     return Splits(protocol, windows)

@@ -44,7 +44,7 @@ def train(
     gram: KernelStates | None = None,
 ) -> Outcomes:
     """A method that the data does not support is recorded as skipped, and the others go on."""
-    outcomes, usable = {}, graph.without_undated_text()
+    outcomes, usable = {}, graph.for_learning()
     for role in roles:
         windows = [] if role == "whole" else splits.with_words(role, usable)
         for label, model in methods.items():

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from linkcast.errors import InputError, NotApplicable, unknown
+from linkcast.graph.attributes import Attributes
 from linkcast.graph.bylines import consortium_pairs, lookalike_pairs
 from linkcast.graph.clock import ALWAYS, Clock, Time
 from linkcast.graph.pairs import Pairs, pair_columns
@@ -57,8 +58,13 @@ class Graph:
     static_text: bool = False  # whether undated texts may be taken to be older than every link
 
     citations: sparse.csr_array  # documents by documents, from the citing to the cited
-    papers: pd.DataFrame  # of papers: `title`, `byline` (how many authors) and `lookalikes`
+    # Of papers: `title`, `byline` (how many authors), `first_author`, `last_author`, `lookalikes`.
+    papers: pd.DataFrame
     min_papers: int = 1
+    network: str | None = None  # which one was made of the papers
+
+    attributes: Attributes = field(default_factory=dict)
+    given_labels: pd.Series | None = None  # for each node, from a table of nodes; "" for none
 
     notes: dict[str, int] = field(default_factory=dict)  # what was read, dropped or merged
     facts: dict[str, str] = field(default_factory=dict)  # how it was read, and what was chosen
@@ -81,6 +87,13 @@ class Graph:
         if self.clock:
             links["time"] = self.clock.values(links["time"].to_numpy())
         return links
+
+    @property
+    def labels(self) -> pd.Index:
+        """What a reader calls each node: its label if it has one, and else its id."""
+        ids = self.nodes.map(str).astype("str")
+        given = self.given_labels
+        return ids if given is None else ids.where((given == "").to_numpy(), given.to_numpy())
 
     def named(self, pairs: pd.DataFrame) -> pd.DataFrame:
         """With names in place of the positions in `source` and `target`."""
@@ -107,7 +120,9 @@ class Graph:
 
     def between(self, first: float, last: float) -> Graph:
         """`snapshot`, with its bounds in the clock's ticks."""
-        earlier = self if last == np.inf else self.with_documents(self.documents_known_at(last))
+        earlier = self
+        if last < np.inf:
+            earlier = self.with_documents(self.documents_known_at(last))._with_attributes_at(last)
         negative, loops = self.negative_edges, self.loops
         if len(negative):
             negative = negative[negative["time"] <= last]
@@ -121,6 +136,9 @@ class Graph:
         """A text without a date may have been written at any time, so it is not among them."""
         return (self.document_times <= last) & (self.static_text | (self.document_times > ALWAYS))
 
+    def _with_attributes_at(self, last: float) -> Graph:
+        return replace(self, attributes={n: a.known_at(last) for n, a in self.attributes.items()})
+
     def with_nodes(self, kept: np.ndarray) -> Graph:
         position = np.cumsum(kept, dtype=np.int32) - 1
 
@@ -129,9 +147,12 @@ class Graph:
             moved = pairs.assign(source=position[source], target=position[target])
             return moved[kept[source] & kept[target]].reset_index(drop=True)
 
+        labels = self.given_labels
         return replace(
             self,
             nodes=self.nodes[kept],
+            given_labels=None if labels is None else labels[kept].reset_index(drop=True),
+            attributes={name: own.among("node", kept) for name, own in self.attributes.items()},
             joined=self.joined[kept],
             kinds=self.kinds[kept],
             edges=among_them(self.edges),
@@ -151,6 +172,7 @@ class Graph:
             document_times=self.document_times[kept],
             authorship=self.authorship[:, kept],
             corpus=self.corpus.subset(kept),
+            attributes={name: own.among("document", kept) for name, own in self.attributes.items()},
             citations=self.citations[kept][:, kept],
             papers=self.papers[kept].reset_index(drop=True) if self.is_of_papers else self.papers,
         )
@@ -158,11 +180,13 @@ class Graph:
     def without_text(self) -> Graph:
         return self.with_documents(np.zeros(len(self.document_times), bool))
 
-    def without_undated_text(self) -> Graph:
-        """The graph that a method may learn from."""
-        if not self.undated_documents:
-            return self
-        return self.with_documents(self.documents_known_at(np.inf))
+    def for_learning(self) -> Graph:
+        """Without the undated texts and attributes that the user has not vouched for."""
+        graph = self._with_attributes_at(np.inf)
+        if self.undated_documents:
+            return graph.with_documents(self.documents_known_at(np.inf))
+        is_whole = all(own is self.attributes[name] for name, own in graph.attributes.items())
+        return self if is_whole else graph
 
     def with_static_text(self) -> Graph:
         """With the undated texts taken to be older than every link, and so their nodes too."""
@@ -269,6 +293,11 @@ class Graph:
     @property
     def is_of_papers(self) -> bool:
         return len(self.papers) > 0
+
+    @property
+    def learned_attributes(self) -> tuple[str, ...]:
+        """The names of those that methods may learn from."""
+        return tuple(n for n, own in self.attributes.items() if own.is_learned and len(own.rows))
 
     @property
     def has_text(self) -> bool:

@@ -62,9 +62,14 @@ def with_more_nodes(graph: Graph, nodes: pd.Index, position: np.ndarray) -> Grap
         return links.sort_values(list(links), ignore_index=True)
 
     author, document = graph.authorship.nonzero()
+    labels, every = graph.given_labels, pd.RangeIndex(len(nodes))
     return replace(
         graph,
         nodes=nodes,
+        given_labels=None
+        if labels is None
+        else labels.set_axis(position).reindex(every, fill_value=""),
+        attributes={name: own.moved("node", position) for name, own in graph.attributes.items()},
         joined=spread(graph.joined, np.inf),
         kinds=spread(graph.kinds, UNKNOWN_KIND if graph.bipartite else 0),
         edges=in_order(moved(graph.edges)),

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from linkcast.errors import InputError, unknown
+from linkcast.graph import attributes
 from linkcast.graph.bylines import MAX_AUTHORS, joining_times, paper_edges
 from linkcast.graph.clock import Clock
 from linkcast.graph.graph import Graph
@@ -54,8 +55,12 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int | No
         citations=incidence(
             papers.citations["citing"], papers.citations["cited"], (len(time), len(time))
         ),
-        papers=papers.rows[["title", "byline"]].assign(lookalikes=_left_out(papers, authors)),
+        papers=papers.rows.drop(columns=["id", "time"]).assign(
+            lookalikes=_left_out(papers, authors)
+        ),
         min_papers=min_papers,
+        network=network,
+        attributes=attributes.of_papers(papers.attributes, authors, time),
     )
     edges, link_notes = paper_edges(graph)
     notes = {

@@ -176,7 +176,7 @@ class Method:
             warnings.warn(f"{name_of(self)} does not suit this network: {reason}", stacklevel=2)
         if self.learns_from_the_past and graph.undated_documents:
             warnings.warn(f"{name_of(self)} does not use the text: {UNDATED}", stacklevel=2)
-            graph = graph.without_undated_text()
+            graph = graph.for_learning()
         return self.run_steps(graph)
 
     def run_steps(

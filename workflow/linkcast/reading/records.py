@@ -23,7 +23,7 @@ Facts = dict[str, str]  # how it was read, and what was chosen
 class Documents:
     """Texts in time order, the undated first, so that a snapshot's texts are the first few."""
 
-    rows: pd.DataFrame  # time; and a paper's id, title and byline, its true number of authors
+    rows: pd.DataFrame  # time; and of papers, id and the columns of `Graph.papers`
     texts: pd.Series
     authorship: pd.DataFrame  # node, document
     citations: pd.DataFrame | None = None  # citing, cited; papers only
@@ -31,6 +31,7 @@ class Documents:
     facts: Facts = field(default_factory=dict)
     is_export: bool = False  # of a bibliographic database
     lookalikes: pd.DataFrame | None = None  # alias, name, evidence: nodes that may be one person
+    attributes: pd.DataFrame | None = None  # document, node or "", attribute, value; papers only
 
 
 @dataclass(frozen=True)

@@ -34,8 +34,8 @@ class Blend(Method):
     Parameters
     ----------
     features
-        The groups to use, of "structure", "time", "text" and "kernel". Those for which the data
-        has nothing are left out.
+        The groups to use, of "structure", "time", "text", "kernel" and "attributes". Those for
+        which the data has nothing are left out.
     seed
         Fixes the training examples and the first weights.
 

@@ -1,5 +1,6 @@
 """All that `blend` knows of each node, from the groups of features that are switched on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Self, get_args
 
@@ -11,12 +12,13 @@ from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import discount_hubs
 from linkcast.methods.base import State
 from linkcast.methods.blend import tuning
+from linkcast.methods.blend.attribute_features import attribute_features
 from linkcast.methods.blend.diffusion import kernel_features
 from linkcast.methods.blend.link_features import activity_name, structure_features, time_features
 from linkcast.methods.blend.profiles import NodeFeatures, Truncation
 from linkcast.methods.blend.text_features import text_features
 
-Group = Literal["structure", "time", "text", "kernel"]
+Group = Literal["structure", "time", "text", "kernel", "attributes"]
 GROUPS = get_args(Group)
 WALK = "walk"  # what a feature needs if it follows the ties of all groups at once
 
@@ -28,13 +30,15 @@ class Recipe:
     groups: tuple[Group, ...]
     papers: bool  # whether who wrote and cited which paper may be used
     half_lives: np.ndarray | None = None  # in ticks, if there are features in calendar time
+    attributes: Sequence[str] = ()
 
     @classmethod
     def of(cls, state: State) -> Self:
-        return cls(tuple(state["groups"]), state["papers"], state.get("half_lives"))
+        named = tuple(state.get("attributes", ()))
+        return cls(tuple(state["groups"]), state["papers"], state.get("half_lives"), named)
 
     def state(self) -> State:
-        return vars(self) | {"groups": list(self.groups)}
+        return vars(self) | {"groups": list(self.groups), "attributes": list(self.attributes)}
 
 
 def node_features(graph: Graph, recipe: Recipe) -> tuple[list[NodeFeatures], sparse.csr_array]:
@@ -51,6 +55,8 @@ def node_features(graph: Graph, recipe: Recipe) -> tuple[list[NodeFeatures], spa
         parts += structure_features(graph, short, age, activity)
     if "text" in groups:
         parts += text_features(graph, short, "time" in groups, recipe.papers)
+    if "attributes" in groups:
+        parts += attribute_features(graph, recipe.attributes, short, "time" in groups)
 
     ties = [part.ties for part in parts if part.ties is not None]
     if "structure" not in groups:  # there may be no ties at all

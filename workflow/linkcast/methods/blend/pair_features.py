@@ -55,9 +55,11 @@ class PairFeatures:
         profile_needs = {
             name: part.needs
             for part in parts
-            for name in part.over_nodes | part.over_words | part.over_papers
+            for name in part.over_nodes | part.over_words | part.over_papers | part.over_values
         }
-        self._cosines = [ProfileCosines(p) for p in (over_nodes, over_words, over_papers) if p]
+        spaces = over_nodes, over_words, over_papers, *(part.over_values for part in parts)
+        self._cosines = [ProfileCosines(profiles) for profiles in spaces if profiles]
+        self._of_pairs = [(part.needs, part.of_pairs) for part in parts if part.of_pairs]
         self._walk = over_nodes["itself"] + over_nodes["walk"]
         own = counts.get(activity_name(graph), graph.degree)
         incoming = counts.get(activity_name(graph).replace("outgoing", "incoming"), own)
@@ -118,6 +120,8 @@ class PairFeatures:
                 yield {"structure", "time"}, block
         if self._items:
             yield {"structure"}, self._items.of_pairs(sources, targets)
+        for needs, of_pairs in self._of_pairs:
+            yield needs, Block.of(of_pairs(sources, targets))
 
     def _name_columns(
         self, graph: Graph, counts: dict[str, set[str]], profiles: dict[str, set[str]]

@@ -1,5 +1,6 @@
 """Profiles: short sparse vectors that describe a node by other nodes, by words or by papers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -21,6 +22,8 @@ class NodeFeatures:
     over_nodes: Profiles = field(default_factory=dict)
     over_words: Profiles = field(default_factory=dict)
     over_papers: Profiles = field(default_factory=dict)
+    over_values: Profiles = field(default_factory=dict)  # compared with no other part's
+    of_pairs: Callable[[np.ndarray, np.ndarray], dict[str, np.ndarray]] | None = None
     embeddings: dict[str, np.ndarray] = field(default_factory=dict)  # dense, of unit length
     ties: sparse.csr_array | None = None  # between nodes, for the walk to follow
 

@@ -45,6 +45,7 @@ def learn(graph: Graph, task: Task, features: Sequence[Group], seed: int) -> Sta
     cuts = task.training_cuts(graph)
     is_timed = isinstance(cuts[0], TimeCut)
     has = {"structure": True, "time": is_timed, "text": graph.has_text}
+    has["attributes"] = bool(graph.learned_attributes)
     is_redundant = len(graph.nodes) <= SMALL and "structure" in features
     has["kernel"] = (graph.has_text and "text" in features) or not is_redundant
     groups = tuple(group for group in GROUPS if group in features and has[group])
@@ -53,7 +54,12 @@ def learn(graph: Graph, task: Task, features: Sequence[Group], seed: int) -> Sta
     # Papers have little more than a year for a date, and ranks serve those as well.
     is_log = "time" in groups and (task.repeats or not graph.is_of_papers)
     half_lives = task.length(graph) * np.geomspace(*tuning.CALENDAR_HALF_LIVES, HALF_LIVES)
-    recipe = Recipe(groups, is_timed and graph.is_of_papers, half_lives if is_log else None)
+    recipe = Recipe(
+        groups,
+        is_timed and graph.is_of_papers,
+        half_lives if is_log else None,
+        graph.learned_attributes,
+    )
 
     negatives = min(NEGATIVES, NEGATIVES_A_LINK * len(graph.pairs[0])) / len(cuts)
     graph = graph.with_counted_words() if "text" in groups else graph.without_words()

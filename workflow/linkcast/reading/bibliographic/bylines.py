@@ -30,7 +30,11 @@ class Mention(NamedTuple):
 
     name: str
     ids: tuple[tuple[str, str], ...] = ()  # each is a scheme and a value
-    institutions: tuple[str, ...] = ()
+    addresses: tuple[str, ...] = ()
+
+    @property
+    def institutions(self) -> tuple[str, ...]:
+        return tuple(each for address in self.addresses for each in _institutions(address))
 
 
 def bylines(table: Table, source: str | None, verbatim: bool = False) -> pd.DataFrame:
@@ -54,7 +58,7 @@ def _aligned(names: list[str], scheme: str, ids: list[str], places: list[str]) -
     ids, places = (own if len(own) == len(names) else [""] * len(names) for own in (ids, places))
     values = map(_author_id, ids)
     return [
-        Mention(name, ((scheme, value),) if value else (), _institutions(place))
+        Mention(name, ((scheme, value),) if value else (), (place,) if place.strip() else ())
         for name, value, place in zip(names, values, places, strict=True)
     ]
 
@@ -172,13 +176,12 @@ def _claimed(names: list[str], lists: dict[str, str]) -> list[tuple[tuple[str, s
 def _addresses(names: list[str], cell: str) -> list[tuple[str, ...]]:
     """Each is "[Voss, Ana; Roe, Cy] Address". Before 2008, they do not say whose they are."""
     if "[" not in cell:
-        shared = {each for address in cell.split(";") for each in _institutions(address)}
-        return list(repeat(tuple(shared) if len(shared) == 1 else (), len(names)))
+        shared = {each: address for address in cell.split(";") for each in _institutions(address)}
+        return list(repeat(tuple(shared.values()) if len(shared) == 1 else (), len(names)))
     places: dict[str, tuple[str, ...]] = {}
     for people, address in re.findall(r"\[([^\[\]]*)\]([^\[;]*)", cell):
-        institution = _institutions(address.partition(",")[0])
         for name in people.split("; "):
-            places[name] = places.get(name, ()) + institution
+            places[name] = (*places.get(name, ()), address.strip())
     return [places.get(name, ()) for name in names]
 
 

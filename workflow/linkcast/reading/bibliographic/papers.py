@@ -11,6 +11,7 @@ import pandas as pd
 from linkcast.errors import InputError
 from linkcast.reading.bibliographic import databases, duplicates, people, references
 from linkcast.reading.bibliographic.abstracts import without_notices
+from linkcast.reading.bibliographic.attributes import attributes
 from linkcast.reading.bibliographic.author_aliases import with_aliases
 from linkcast.reading.bibliographic.bylines import bylines
 from linkcast.reading.bibliographic.openalex import EmptyPage
@@ -23,7 +24,7 @@ from linkcast.reading.tables.table_files import read_table
 
 PAPERS = Columns(
     ("id", "year", "authors", "title"),
-    ("abstract", "references", "author_ids", "full_names", "affiliations"),
+    ("abstract", "references", "author_ids", "full_names", "affiliations", "keywords", "venue"),
 )
 
 
@@ -98,10 +99,15 @@ def papers(
     stated = records.groupby("document")["byline"].max()
     byline = named if verbatim else np.maximum(named, stated)
     rows = distinct[["id", "time", "title"]].assign(byline=byline)
+    for end in ("first", "last"):
+        author = authorship.groupby("document")["node"].agg(end)
+        rows[f"{end}_author"] = author.reindex(rows.index, fill_value="").astype("str")
+    described = attributes(records, documents, found.nodes, mentions)
     is_export = bool(records["source"].any())
     return Documents(
-        rows, distinct["text"], authorship, citations, notes, facts, is_export, found.lookalikes
-    )
+        rows, distinct["text"], authorship, citations, notes, facts, is_export, found.lookalikes,
+        described,
+    )  # fmt: skip
 
 
 def read_records(
@@ -155,6 +161,7 @@ def _records(table: Table, dated: bool, verbatim: bool) -> pd.DataFrame:
             "has_abstract": abstract != "",
             **bylines(table, source, verbatim),
             **{role: table.text(role) for role in ("references", "volume", "page")},
+            **{role: table.text(role) for role in ("addresses", "keywords", "venue")},
             "source": source or "",
             "file": table.name,
         }

@@ -29,7 +29,7 @@ def read(folder: Path) -> Documents:
     listing = metadata.read_bytes().decode(errors="replace")  # its titles mix encodings
     records = pd.DataFrame(
         dict(FIELD.findall(record)) for record in re.split(r"\n(?=id ?=)", listing)
-    ).reindex(columns=["id", "author", "title", "year"])
+    ).reindex(columns=["id", "author", "title", "year", "venue"])
     records = records.dropna(subset="id")
     if records.empty:
         raise InputError(f"{metadata}: no records of the form 'id = {{...}}'")

@@ -33,7 +33,13 @@ SHORTLIST = 400  # targets that are ranked for a list, where there are several t
 
 
 def learn(graph: Graph, features: Sequence[str], seed: int) -> State:
-    has = {"structure": True, "time": True, "text": graph.has_text, "kernel": False}
+    has = {
+        "structure": True,
+        "time": True,
+        "text": graph.has_text,
+        "kernel": False,
+        "attributes": False,
+    }
     if not (groups := [group for group in GROUPS if group in features and has[group]]):
         raise NotApplicable(f"the data has nothing for the features {', '.join(features)}")
     if graph.edges.empty:
