@@ -39,6 +39,7 @@ active_since: null # Leave out the nodes that have had no link or document since
 keep_idle: false # Keep the nodes that have long been idle. By default they are left out.
 exclude: null # A file with a node or a pair on each line, which is left out of the lists.
 max_exposure: null # The most lists that one node may be in.
+terms: {} # Your words for the nodes and links, as "protein" or "reader,book,verb=borrow".
 
 # Published experiments
 reproduce: [] # The experiments to run in place of a forecast: tgk, hrg, srw or latent.

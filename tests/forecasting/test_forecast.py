@@ -86,7 +86,7 @@ def test_a_winner_that_cannot_be_tested_is_passed_over(graph):
     with pytest.warns(UserWarning, match="dislikes"):
         result = linkcast.forecast(graph, [Picky(), "random"], train_until=2021)
     assert set(result.predictions["method"]) == {"random"}
-    assert result.trust.startswith("Of a node's top 10")
+    assert result.trust.startswith("Of an author's top 10")
 
 
 def test_saving_spares_the_users_own_files(club, tmp_path):

@@ -73,8 +73,8 @@ def test_the_trust_in_next_gives_both_figures(forecast):
     assert (trust["lists"], trust["hits"]) == pytest.approx((len(held), np.mean(held)))
     recall = result.metrics.set_index(["method", "metric"])["value"]["decayed_count", "recall_at_k"]
     assert trust["event_hits"] == pytest.approx(recall)
-    assert f"held its next target in {np.mean(held):.0%}" in result.trust
-    assert f"kept up to date, link by link, held the target for {recall:.0%}" in result.trust
+    assert f"held the next connection in about {100 * np.mean(held):.0f} in 100" in result.trust
+    assert f"kept up to date, link by link, held {recall:.0%}" in result.trust
 
 
 def test_the_quiet_ties_are_listed_and_tested(forecast):
@@ -137,9 +137,9 @@ def test_the_table_of_cutoffs_sums_the_probabilities(tmp_path):
 @pytest.mark.parametrize(
     ("predict", "question"),
     [
-        ("new", "Which pairs will link for the first time within 7 days?"),
-        ("all", "Which pairs will link within 7 days, again or for the first time?"),
-        ("next", "When a node next makes a link within 7 days, to whom?"),
+        ("new", "Which members will link to which others for the first time within 7 days?"),
+        ("all", "link to which others within 7 days, again or for the first time?"),
+        ("next", "Which members will link to which others next, within 7 days?"),
     ],
 )
 def test_every_statement_has_the_question_and_the_period(forecast, predict, question, capsys):

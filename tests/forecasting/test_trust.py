@@ -59,8 +59,8 @@ def test_two_kinds_are_reported_apart_and_users_come_first(shop, tmp_path):
     by_node, found = hits_by_hand(lists, shop, 85), figures(result, tmp_path)
     for kind, initial in (("sources", "u"), ("targets", "f")):
         assert found.at[kind, "hits"] == pytest.approx(by_node.filter(like=initial).mean())
-    headline = float(re.search(r"a source's top 10 .* to 85, (\S+) ", result.trust)[1])
-    assert headline == pytest.approx(found.at["sources", "hits"], rel=0.05)
+    odds = re.search(r"a user's top 10 .* to 85, about (\d+) in (\d+) ", result.trust)
+    assert 10 * int(odds[1]) / int(odds[2]) == pytest.approx(found.at["sources", "hits"], rel=0.05)
     page = (tmp_path / "out" / "report.html").read_text()
     assert set(re.findall(r'<tr><td class="name"><a href="#node-\d+">(.)', page)) == {"u"}
 

@@ -108,6 +108,7 @@ def parser() -> argparse.ArgumentParser:
     lists("--keep-idle", action="store_true", help="keep the nodes that have long been idle")
     lists("--exclude", metavar="FILE", action=Once, help="leave out the node or pair on each line")
     lists("--max-exposure", metavar="N", help="put no node in more than N lists")
+    lists("--terms", metavar="WORDS", help="your words, as protein or reader,book,verb=borrow")
 
     recommend = command("recommend", "show one list with its reasons, from a finished run")
     whose = recommend.add_mutually_exclusive_group(required=True).add_argument

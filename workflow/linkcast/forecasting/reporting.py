@@ -16,6 +16,7 @@ from linkcast.forecasting.kernels import TopicModels
 from linkcast.forecasting.listing import node_interests, shown_topics
 from linkcast.graph.graph import Graph
 from linkcast.graph.of_papers import aliases_draft
+from linkcast.graph.terms import Terms
 from linkcast.methods.base import Method
 from linkcast.methods.saving import MODEL, model_file
 from linkcast.report import trust
@@ -52,22 +53,29 @@ def described_run(
     topics: TopicModels | None = None,
     sweep: pd.DataFrame | None = None,
     quiet: pd.DataFrame | None = None,
+    terms: Mapping[str, str] | None = None,
 ) -> Run:
-    task = evaluation.protocol.task
+    task, words = evaluation.protocol.task, Terms.of(graph, terms)
     mask = filters.filters.mask(graph, task)
+    not_run = {**left_out, **evaluation.skipped}
     return Run(
         source=source,
         choices=choices,
         graph=graph.with_text_ids(),
+        terms=words,
         evaluation=evaluation,
         top=top,
         best=choice.label,
-        why_best=choice.why,
+        why_best=words.reworded(choice.why),
+        is_probability=choice.method(methods).calibrated,
         validation=choice.validation,
         parameters={label: model.own_params() for label, model in methods.items()},
-        left_out={**left_out, **evaluation.skipped},
-        notices=[*notices, *misfits(graph, methods)],
-        filters=[*trust.idle_nodes(graph, filters.filters, task), *filters.sentences],
+        left_out={name: words.reworded(why) for name, why in not_run.items()},
+        notices=[*notices, *map(words.reworded, misfits(graph, methods))],
+        filters=[
+            *trust.idle_nodes(graph, filters.filters, task, words),
+            *map(words.reworded, filters.sentences),
+        ],
         is_in_no_list=mask.is_in_no_list,
         sweep=sweep,
         topics=shown_topics(topics),

@@ -60,8 +60,8 @@ def forecast(
     >>> result = linkcast.forecast(graph, ["adamic_adar"], top=3, train_until=2021)
     >>> list(result.predictions)
     ['source', 'target', 'rank', 'score', 'method', 'reason']
-    >>> result.trust[:56]
-    "Of a node's top 3 suggestions made with data to 2021, 0."
+    >>> result.trust[:62]
+    "Of an author's top 3 suggestions made with data to 2021, about"
     """
     listed = None if isinstance(config.get("exclude"), str | Path) else config.pop("exclude", None)
     given = {} if methods is None or isinstance(methods, str) else labelled(methods)
@@ -139,7 +139,7 @@ class _Forecast:
             settings.choices | {"methods": bool(asked)},
             {} if asked else self.plan.left_out(settings.predict),
             settings.unused(self.names), stated, topics,
-            pd.concat(sweep, ignore_index=True) if sweep else None, ties,
+            pd.concat(sweep, ignore_index=True) if sweep else None, ties, settings.terms,
         )  # fmt: skip
         failed = [f"{name} cannot run: {why}" for name, why in evaluation.skipped.items() if asked]
         for message in (*failed, *run.notices, *trust.unused_text(graph)):

@@ -39,6 +39,7 @@ ABOUT_THE_INPUT = (
     "encoding",
     "static_text",
 )
+TERMS = ("member", "source", "target", "partner", "verb", "document")
 WINDOW = ("train_from", "train_until", "test_until")
 
 type Variants = dict[str, tuple[str, dict[str, Any]]]  # by label, a method's name and parameters
@@ -60,6 +61,25 @@ def _several(value: Any) -> Any:
     if isinstance(value, str):
         return [item.strip() for item in value.split(",")]
     return value if isinstance(value, list | tuple) else [value]
+
+
+def _terms(value: Any) -> Any:
+    """Words without a role are for the source and the target."""
+    if isinstance(value, str | list | tuple):
+        items = [str(item).rpartition("=") for item in _several(value)]
+        ends = [word for role, _, word in items if not role]
+        if len(ends) > 2:
+            raise InputError(f"terms takes one or two words without a role, not {', '.join(ends)}")
+        value = dict(zip(("source", "target"), ends, strict=False))
+        value |= {role.strip(): word for role, _, word in items if role}
+    for role, word in value.items() if isinstance(value, Mapping) else ():
+        if role not in TERMS:
+            raise unknown("term", role, TERMS)
+        if not re.fullmatch(r"\s*\w[^/\n]{0,40}(/[^/\n]{1,40})?", str(word or "")):
+            raise InputError(
+                f"terms: {role} is {word!r}. Give a word, or two forms as in mouse/mice"
+            )
+    return value
 
 
 def _one_or_all(values: list[Any]) -> Any:
@@ -178,6 +198,9 @@ class Settings(BaseModel, frozen=True):
         None, "A file with a node or a pair on each line, which is left out of the lists."
     )
     max_exposure: Count | None = key(None, "The most lists that one node may be in.")
+    terms: Annotated[dict[str, str], BeforeValidator(_terms)] = key(
+        {}, 'Your words for the nodes and links, as "protein" or "reader,book,verb=borrow".'
+    )
 
     reproduce: Names = key(
         [],

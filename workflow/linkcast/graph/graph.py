@@ -68,6 +68,7 @@ class Graph:
 
     notes: dict[str, int] = field(default_factory=dict)  # what was read, dropped or merged
     facts: dict[str, str] = field(default_factory=dict)  # how it was read, and what was chosen
+    headers: tuple[str, ...] = ()  # of a table of links, its two ends' first; they give the terms
 
     def __repr__(self) -> str:
         return f"<Graph: {self}>"

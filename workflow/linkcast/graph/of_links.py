@@ -98,6 +98,7 @@ def link_graph(
         papers=pd.DataFrame(),
         notes=links.notes | documents.notes | notes,
         facts=links.facts | documents.facts,
+        headers=links.headers,
     )
     return graph.with_static_text() if static_text else graph.without_early_kinds()
 

@@ -167,7 +167,7 @@ class RunLayout(Layout):
             evaluation, "report", after=[*lists, quiet, *sweep, filters, topics, export],
             methods=methods, top=top, source=settings.title, choices=settings.choices,
             left_out={} if asked else plan.left_out(settings.predict),
-            notices=settings.unused(names),
+            notices=settings.unused(names), terms=settings.terms,
         )  # fmt: skip
 
     def _back_test(

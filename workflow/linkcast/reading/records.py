@@ -41,6 +41,7 @@ class Links:
     facts: Facts = field(default_factory=dict)
     nodes: pd.DataFrame | None = None  # where the file lists them: node, and kind if there are two
     directed: bool = False  # as the file says
+    headers: tuple[str, ...] = ()  # of its table, the two ends' first
 
 
 def links(table: Table) -> Links:

@@ -27,12 +27,6 @@ def facts(graph: Graph) -> dict[str, str]:
     }
 
 
-def reading(graph: Graph) -> list[str]:
-    """How each column was used, and what became of each row."""
-    lines = [f"{title}: {fact}" for title, fact in graph.facts.items()]
-    return lines + [f"{count:>12,}  {note}" for note, count in counts(graph).items()]
-
-
 def counts(graph: Graph) -> dict[str, int]:
     return {note: count for note, count in graph.notes.items() if count}
 

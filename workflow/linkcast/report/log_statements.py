@@ -7,38 +7,32 @@ from linkcast.evaluation.findings import Evaluation
 from linkcast.evaluation.list_hits import Hits
 from linkcast.evaluation.protocol import Protocol
 from linkcast.evaluation.quiet import FIRST_SHARE
-from linkcast.plurals import counted
+from linkcast.graph.terms import Terms
+from linkcast.plurals import Noun, counted
 from linkcast.report.wording import percent, share_with_range
 
 MOST = 0.5  # of the links must repeat, for a run of new links to name the other questions
 
 
-def next_link(
-    evaluation: Evaluation, own: Hits, whose: str, best: str, top: int, rival: str
-) -> Iterator[str]:
-    """Both figures: of the lists that the user gets, and of lists that follow every link."""
+def next_link(evaluation: Evaluation, own: Hits, whose: Noun, best: str, top: int) -> Iterator[str]:
+    """Which lists the headline is about, and the figure of lists that follow every link."""
     protocol = evaluation.protocol
-    against = f"{percent(own.rival)} for {rival} and " if rival else ""
-    yield (
-        f"A {whose}'s top {top}, made at a cut-off, held its next target in "
-        f"{share_with_range(own)} of the cases, against {against}{percent(own.chance)} by chance."
-    )
     lists = counted(round(own.lists), "list")
     windows = f"the {len(protocol.test)} test windows" if protocol.test[1:] else "the test window"
     yield (
-        f"That is what predictions.csv gives you. It is over the {lists} from "
-        f"{best} whose nodes made a link in {windows}, where a link to a newcomer is a miss."
+        f"Such lists are what predictions.csv gives you. The figure is over the {lists} from "
+        f"{best} whose {whose.many} made a link in {windows}, where a link to a newcomer is a miss."
     )
     share, links = share_with_range(event_hits(evaluation, best)), protocol.total("tested_links")
     if best in evaluation.as_at_the_cutoff:
         yield (
-            f"{best} cannot keep a list up to date. Its ranking at the cut-off had the target in "
-            f"its top {top} for {share} of {links:,} later links."
+            f"{best} cannot keep a list up to date. Its top {top} at the cut-off held "
+            f"{share} of {links:,} later links."
         )
     else:
         yield (
-            f"A top {top} that was kept up to date, link by link, held the target for {share} of "
-            f"{links:,} test links. Busy nodes count for more in that figure."
+            f"A top {top} that was kept up to date, link by link, held {share} of "
+            f"{links:,} test links. Busy {whose.many} count for more in that figure."
         )
 
 
@@ -49,14 +43,14 @@ def event_hits(evaluation: Evaluation, best: str) -> Estimate:
     return Estimate(row["value"], min(row["low"], least.low), max(row["high"], least.high))
 
 
-def other_questions(protocol: Protocol) -> list[str]:
+def other_questions(protocol: Protocol, terms: Terms) -> list[str]:
     if protocol.task.repeats or protocol.repeat_share <= MOST:
         return []
     return [
         f"If every link of a pair is counted, {percent(protocol.repeat_share)} of the test "
         "period's links repeat an earlier one, and these lists hold no repeats. For the pairs that "
-        "will link, again or for the first time, use --predict all. For the target of each node's "
-        "next link, use --predict next."
+        "will link, again or for the first time, use --predict all. For each "
+        f"{terms.source}'s next link, use --predict next."
     ]
 
 

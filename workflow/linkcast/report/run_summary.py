@@ -13,9 +13,11 @@ from linkcast.evaluation.findings import Evaluation
 from linkcast.evaluation.metrics import APART, KINDS_OF_LINK
 from linkcast.evaluation.protocol import too_few
 from linkcast.graph.graph import Graph
+from linkcast.graph.terms import Terms
 from linkcast.plurals import counted
 from linkcast.recommend.reasons import Interests
 from linkcast.report import data_summary, trust
+from linkcast.report.headline import Headline, headline, in_terms
 from linkcast.report.page import figure
 from linkcast.tasks.question import Question
 
@@ -25,10 +27,12 @@ class Run:
     source: Mapping[str, Any]  # a data set's registry entry, or just a title
     choices: Mapping[str, Any]  # the user's, where the data would otherwise decide
     graph: Graph
+    terms: Terms
     evaluation: Evaluation
     top: int
     best: str
     why_best: str
+    is_probability: bool  # whether its scores are
     validation: Mapping[str, float]  # each method's main metric there
     parameters: Mapping[str, Mapping[str, Any]]
     left_out: Mapping[str, str]
@@ -43,7 +47,13 @@ class Run:
 
     @property
     def question(self) -> Question:
-        return self.evaluation.protocol.question
+        return in_terms(self.evaluation.protocol.question, self.terms)
+
+    @cached_property
+    def headline(self) -> Headline:
+        return headline(
+            self.evaluation, self.best, self.graph, self.terms, self.top, self.is_probability
+        )
 
     @property
     def main_metric(self) -> str:
@@ -52,7 +62,8 @@ class Run:
     @property
     def no_test(self) -> str | None:
         """Why there are no metrics."""
-        return too_few(self.evaluation.protocol.test)
+        reason = too_few(self.evaluation.protocol.test)
+        return reason and self.terms.reworded(reason)
 
     @property
     def ranking(self) -> list[str]:
@@ -103,8 +114,9 @@ class Run:
     @cached_property
     def trust(self) -> list[str]:
         return trust.statement(
-            self.evaluation, self.best, self.graph, self.top, self.choices["methods"]
-        )
+            self.headline, self.evaluation, self.best, self.graph, self.terms, self.top,
+            self.choices["methods"],
+        )  # fmt: skip
 
     @property
     def about_the_test(self) -> list[str]:
@@ -130,14 +142,15 @@ class Run:
 
 def summary(run: Run) -> str:
     """For the terminal. The trust statement is its last paragraph."""
-    lines = ["", f"{run.source['title']}: {run.graph}"]
-    lines += [*data_summary.reading(run.graph), *run.about_the_data, ""]
+    headline, reworded = run.headline, run.terms.reworded
+    lines = ["", f"{run.source['title']}: {headline.data}"]
+    lines += [*_reading(run), *run.about_the_data, ""]
     lines.append(f"Question: {run.question.text}")
     if not run.no_test:
         titles = run.main_titles | {
             key: title for key, title in run.titles_apart.items() if key.startswith("mrr")
         }
-        lines.append(f"Protocol: {run.evaluation.protocol}.")
+        lines.append(f"Protocol: {reworded(str(run.evaluation.protocol))}.")
         value = run.evaluation.metrics.set_index(["method", "metric"])["value"]
         cell = 19 if len(titles) <= 3 else max(map(len, titles.values())) + 1
         width = max(map(len, run.ranking), default=0) + 1
@@ -146,7 +159,9 @@ def summary(run: Run) -> str:
             cells = (f"{figure(value[name, metric]):>{cell}}" for metric in titles)
             lines.append(f"{name:<{width}}" + "".join(cells))
         if "precision_at_k" in titles:
-            lines.append(f"{titles['precision_at_k']} counts only the nodes that gained a link.")
+            whose = run.terms.source.many
+            lines.append(f"{titles['precision_at_k']} counts only the {whose} that gained a link.")
+        lines += filter(None, [headline.verdict])
     by_reason: dict[str, list[str]] = {}
     for name, reason in run.left_out.items():
         by_reason.setdefault(reason, []).append(name)
@@ -157,10 +172,24 @@ def summary(run: Run) -> str:
             "This is the first test of the sweep; sweep.csv has each that had enough links."
         )
     lines.append(f"{counted(len(run.predictions), 'prediction')} from {run.best}, {run.why_best}.")
-    if run.predictions.empty:
+    if len(run.predictions):
+        lines.append(headline.score)
+    else:
         barred = "not" if run.evaluation.protocol.task.repeats else "neither linked nor"
-        lines.append(f"It has no evidence for any pair that is {barred} left out.")
+        lines.append(f"{run.best} has no evidence for any pair that is {barred} left out.")
     if run.quiet is not None:
         ties = counted(len(run.quiet), "established tie")
         lines.append(f"quiet.csv has {ties}, the likeliest to go quiet first.")
     return "\n".join([*lines, *run.filters, "", *run.trust])
+
+
+def _reading(run: Run) -> list[str]:
+    """How each column was used, and what became of each row. Columns keep their roles' names."""
+    reworded = run.terms.reworded
+    lines = [
+        f"{reworded(title.removesuffix(' of node'))}: "
+        + (fact if title.endswith("read as") else reworded(fact))
+        for title, fact in run.graph.facts.items()
+    ]
+    counts = data_summary.counts(run.graph)
+    return lines + [f"{count:>12,}  {reworded(note)}" for note, count in counts.items()]

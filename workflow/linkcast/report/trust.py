@@ -8,22 +8,17 @@ import pandas as pd
 
 from linkcast.evaluation.findings import Evaluation
 from linkcast.evaluation.list_hits import Hits, by_band
-from linkcast.evaluation.protocol import Protocol, too_few
+from linkcast.evaluation.protocol import Protocol
 from linkcast.graph.clock import ALWAYS
 from linkcast.graph.graph import SOURCE_KIND, TARGET_KIND, Graph
+from linkcast.graph.terms import Terms
 from linkcast.methods.base import UNDATED
-from linkcast.methods.names import is_heuristic
-from linkcast.plurals import counted
+from linkcast.plurals import capitalized, counted
 from linkcast.recommend.filters import Filters
 from linkcast.recommend.idle import last_active
 from linkcast.report import log_statements
-from linkcast.report.wording import (
-    about,
-    percent,
-    share_with_range,
-    with_range,
-    without_time_of_day,
-)
+from linkcast.report.headline import Headline, hits, hits_by_kind, share_of
+from linkcast.report.wording import odds_with_range, percent, without_time_of_day
 from linkcast.tasks.base import Task
 
 DEGREES = {0: "None", 1: "1", 2: "2 to 3", 4: "4 to 9", 10: "10 to 29", 30: "30 or more"}
@@ -41,30 +36,24 @@ TRUST_COLUMNS = (
 
 
 def statement(
-    evaluation: Evaluation, best: str, graph: Graph, top: int, are_chosen: bool
+    headline: Headline,
+    evaluation: Evaluation,
+    best: str,
+    graph: Graph,
+    terms: Terms,
+    top: int,
+    are_chosen: bool,
 ) -> list[str]:
     """The headline, and then what qualifies it. `are_chosen` if the user named the methods."""
-    protocol = evaluation.protocol
+    said = [headline.outcome, headline.comparison]
+    if groups := hits_by_kind(evaluation, graph):
+        said += _qualifications(evaluation, groups, best, graph, terms, top, are_chosen)
     return [
-        *_of_the_lists(evaluation, best, graph, top, are_chosen),
-        protocol.question.period,
+        *filter(None, said),
+        headline.period,
         *log_statements.quiet_ties(evaluation),
-        *log_statements.other_questions(protocol),
+        *log_statements.other_questions(evaluation.protocol, terms),
     ]
-
-
-def _of_the_lists(
-    evaluation: Evaluation, best: str, graph: Graph, top: int, are_chosen: bool
-) -> list[str]:
-    if reason := too_few(evaluation.protocol.test):
-        return [f"There is {reason}.", f"The lists, from {best}, are untested."]
-    if evaluation.lists is None:
-        return [f"The lists come from {best}, which was not part of the test."]
-    groups = hits_by_kind(evaluation, graph)
-    if not groups:
-        pair = "any pair" + " of a node that made a link" * evaluation.protocol.is_by_event
-        return [f"In the test {best} had no evidence for {pair}, so its lists are untested."]
-    return list(_sentences(evaluation, groups, best, graph, top, are_chosen))
 
 
 def table(evaluation: Evaluation, best: str, graph: Graph) -> pd.DataFrame:
@@ -86,23 +75,16 @@ def table(evaluation: Evaluation, best: str, graph: Graph) -> pd.DataFrame:
     return found
 
 
-def hits_by_kind(evaluation: Evaluation, graph: Graph) -> dict[int, Hits]:
-    if evaluation.lists is None:
-        return {}
-    kinds = evaluation.lists.groupby("kind")
-    return {int(kind): _hits(rows, evaluation, graph) for kind, rows in kinds}
-
-
 def hits_by_degree(evaluation: Evaluation, graph: Graph) -> dict[str, Hits]:
     """For the nodes that the headline is about."""
     if evaluation.lists is None or evaluation.lists.empty:
         return {}
     rows = evaluation.lists[evaluation.lists["kind"] == evaluation.lists["kind"].min()]
     bands, titles = by_band(rows, list(DEGREES)), list(DEGREES.values())
-    return {titles[band]: _hits(own, evaluation, graph) for band, own in bands.items()}
+    return {titles[band]: hits(own, evaluation, graph) for band, own in bands.items()}
 
 
-def idle_nodes(graph: Graph, filters: Filters, task: Task) -> list[str]:
+def idle_nodes(graph: Graph, filters: Filters, task: Task, terms: Terms) -> list[str]:
     """What the default filter has done, if it has done anything."""
     if filters.max_idle is not None:
         return []
@@ -118,67 +100,43 @@ def idle_nodes(graph: Graph, filters: Filters, task: Task) -> list[str]:
         day = without_time_of_day(graph.clock.label(last))
         effect = f"{in_no_list.sum():,}, none of them active after {day}"
     return [
-        "Nodes that have been idle for so long that their like seldom came back are left out: "
-        f"{effect}. --keep-idle keeps them."
+        f"{capitalized(terms.member.many)} that have been idle for so long that their like seldom "
+        f"came back are left out: {effect}. --keep-idle keeps them."
     ]
 
 
-def _headline(protocol: Protocol, own: Hits, whose: str, top: int, rival: str) -> str:
-    hits = with_range(own)
-    if protocol.held_out:
-        made = f"a tenth of the {protocol.held_out} hidden, {hits} were hidden links"
-    elif len(protocol.test) > 1:
-        when = (
-            f"within {protocol.question.horizon}" if protocol.task.horizon else "in the next period"
-        )
-        made = f"data to each of {len(protocol.test)} cut-offs, {hits} came true {when}"
-    else:
-        until, end = (
-            without_time_of_day(span.rpartition(" to ")[2]) for span in protocol.test[0].spans
-        )
-        made = f"data to {until}, {hits} came true by {end}"
-    against = f"{about(own.rival)} for {rival} and " if rival else ""
-    return (
-        f"Of a {whose}'s top {top} suggestions made with {made}, "
-        f"against {against}{about(own.chance)} by chance."
-    )
-
-
-def _sentences(
+def _qualifications(
     evaluation: Evaluation,
     groups: dict[int, Hits],
     best: str,
     graph: Graph,
+    terms: Terms,
     top: int,
     are_chosen: bool,
 ) -> Iterator[str]:
     protocol, (kind, own) = evaluation.protocol, next(iter(groups.items()))
-    whose = ("source", "target")[kind] if graph.bipartite else "node"
-    other = "best other" if is_heuristic(best) else "best"
-    rival = f"the {other} simple rule ({evaluation.rival})" * bool(evaluation.rival)
+    whose = terms.of_kind(kind)
     if protocol.is_by_event:
-        yield from log_statements.next_link(evaluation, own, whose, best, top, rival)
+        yield from log_statements.next_link(evaluation, own, whose, best, top)
     else:
-        yield _headline(protocol, own, whose, top, rival)
-        example = f" for {whose}s such as {graph.nodes[graph.kinds == kind][0]}" * graph.bipartite
+        example = f" for {whose.many} such as {graph.nodes[graph.kinds == kind][0]}"
         windows = f" in the {len(protocol.test)} windows" * (len(protocol.test) > 1)
         yield (
-            f"That is the mean over all {own.lists:,.0f} lists that {best} made{example}{windows}, "
-            f"whether or not their nodes gained a link ({own.gained:,.0f} did)."
+            f"The figure is over all {own.lists:,.0f} lists that {best} made"
+            f"{example * graph.bipartite}{windows}, whether or not their {whose.many} gained a "
+            f"link ({own.gained:,.0f} did)."
         )
     if own.length < FULL_LENGTH * top:
         yield f"A list had {own.length:.1f} suggestions on average, as no more had any evidence."
     if kind == SOURCE_KIND and (targets := groups.get(TARGET_KIND)):
-        if protocol.is_by_event:
-            yield f"The targets' own lists held the next link in {share_with_range(targets)}."
-        else:
-            yield f"In the targets' own lists, {with_range(targets)} came true."
-    yield from _coverage(protocol)
-    yield from _caveats(evaluation, graph)
+        share = odds_with_range(share_of(targets, protocol))
+        did = "held the next link" if protocol.is_by_event else "of the suggestions came true"
+        yield f"In the lists that were made for {terms.target.many}, {share} {did}."
+    yield from map(terms.reworded, [*_coverage(protocol), *_caveats(evaluation, graph)])
     if evaluation.rival and are_chosen:
         yield "Only the simple rules in this run were compared, and others may do better."
     if own.low <= own.chance:
-        yield "That is not clearly better than chance, so take the lists as hints."
+        yield "The lists did not do clearly better than chance, so take them as hints."
     elif own.value * own.lists < FEW_HITS:
         yield "So few hits make these figures rough."
 
@@ -231,9 +189,3 @@ def _covered(protocol: Protocol) -> float:
 def _uncovered(protocol: Protocol) -> list[str]:
     """The kinds of link that no list can hold."""
     return ["newcomer"] if protocol.task.repeats else list(UNCOVERED)
-
-
-def _hits(lists: pd.DataFrame, evaluation: Evaluation, graph: Graph) -> Hits:
-    if evaluation.protocol.is_by_event:
-        return Hits.of_next(lists)
-    return Hits.of(lists, is_mutual=not (graph.directed or graph.bipartite))

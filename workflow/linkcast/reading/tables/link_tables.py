@@ -65,12 +65,15 @@ def table_links(
     if as_text:
         table = records.with_string_ids(table, *ENDS)
     links, table = with_direction(with_kinds(records.links(table), table, bipartite), table)
+    ends = [table.titles[end] for end in ENDS]
+    others = [title for title in (*table.titles.values(), *table.others) if title not in ends]
     links = replace(
         links,
+        headers=(*ends, *map(str, others)) if table.has_header else (),
         notes=links.notes | {"Rows of links": rows},
         facts=links.facts | {"Links read as": table.describe()},
     )
-    return links, [table.titles[end] for end in ENDS]
+    return links, ends
 
 
 def of_graph(links: pd.DataFrame, name: str, form: str) -> Table:
