@@ -27,6 +27,10 @@ EVERYTHING = {"read", "tokenize", *NETWORK}
 CHANGES = {
     "links": ({"links": "fewer.csv"}, EVERYTHING),
     "documents": ({"documents": "titles.csv"}, EVERYTHING),
+    "nodes": ({"nodes": "nodes.csv"}, EVERYTHING),
+    "attributes": ({"attributes": "none"}, NETWORK),
+    "different": ({"nodes": "nodes.csv", "different": "team"}, {"filters", *EVERYTHING}),
+    "same": ({"nodes": "nodes.csv", "same": "team"}, {"filters", *EVERYTHING}),
     "papers": (PAPERS, EVERYTHING),
     "columns": ({"columns": "weight="}, EVERYTHING),
     "aliases": ({"aliases": "aliases.csv"}, EVERYTHING),
@@ -69,6 +73,7 @@ def first(papers, papers_file, tmp_path_factory):
     texts = texts[texts["node"].isin(links["source"])].rename(columns={"year": "time"})
     tables = {
         "papers.csv": papers,
+        "nodes.csv": texts[["node"]].assign(team=texts["node"].map(len) % 2).drop_duplicates(),
         "links.csv": links,
         "fewer.csv": links[1:],
         "texts.csv": texts.assign(text=texts["abstract"])[["node", "text", "time"]],

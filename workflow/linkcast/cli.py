@@ -32,6 +32,11 @@ def _input_options(command: argparse.ArgumentParser) -> None:
         help="source, target, time?, weight?; or a graph file",
     )
     data("--documents", metavar="FILE", action=Once, help="node, text, time?; or a folder of texts")
+    data("--nodes", metavar="FILE", action=Once, help="node, label?, time?, and any attributes")
+    data(
+        "--attributes", metavar="A,B",
+        help="those that methods may learn from, or none (default: the dated ones)",
+    )  # fmt: skip
     data("--directed", action=either, help="whether a link points from source to target")
     data("--bipartite", action=either, help="whether sources and targets are two kinds of node")
     data(
@@ -107,6 +112,11 @@ def parser() -> argparse.ArgumentParser:
     lists("--active-since", metavar="T", help="leave out nodes with no link or document since T")
     lists("--keep-idle", action="store_true", help="keep the nodes that have long been idle")
     lists("--exclude", metavar="FILE", action=Once, help="leave out the node or pair on each line")
+    for option, meaning in (("--different", "differ in"), ("--same", "share")):
+        lists(
+            option, metavar="ATTRIBUTE", action="extend", type=lambda names: names.split(","),
+            help=f"suggest only pairs that {meaning} it, such as institution or country",
+        )  # fmt: skip
     lists("--max-exposure", metavar="N", help="put no node in more than N lists")
     lists("--terms", metavar="WORDS", help="your words, as protein or reader,book,verb=borrow")
 

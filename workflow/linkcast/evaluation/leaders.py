@@ -42,7 +42,7 @@ def from_leaders(fitted: Method, leaders: sparse.csr_array | None) -> Ranker:
         rows = leaders[sources]
         rows = rows - rows * mask.closed_pairs[sources].sign()
         rules = mask.rules(fitted.graph_)
-        targets, scores = best_of_listed(rows.indptr, rows.indices, rows.data, rules, top)
+        targets, scores = best_of_listed(sources, rows.indptr, rows.indices, rows.data, rules, top)
         if (is_short := targets[:, -1] < 0).any():
             targets[is_short], scores[is_short] = fitted.rank(sources[is_short], mask, top)
         return targets, scores

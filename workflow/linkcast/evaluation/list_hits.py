@@ -16,7 +16,7 @@ from linkcast.recommend.filters import Filters
 from linkcast.recommend.lists import Ranker, lists
 from linkcast.tasks.windows import Window, sample_sources
 
-MAX_LISTS = 12_000  # in one window. Beyond that the nodes are sampled, those with a new link first
+MAX_LISTS = 12_000  # in one window. Beyond that, the nodes that gained no link are sampled
 
 
 def tested_lists(
@@ -37,7 +37,7 @@ def tested_lists(
     sources = mask.sources(graph)
     if window.acted is not None:
         sources = sources[window.acted[sources]]
-    drawn, weights = sample_sources(future[sources], MAX_LISTS, seed, overrun=1)
+    drawn, weights = sample_sources(future[sources], MAX_LISTS, seed, overrun=len(sources))
     sources = sources[drawn]
 
     def lengths_and_hits(rank: Ranker) -> list[np.ndarray]:
@@ -49,13 +49,9 @@ def tested_lists(
         ]
 
     length, hits = lengths_and_hits(from_leaders(fitted, leaders))
-    is_open = (~mask.is_in_no_list).astype(float)
-    candidates = np.zeros(len(sources))
-    for kind in np.unique(graph.kinds):
-        targets = is_open * (graph.kinds == kind)
-        others = targets.sum() - targets[sources] - mask.closed_pairs[sources].sign() @ targets
-        candidates += others * (graph.target_kinds[sources] == kind)
-    reachable = (future - future * mask.closed_pairs.sign())[sources] @ is_open
+    candidates = np.maximum(mask.candidates(graph, sources), length)
+    row, target = future[sources].nonzero()
+    reachable = np.bincount(row, mask.allows(sources[row], target), len(sources))
     table = pd.DataFrame(
         {
             "node": graph.nodes[sources].map(str),

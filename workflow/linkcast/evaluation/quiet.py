@@ -24,8 +24,7 @@ def quiet_list(fitted: Method, filters: Filters) -> pd.DataFrame:
     ties = quiet_ties(fitted, task.length(graph))
     mask = replace(filters, max_idle=np.inf).mask(graph, task)
     source, target = ties["source"].to_numpy(), ties["target"].to_numpy()
-    is_excluded = mask.has_no_list[source] | mask.is_in_no_list[target]
-    return ties[~is_excluded & (entries(mask.closed_pairs, source, target) == 0)]
+    return ties[~mask.has_no_list[source] & mask.allows(source, target)]
 
 
 def tested_ties(fitted: Method, window: Window, filters: Filters) -> pd.DataFrame:

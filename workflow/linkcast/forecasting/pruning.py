@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from linkcast.forecasting.plan import Plan
 from linkcast.graph.graph import Graph
 from linkcast.graph.of_links import link_graph
+from linkcast.graph.of_nodes import with_attributes
 from linkcast.graph.of_papers import Network, paper_graph
 from linkcast.methods.base import Method, why_not
 from linkcast.methods.names import METHODS
@@ -25,14 +26,17 @@ def prune(
     directed: bool | None = None,
     bipartite: bool | None = None,
     static_text: bool = False,
+    attributes: list[str] | None = None,
 ) -> tuple[Graph, Plan]:
     """The graph without its words, less loops, repeats and the authors of too few papers."""
     links, documents = records
     if links:
-        graph = link_graph(links, documents, directed, bipartite, static_text)
+        graph = link_graph(links, documents, directed, bipartite, static_text, attributes)
     else:
         assert documents
-        graph = paper_graph(documents, network, min_papers)
+        graph = with_attributes(
+            paper_graph(documents, network, min_papers), documents.tables, attributes
+        )
     return graph.without_words(), plan(graph)
 
 

@@ -9,6 +9,11 @@ import pandas as pd
 from linkcast.reading.bibliographic.papers import read_paper_files
 from linkcast.reading.datasets import registry
 from linkcast.reading.records import Documents, Links
+from linkcast.reading.tables.attribute_files import (
+    described_nodes,
+    read_attribute_table,
+    with_described_nodes,
+)
 from linkcast.reading.tables.columns import Chosen
 from linkcast.reading.tables.link_files import read_link_files
 
@@ -24,6 +29,7 @@ def read(
     aliases: str | None = None,
     bipartite: bool | None = None,
     encoding: str | None = None,
+    nodes: str | None = None,
 ) -> tuple[Records, pd.Series]:
     """The links and the documents, and apart from them the texts, which may be large."""
     spellings, no_texts = Path(aliases) if aliases else None, pd.Series(dtype="str")
@@ -34,11 +40,25 @@ def read(
     elif links:
         texts = Path(documents) if documents else None
         linked, written = read_link_files(
-            Path(links), texts, columns, spellings, bipartite, encoding
+            Path(links),
+            texts,
+            columns,
+            spellings,
+            bipartite,
+            encoding,
+            Path(nodes) if nodes else None,
         )
     else:
         files = list(map(Path, papers))
         linked, written = None, read_paper_files(files, columns, spellings, encoding=encoding)
+    if nodes and not links:
+        table = described_nodes(
+            read_attribute_table(Path(nodes), columns, encoding), columns, linked
+        )
+        if linked:
+            linked = with_described_nodes(linked, table)
+        else:
+            written = written and replace(written, tables=[table])
     if written is None:
         return (linked, None), no_texts
     return (linked, replace(written, texts=no_texts)), written.texts

@@ -30,6 +30,7 @@ from linkcast.graph.load import as_graph
 from linkcast.methods.base import Method
 from linkcast.methods.names import KERNELS, name_of
 from linkcast.methods.registry import built, labelled, shared_settings
+from linkcast.reading.frames import is_frame
 from linkcast.report import trust
 from linkcast.report.run_summary import summary
 from linkcast.threads import like_a_job
@@ -53,7 +54,7 @@ def forecast(
         top: The length of each node's list.
         config: Any other key of the configuration, such as `predict`, `horizon` or `seed`.
             `horizon` may also be a timedelta, `exclude` a list of nodes and pairs, and `documents`
-            a frame. With `out`, the results are saved there.
+            and `nodes` frames. With `out`, the results are saved there.
 
     >>> import linkcast
     >>> graph = linkcast.load_dataset("demo", network="coauthor")
@@ -87,12 +88,14 @@ def _input(graph: Any, config: dict[str, Any]) -> tuple[Graph, Settings]:
             raise InputError(f"{key} is for the command line")
     for_the_loader = {*ABOUT_THE_INPUT} - {"static_text", "encoding"} if graph is not None else ()
     options = {key: value for key in for_the_loader if (value := config.pop(key, None)) is not None}
+    if is_frame(config.get("nodes")):  # beside files, which the settings name
+        options = {key: config.pop(key, None) for key in ("nodes", "attributes")}
     settings = validate(_plain(config), Settings if graph is None else GraphSettings)
     settings.check_files()
     if settings.out:
         refuse_to_overwrite(settings.out, RESULT_FILES, settings.files)
     if graph is None:
-        return read_graph(settings), settings
+        return as_graph(read_graph(settings), **options), settings
     graph = as_graph(graph, **options)
     return graph.with_static_text() if settings.static_text else graph, settings
 

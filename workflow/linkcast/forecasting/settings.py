@@ -30,6 +30,8 @@ INPUTS = ("dataset", "links", "papers")
 ABOUT_THE_INPUT = (
     *INPUTS,
     "documents",
+    "nodes",
+    "attributes",
     "directed",
     "bipartite",
     "network",
@@ -47,6 +49,11 @@ type Variants = dict[str, tuple[str, dict[str, Any]]]  # by label, a method's na
 
 def _names(value: Any) -> Any:
     return re.findall(r"[^,\s]+", value) if isinstance(value, str) else value
+
+
+def _titles(value: Any) -> Any:
+    """Headers may have spaces in them, or be numbers."""
+    return [str(title) for title in _several(value) if title != ""]
 
 
 def _paths(value: Any) -> Any:
@@ -95,6 +102,7 @@ File = Annotated[
 ]
 Files = Annotated[list[File], BeforeValidator(_paths)]
 Names = Annotated[list[str], BeforeValidator(_names)]
+Titles = Annotated[list[str], BeforeValidator(_titles)]
 Time = Annotated[str, BeforeValidator(_text)]
 Count = Annotated[int, Field(ge=1)]
 # One value or, for a sweep, several.
@@ -116,6 +124,12 @@ class Settings(BaseModel, frozen=True):
     )
     links: File | None = key(None, "A table with a row for each link, or a graph file.")
     documents: File | None = key(None, "The texts of the links' nodes, as a table or a folder.")
+    nodes: File | None = key(
+        None, "A table with the columns node, label and time, and one for each attribute."
+    )
+    attributes: Titles | None = key(
+        None, "The attributes that methods may learn from, or none. By default the dated ones."
+    )
     directed: bool | None = key(
         None, "Whether links point from source to target. By default the file decides."
     )
@@ -197,6 +211,8 @@ class Settings(BaseModel, frozen=True):
     exclude: File | None = key(
         None, "A file with a node or a pair on each line, which is left out of the lists."
     )
+    different: Titles = key([], "Suggest only pairs that differ in these attributes.")
+    same: Titles = key([], "Suggest only pairs that share a value of each of these attributes.")
     max_exposure: Count | None = key(None, "The most lists that one node may be in.")
     terms: Annotated[dict[str, str], BeforeValidator(_terms)] = key(
         {}, 'Your words for the nodes and links, as "protein" or "reader,book,verb=borrow".'
@@ -253,7 +269,7 @@ class Settings(BaseModel, frozen=True):
         if len(given) > 1:
             raise InputError(f"give one input, not both {given[0]} and {given[1]}")
         for name in ("columns", "aliases"):
-            if getattr(self, name) and not self.data_files:
+            if getattr(self, name) and not (self.data_files or (name == "columns" and self.nodes)):
                 raise InputError(f"{name} goes with your own links or papers")
         for name in ("documents", "directed", "bipartite"):
             if getattr(self, name) and not self.links:
@@ -285,7 +301,9 @@ class Settings(BaseModel, frozen=True):
     @property
     def files(self) -> list[Path]:
         return [
-            path for path in (*self.data_files, self.aliases, self.exclude, *self.scores) if path
+            path
+            for path in (*self.data_files, self.nodes, self.aliases, self.exclude, *self.scores)
+            if path
         ]
 
     @property
@@ -331,17 +349,20 @@ class Settings(BaseModel, frozen=True):
         own = self.some(
             "links", "documents", "papers", "columns", "aliases", "bipartite", "encoding"
         )
-        return {"dataset": self.source.name} if self.source else own
+        own = {"dataset": self.source.name} if self.source else own
+        return own | (self.some("nodes", "columns", "encoding") if self.nodes else {})
 
     @property
     def pruning(self) -> dict[str, Any]:
-        own = self.some("network", "min_papers", "directed", "bipartite", "static_text")
+        own = self.some(
+            "network", "min_papers", "directed", "bipartite", "static_text", "attributes"
+        )
         return own | self.source.pruning(self.network, self.min_papers) if self.source else own
 
     @property
     def filtering(self) -> dict[str, Any]:
         """Empty if the lists have no filter but the default one."""
-        own = self.some("active_since", "exclude", "max_exposure", "keep_idle")
+        own = self.some("active_since", "exclude", "max_exposure", "keep_idle", "different", "same")
         return own | self.some("encoding") if any(own.values()) else {}
 
     @property

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from linkcast.errors import InputError, unknown
+from linkcast.errors import InputError
 from linkcast.graph.clock import ALWAYS
 from linkcast.reading.bibliographic.attributes import COUNTRY, INSTITUTION
 
@@ -26,6 +26,7 @@ class Attribute:
     accumulates: bool = False  # as keywords do. Otherwise later values replace the earlier
     is_learned: bool = True  # whether methods may learn from it
     is_static: bool = False  # whether its undated values may be taken to be older than every link
+    doubt: str = ""  # why a column that looks like numbers or dates could be read only as text
 
     @property
     def is_number(self) -> bool:
@@ -88,6 +89,12 @@ def of_papers(found: pd.DataFrame | None, authors: pd.Index, times: np.ndarray) 
     }
 
 
+def listed_names(names: str | Iterable[str]) -> list[str]:
+    """From "a, b" or a list."""
+    names = names.split(",") if isinstance(names, str) else names
+    return [name for name in (str(name).strip() for name in names) if name]
+
+
 def attribute_name(asked: str, known: Iterable[str]) -> str:
     """The attribute that a user means by "Countries" or "affiliation"."""
     if asked in (names := list(known)):
@@ -101,7 +108,7 @@ def attribute_name(asked: str, known: Iterable[str]) -> str:
     for spelling in (singular := _singular(asked), SYNONYMS.get(singular, "")):
         if spelling in by_singular:
             return by_singular[spelling]
-    raise unknown("attribute", asked, names)
+    raise InputError(f"unknown attribute {asked!r}. The data has: {', '.join(names)}")
 
 
 def _singular(name: str) -> str:

@@ -76,3 +76,16 @@ class Clock(StrEnum):
         span = pd.Series([period.start_time, period.end_time]) - (offset or pd.Timedelta(0))
         start, end = self.ticks(span.astype("datetime64[us]"))
         return float(start), float(end)
+
+
+def check_comparable(link_times: pd.Series, times: pd.Series, whose: str) -> None:
+    """Dates and numbers can be set against each other only if the numbers are years."""
+    if len(times) and Clock.of(link_times) != Clock.of(times):
+        are_links = Clock.of(link_times) is Clock.NUMBERS
+        numbers = link_times if are_links else times
+        if len(odd := numbers[(numbers % 1 != 0) | ~numbers.between(1000, 9999)]):
+            own, other = ("links", whose) if are_links else (whose, "links")
+            raise InputError(
+                f"the {other} have dates, but the {own} have the time {odd.iloc[0]:.15g}, "
+                "which is no year. Write both tables' times in the same way"
+            )

@@ -12,14 +12,19 @@ from scipy import sparse
 from linkcast.errors import InputError
 from linkcast.graph.graph import Graph
 from linkcast.graph.of_links import link_graph
+from linkcast.graph.of_nodes import with_attributes
 from linkcast.graph.of_papers import Network, paper_graph
 from linkcast.reading import arrays, frames
 from linkcast.reading.bibliographic.papers import read_paper_files
 from linkcast.reading.datasets.download import fetch
 from linkcast.reading.datasets.registry import dataset
 from linkcast.reading.graph_files.listed_graph import ListedGraph
+from linkcast.reading.records import Links
+from linkcast.reading.tables.attribute_files import described_nodes, read_attribute_table
 from linkcast.reading.tables.columns import Chosen
 from linkcast.reading.tables.link_files import read_link_files
+
+type Named = str | Sequence[str] | None
 
 
 def read_links(
@@ -31,6 +36,8 @@ def read_links(
     bipartite: bool | None = None,
     encoding: str | None = None,
     static_text: bool = False,
+    nodes: str | Path | None = None,
+    attributes: Named = None,
 ) -> Graph:
     """Read a file of links and, optionally, the nodes' documents.
 
@@ -53,6 +60,10 @@ def read_links(
         That of the text files, such as `"windows-1250"`.
     static_text
         Whether undated texts are known to be older than all the links.
+    nodes
+        A table with the columns node, label and time, and one for each attribute.
+    attributes
+        Those that methods may learn from. By default the dated ones.
 
     Raises
     ------
@@ -72,9 +83,9 @@ def read_links(
     True
     """
     read = read_link_files(
-        Path(path), _path(documents), columns, _path(aliases), bipartite, encoding
+        Path(path), _path(documents), columns, _path(aliases), bipartite, encoding, _path(nodes)
     )
-    return link_graph(*read, directed, bipartite, static_text)
+    return link_graph(*read, directed, bipartite, static_text, attributes)
 
 
 def read_papers(
@@ -84,6 +95,8 @@ def read_papers(
     columns: Chosen = None,
     aliases: str | Path | None = None,
     encoding: str | None = None,
+    nodes: frames.Frame | str | Path | None = None,
+    attributes: Named = None,
 ) -> Graph:
     """Read tables of papers, or exports of bibliographic databases, as a network of authors.
 
@@ -102,6 +115,10 @@ def read_papers(
         A table of spellings to merge.
     encoding
         That of the text files, such as `"windows-1250"`.
+    nodes
+        A table or a frame of further attributes, with a row for each author.
+    attributes
+        Those that methods may learn from. By default the dated ones.
 
     Examples
     --------
@@ -116,7 +133,7 @@ def read_papers(
     if not files:
         raise InputError("no file of papers is given")
     papers = read_paper_files(files, columns, _path(aliases), encoding=encoding)
-    return paper_graph(papers, network, min_papers)
+    return described(paper_graph(papers, network, min_papers), nodes, attributes, columns, encoding)
 
 
 def load_dataset(
@@ -145,17 +162,18 @@ def load_dataset(
         documents = source.read("documents") if "documents" in source.parts else None
         return link_graph(source.read("links"), documents, directed=False, bipartite=False)
     min_papers = source.min_papers if min_papers is None else min_papers
-    return paper_graph(source.read(), network, min_papers)
+    return with_attributes(paper_graph(source.read(), network, min_papers))
 
 
 def from_pandas(
     links: frames.Frame,
     documents: frames.Frame | None = None,
     directed: bool | None = None,
-    nodes: Iterable[object] = (),
+    nodes: frames.Frame | Iterable[object] | None = (),
     bipartite: bool | None = None,
     columns: Chosen = None,
     static_text: bool = False,
+    attributes: Named = None,
 ) -> Graph:
     """Take frames of pandas, Polars or Arrow, whose columns are judged as those of files are.
 
@@ -171,13 +189,16 @@ def from_pandas(
     directed
         Whether a link points from source to target. By default as the frame shows.
     nodes
-        Further nodes, which have neither links nor documents.
+        A frame with the columns node, label and time, and one for each attribute. Or else just
+        the ids of further nodes.
     bipartite
         Whether there are two kinds of node. By default as the frame shows.
     columns
         The columns' roles, as for `read_links`.
     static_text
         Whether undated texts are known to be older than all the links.
+    attributes
+        Those that methods may learn from. By default the dated ones.
 
     Examples
     --------
@@ -188,8 +209,8 @@ def from_pandas(
     >>> graph.facts["Links read as"]
     'frame; source = user_id, target = game_id, time = week'
     """
-    read = frames.read_frames(links, documents, nodes, columns, bipartite)
-    return link_graph(*read, directed, bipartite, static_text)
+    read = frames.read_frames(links, documents, () if nodes is None else nodes, columns, bipartite)
+    return link_graph(*read, directed, bipartite, static_text, attributes)
 
 
 def from_networkx(
@@ -197,6 +218,7 @@ def from_networkx(
     bipartite: bool | None = None,
     static_text: bool = False,
     columns: Chosen = None,
+    attributes: Named = None,
 ) -> Graph:
     """Take a networkx graph, whose links' attributes are judged as a table's columns are.
 
@@ -210,6 +232,8 @@ def from_networkx(
         Whether undated texts are known to be older than all the links.
     columns
         The attributes' roles, as in `{"weight": "calls", "text": "bio"}`.
+    attributes
+        Those of the nodes that methods may learn from.
 
     Examples
     --------
@@ -221,11 +245,15 @@ def from_networkx(
     read = frames.read_attributes(
         links, nodes, graph.is_directed(), columns, bipartite, "networkx graph"
     )
-    return link_graph(*read, None, bipartite, static_text)
+    return link_graph(*read, None, bipartite, static_text, attributes)
 
 
 def from_igraph(
-    graph: Any, bipartite: bool | None = None, static_text: bool = False, columns: Chosen = None
+    graph: Any,
+    bipartite: bool | None = None,
+    static_text: bool = False,
+    columns: Chosen = None,
+    attributes: Named = None,
 ) -> Graph:
     """Take an igraph graph, whose edges' attributes are judged as a table's columns are.
 
@@ -240,6 +268,8 @@ def from_igraph(
         Whether undated texts are known to be older than all the links.
     columns
         The attributes' roles, as in `{"weight": "calls", "text": "bio"}`.
+    attributes
+        Those of the vertices that methods may learn from.
 
     Examples
     --------
@@ -251,7 +281,7 @@ def from_igraph(
     read = frames.read_attributes(
         links, nodes, graph.is_directed(), columns, bipartite, "igraph graph"
     )
-    return link_graph(*read, None, bipartite, static_text)
+    return link_graph(*read, None, bipartite, static_text, attributes)
 
 
 def from_scipy(
@@ -342,9 +372,36 @@ def as_graph(data: Any, **options: Any) -> Graph:
     4
     """
     loader = _loader(data)
-    for name in options.keys() - inspect.signature(loader).parameters.keys():
+    takes = inspect.signature(loader).parameters
+    nodes = options.get("nodes")
+    is_table = isinstance(nodes, str | Path) or frames.is_frame(nodes)
+    takes_it = loader is (from_pandas if frames.is_frame(nodes) else read_links)
+    later = {"nodes": options.pop("nodes")} if is_table and not takes_it else {}
+    if "attributes" in options and (later or "attributes" not in takes):
+        later["attributes"] = options.pop("attributes")
+    for name in options.keys() - takes.keys():
         raise InputError(f"{name} does not apply to a {type(data).__name__}")
-    return loader(data, **options)
+    graph = loader(data, **options)
+    return described(graph, later.get("nodes"), later.get("attributes")) if later else graph
+
+
+def described(
+    graph: Graph,
+    nodes: frames.Frame | str | Path | None,
+    attributes: Named,
+    columns: Chosen = None,
+    encoding: str | None = None,
+) -> Graph:
+    """A graph that is built already, with the attributes of a table of its nodes."""
+    if nodes is None:
+        return with_attributes(graph, (), attributes)
+    if isinstance(nodes, str | Path):
+        table = read_attribute_table(Path(nodes), columns, encoding)
+    else:
+        table = frames.attribute_table(nodes)
+    ids = Links(pd.DataFrame({"source": graph.nodes, "target": graph.nodes}))
+    own = described_nodes(table, columns, None if graph.is_of_papers else ids, as_text=False)
+    return with_attributes(graph, [own], attributes)
 
 
 def _loader(data: Any) -> Callable[..., Graph]:

@@ -1,12 +1,15 @@
 """From records of links and documents to a graph."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from linkcast.errors import InputError
-from linkcast.graph.clock import ALWAYS, Clock
+from linkcast.graph.clock import ALWAYS, Clock, check_comparable
 from linkcast.graph.graph import TARGET_KIND, UNKNOWN_KIND, Graph
+from linkcast.graph.of_nodes import with_attributes
 from linkcast.graph.parts import incidence, positions, simplify
 from linkcast.reading.bipartite import two_kinds
 from linkcast.reading.records import Documents, Links, Notes
@@ -26,6 +29,7 @@ def link_graph(
     directed: bool | None = None,
     bipartite: bool | None = None,
     static_text: bool = False,
+    attributes: str | Sequence[str] | None = None,
 ) -> Graph:
     """What is left as None follows from the data."""
     directed = links.directed if directed is None else directed
@@ -42,7 +46,7 @@ def link_graph(
     clock = Clock.of(rows["time"]) if "time" in rows else None
     if clock:
         edges["time"] = clock.ticks(rows["time"])
-        _check_comparable(rows["time"], documents.rows["time"].dropna())
+        check_comparable(rows["time"], documents.rows["time"].dropna(), "documents")
         document_times = clock.ticks(documents.rows["time"])
     else:
         document_times = np.full(len(documents.rows), ALWAYS)
@@ -100,6 +104,7 @@ def link_graph(
         facts=links.facts | documents.facts,
         headers=links.headers,
     )
+    graph = with_attributes(graph, links.tables, attributes)
     return graph.with_static_text() if static_text else graph.without_early_kinds()
 
 
@@ -121,16 +126,3 @@ def by_sign(edges: pd.DataFrame, directed: bool) -> tuple[pd.DataFrame, pd.DataF
         "Links kept"
     )
     return positive, negative, notes | {note: notes[note] + others[note] for note in others}
-
-
-def _check_comparable(link_times: pd.Series, document_times: pd.Series) -> None:
-    """Dates and numbers can be set against each other only if the numbers are years."""
-    if len(document_times) and Clock.of(link_times) != Clock.of(document_times):
-        are_links = Clock.of(link_times) is Clock.NUMBERS
-        numbers = link_times if are_links else document_times
-        if len(odd := numbers[(numbers % 1 != 0) | ~numbers.between(1000, 9999)]):
-            own, other = ("links", "documents") if are_links else ("documents", "links")
-            raise InputError(
-                f"the {other} have dates, but the {own} have the time {odd.iloc[0]:.15g}, "
-                "which is no year. Write both tables' times in the same way"
-            )

@@ -283,6 +283,8 @@ class Method:
         max_exposure: int | None = None,
         nodes: Iterable[Any] | None = None,
         keep_idle: bool = False,
+        different: str | Iterable[str] = (),
+        same: str | Iterable[str] = (),
     ) -> pd.DataFrame:
         """Each node's likeliest links under `predict`, as `source`, `target`, `rank` and `score`.
 
@@ -297,6 +299,8 @@ class Method:
             max_exposure: The most lists that one node is in.
             nodes: Make only the lists of these nodes, however idle they are.
             keep_idle: Leave out no node for being idle.
+            different: Attributes of which the two ends must have no value in common.
+            same: Attributes of which they must have one in common.
 
         >>> import linkcast, networkx
         >>> linkcast.method("common_neighbors").fit(networkx.path_graph(4)).recommend(nodes=[0])
@@ -304,12 +308,13 @@ class Method:
         0      0      2     1    1.0
         """
         graph = self._fitted_graph()
-        filters = Filters.of(graph, active_since, exclude, max_exposure, keep_idle)
+        filters = Filters.of(graph, active_since, exclude, max_exposure, keep_idle, different, same)
         mask = filters.mask(graph, self.task)
         if nodes is None:
             sources = mask.sources(graph)
         else:
             sources = np.unique(graph.locate([nodes] if isinstance(nodes, str) else list(nodes)))
+            sources = sources[~mask.lacks_value[sources]]
         return graph.named(lists(self.rank, sources, mask, top))
 
     def going_quiet(self, top: int | None = None) -> pd.DataFrame:
@@ -357,7 +362,7 @@ class Method:
             row = np.repeat(np.arange(len(part)), np.diff(found.indptr))
             scores, lowest = self.score_pairs(part[row], found.indices), np.zeros(len(part))
             np.minimum.at(lowest, row, self.without_nan(scores))
-            ranked = best_of_listed(found.indptr, found.indices, scores, rules, top)
+            ranked = best_of_listed(part, found.indptr, found.indices, scores, rules, top)
             return with_evidence(ranked, lowest)
 
         if retrieval.is_needed(graph) and type(self).score_pairs is not Method.score_pairs:

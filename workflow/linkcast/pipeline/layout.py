@@ -225,7 +225,16 @@ def _before_training(kernels: Variants) -> Variants:
 
 
 def _files(key: str, value: Any) -> list[str]:
-    if key not in ("dataset", "links", "documents", "papers", "aliases", "exclude", "path"):
+    if key not in (
+        "dataset",
+        "links",
+        "documents",
+        "nodes",
+        "papers",
+        "aliases",
+        "exclude",
+        "path",
+    ):
         return []
     return [value] if isinstance(value, str) else value or []
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeIs
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,11 @@ from linkcast.errors import InputError
 from linkcast.reading import records
 from linkcast.reading.records import Documents, Links
 from linkcast.reading.tables import link_tables, node_kinds, node_tables
+from linkcast.reading.tables.attribute_files import (
+    described_nodes,
+    with_described_nodes,
+    with_own_attributes,
+)
 from linkcast.reading.tables.columns import Chosen, Columns
 from linkcast.reading.tables.table import Table, without_roles
 
@@ -20,6 +25,11 @@ class Frame(Protocol):
     """A frame of pandas, Polars, Arrow or any library with Arrow's PyCapsule interface."""
 
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+def is_frame(value: object) -> TypeIs[Frame]:
+    """A series of ids has Arrow's interface too, but no columns."""
+    return hasattr(value, "columns")
 
 
 def as_pandas(frame: Frame, name: str) -> pd.DataFrame:
@@ -36,7 +46,9 @@ def as_pandas(frame: Frame, name: str) -> pd.DataFrame:
 
 
 def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Categories are of no use here, and pandas does not take those of Polars."""
+    """Categories are of no use here, and pandas takes neither Polars' nor its lists of text."""
+    if pa.types.is_large_list(column.type) and pa.types.is_string_view(column.type.value_type):
+        return column.cast(pa.large_list(pa.large_string()))
     if not pa.types.is_dictionary(column.type):
         return column
     kind = column.type.value_type
@@ -53,15 +65,27 @@ def link_table(links: Frame, chosen: Columns) -> Table:
     return table
 
 
+def attribute_table(nodes: Frame) -> Table:
+    """Its columns have no roles yet. An index of names is one of them."""
+    frame = as_pandas(nodes, "nodes")
+    if frame.index.name is None and frame.index.inferred_type == "string" and "node" not in frame:
+        frame = frame.rename_axis("node")
+    if frame.empty:
+        raise InputError("nodes: the frame is empty")
+    return without_roles(_with_named_index(frame), "nodes", form="frame")
+
+
 def read_frames(
     links: Frame,
     documents: Frame | None,
-    nodes: Iterable[object],
+    nodes: Frame | Iterable[object],
     columns: Chosen,
     bipartite: bool | None,
 ) -> tuple[Links, Documents | None]:
     """As files are read, except that ids keep their types and labels rename nothing."""
-    chosen = link_tables.chosen_columns(columns, has_documents=documents is not None)
+    chosen = link_tables.chosen_columns(
+        columns, has_documents=documents is not None, has_nodes=is_frame(nodes)
+    )
     table = link_table(links, chosen)
     described = None
     if documents is not None:
@@ -74,6 +98,9 @@ def read_frames(
     if described:
         described = node_tables.with_node_roles(described, of_nodes, read, titles, labels=False)
         texts = records.documents(node_tables.with_kind_in_ids(described, read))
+    if is_frame(nodes):
+        own = described_nodes(attribute_table(nodes), columns, read, titles, as_text=False)
+        return with_described_nodes(read, own), texts
     listed = without_roles(pd.DataFrame({"node": pd.Series(list(nodes))}), "nodes")
     listed = listed.using({"node": 0})
     if len(listed.cells):
@@ -100,7 +127,7 @@ def read_attributes(
     listed = node_tables.with_node_roles(listed, of_nodes, read, labels=False, prose=False)
     listed = node_tables.with_kind_column(listed, read.rows)
     read = node_kinds.with_listed_nodes(read, listed, bipartite)
-    read = replace(read, facts=read.facts | {"Nodes read as": listed.describe()})
+    read = with_own_attributes(read, listed)
     listed = listed.without(listed.text("text") == "", "Rows of nodes without a text")
     return read, records.documents(listed) if len(listed.cells) else None
 

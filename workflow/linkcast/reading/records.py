@@ -20,6 +20,18 @@ Facts = dict[str, str]  # how it was read, and what was chosen
 
 
 @dataclass(frozen=True)
+class NodeTable:
+    """What a table, or a graph file, says of the nodes."""
+
+    rows: pd.DataFrame  # node, label or "", and the time from which the row holds, or NaN
+    values: dict[str, pd.DataFrame]  # for each attribute: the position of a `row`, and `value`
+    doubts: dict[str, str]  # why an attribute could be read only as text
+    name: str = "nodes"
+    notes: Notes = field(default_factory=dict)
+    facts: Facts = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Documents:
     """Texts in time order, the undated first, so that a snapshot's texts are the first few."""
 
@@ -32,6 +44,7 @@ class Documents:
     is_export: bool = False  # of a bibliographic database
     lookalikes: pd.DataFrame | None = None  # alias, name, evidence: nodes that may be one person
     attributes: pd.DataFrame | None = None  # document, node or "", attribute, value; papers only
+    tables: list[NodeTable] = field(default_factory=list)  # papers only
 
 
 @dataclass(frozen=True)
@@ -42,6 +55,7 @@ class Links:
     nodes: pd.DataFrame | None = None  # where the file lists them: node, and kind if there are two
     directed: bool = False  # as the file says
     headers: tuple[str, ...] = ()  # of its table, the two ends' first
+    tables: list[NodeTable] = field(default_factory=list)
 
 
 def links(table: Table) -> Links:

@@ -9,14 +9,18 @@ import pandas as pd
 from scipy import sparse
 
 from linkcast.errors import InputError
+from linkcast.graph.attributes import listed_names
 from linkcast.graph.clock import Time
 from linkcast.graph.graph import Graph
+from linkcast.linalg.matrices import entries
+from linkcast.recommend.conditions import Condition, Values, are_met, conditions, values_of
 from linkcast.recommend.idle import last_active, long_idle, present
 from linkcast.recommend.ranking import Rules
 from linkcast.tasks.base import Task
 from linkcast.tasks.new import NEW_LINKS
 
 NO_KIND = -2  # which no node links to
+SAMPLED_TARGETS = 2000
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,9 @@ class ListMask:
     has_no_list: np.ndarray
     is_in_no_list: np.ndarray
     closed_pairs: sparse.csr_array
-    max_exposure: int | None = None
+    max_exposure: int | None
+    values: Values
+    lacks_value: np.ndarray  # of an attribute that is to be different or the same
 
     def sources(self, graph: Graph) -> np.ndarray:
         return np.flatnonzero(~self.has_no_list & (graph.target_kinds >= 0))
@@ -34,7 +40,38 @@ class ListMask:
     def rules(self, graph: Graph) -> Rules:
         kinds = np.where(self.is_in_no_list, NO_KIND, graph.kinds).astype(np.int8)
         closed = self.closed_pairs
-        return Rules(closed.indptr, closed.indices, kinds, graph.target_kinds, graph.degree)
+        return Rules(
+            closed.indptr, closed.indices, kinds, graph.target_kinds, graph.degree, self.values
+        )
+
+    def allows(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """Whether each target, if of the right kind, may be in a list of its source."""
+        is_open = ~self.is_in_no_list[targets] & (entries(self.closed_pairs, sources, targets) == 0)
+        return is_open & self._suit(sources, targets)
+
+    def candidates(self, graph: Graph, sources: np.ndarray) -> np.ndarray:
+        """How many targets each source may have. Under conditions, a sample of them tells."""
+        counts = np.zeros(len(sources))
+        closed = self.closed_pairs + sparse.eye_array(len(graph.nodes), format="csr")
+        for kind in np.unique(graph.kinds):
+            is_target = ~self.is_in_no_list & (graph.kinds == kind)
+            own, targets = graph.target_kinds[sources] == kind, np.flatnonzero(is_target)
+            row, target = closed[sources[own]].nonzero()
+            is_lost = is_target[target] & self._suit(sources[own][row], target)
+            suiting = len(targets) * self._suiting_share(sources[own], targets)
+            counts[own] = suiting - np.bincount(row, is_lost, own.sum())
+        return counts
+
+    def _suit(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        if not len(self.values.bits):
+            return np.ones(len(sources), bool)
+        return are_met(sources.astype(np.int64), targets.astype(np.int64), self.values)
+
+    def _suiting_share(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray | int:
+        if not (len(self.values.bits) and len(targets)):
+            return 1
+        some = np.random.default_rng(0).permutation(targets)[:SAMPLED_TARGETS]
+        return np.array([self._suit(np.full(len(some), source), some).mean() for source in sources])
 
 
 @dataclass(frozen=True)
@@ -45,6 +82,7 @@ class Filters:
     nodes: list[Any] = field(default_factory=list)
     pairs: list[list[Any]] = field(default_factory=list)
     max_exposure: int | None = None
+    conditions: list[Condition] = field(default_factory=list)
 
     @classmethod
     def of(
@@ -54,6 +92,8 @@ class Filters:
         exclude: Iterable[Any] = (),
         max_exposure: int | None = None,
         keep_idle: bool = False,
+        different: str | Iterable[str] = (),
+        same: str | Iterable[str] = (),
     ) -> Self:
         if max_exposure is not None and max_exposure < 1:
             raise InputError(f"max_exposure must be at least 1, not {max_exposure}")
@@ -71,7 +111,8 @@ class Filters:
         max_idle = np.inf if keep_idle else None
         if active_since is not None:
             max_idle = _time_since(graph, active_since)
-        return cls(max_idle, nodes, pairs, max_exposure)
+        asked = conditions(graph, listed_names(different), listed_names(same))
+        return cls(max_idle, nodes, pairs, max_exposure, asked)
 
     def mask(
         self, graph: Graph, task: Task = NEW_LINKS, known: sparse.csr_array | None = None
@@ -85,7 +126,11 @@ class Filters:
             closed = closed + excluded + excluded.T
         is_excluded = np.isin(np.arange(len(graph.nodes)), _positions(graph, self.nodes))
         as_source, as_target = self.idle(graph, task)
-        return ListMask(as_source | is_excluded, as_target | is_excluded, closed, self.max_exposure)
+        values, lacks_value = values_of(graph, self.conditions)
+        is_out = is_excluded | lacks_value
+        return ListMask(
+            as_source | is_out, as_target | is_out, closed, self.max_exposure, values, lacks_value
+        )
 
     def idle(self, graph: Graph, task: Task) -> tuple[np.ndarray, np.ndarray]:
         """The nodes that are too idle to get a list, and those too idle to be in one."""

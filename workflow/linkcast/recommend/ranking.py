@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkcast.compiled import compiled, inlined
+from linkcast.recommend.conditions import Values, is_met
 
 NOISE_BITS = 14
 ROUNDING = 1e-6  # by which an iterated sum of paths may fall below 0
@@ -18,6 +19,7 @@ class Rules(NamedTuple):
     kinds: np.ndarray
     target_kinds: np.ndarray
     degree: np.ndarray
+    values: Values  # for the filters `different` and `same`
 
 
 def snap(scores: np.ndarray) -> np.ndarray:
@@ -48,7 +50,12 @@ def best_of_rows(
         for target in range(rows.shape[1]):
             score = _snapped(rows[row, target])
             enters = score >= least and (score > least or degree[target] > its_degree)
-            if enters and closed_for[target] != source and kinds[target] == wanted_kind:
+            if (
+                enters
+                and closed_for[target] != source
+                and kinds[target] == wanted_kind
+                and _suits(source, target, rules)
+            ):
                 least = _offer(targets, scores, row, target, score, degree)
                 its_degree = degree[targets[row, -1]] if targets[row, -1] >= 0 else -1.0
     return targets, scores
@@ -56,14 +63,19 @@ def best_of_rows(
 
 @compiled
 def best_of_listed(
-    starts: np.ndarray, listed: np.ndarray, values: np.ndarray, rules: Rules, top: int
+    sources: np.ndarray,
+    starts: np.ndarray,
+    listed: np.ndarray,
+    values: np.ndarray,
+    rules: Rules,
+    top: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The same for a sparse matrix of scores, of pairs that are not closed."""
     targets, scores = _empty(len(starts) - 1, top)
     kinds, degree = rules.kinds, rules.degree
     for row in range(len(targets)):
         for entry in range(starts[row], starts[row + 1]):
-            if kinds[listed[entry]] >= 0:
+            if kinds[listed[entry]] >= 0 and _suits(sources[row], listed[entry], rules):
                 _offer(targets, scores, row, listed[entry], _snapped(values[entry]), degree)
     return targets, scores
 
@@ -103,7 +115,12 @@ def best_by_neighbors(
                 both = own_starts[source + 1] - own_starts[source] + own_starts[target + 1]
                 score /= both - own_starts[target] - score
             score = _snapped(score)
-            if score >= least and closed_for[target] != source and kinds[target] == wanted_kind:
+            if (
+                score >= least
+                and closed_for[target] != source
+                and kinds[target] == wanted_kind
+                and _suits(source, target, rules)
+            ):
                 least = _offer(targets, scores, row, target, score, degree)
         for place in range(found):
             total[np.uint64(met[place])] = 0
@@ -119,6 +136,11 @@ def _empty(rows: int, top: int) -> tuple[np.ndarray, np.ndarray]:
 def _snapped(score: float) -> float:
     bits = np.float64(score).view(np.int64) + (1 << NOISE_BITS - 1)
     return np.int64(bits & -1 << NOISE_BITS).view(np.float64)
+
+
+@inlined
+def _suits(source: int, target: int, rules: Rules) -> bool:
+    return not len(rules.values.bits) or is_met(np.int64(source), np.int64(target), rules.values)
 
 
 @inlined

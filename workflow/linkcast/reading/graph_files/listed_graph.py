@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from linkcast.reading.tables.columns import folded
+from linkcast.reading.tables.node_tables import KIND_COLUMNS
+
 if TYPE_CHECKING:
     import networkx as nx
 
@@ -60,9 +63,9 @@ class ListedGraph:
         ends = {link[end]: Row() for link in links for end in ("source", "target")}
         nodes = [row | {"node": node} for node, row in (ends | self.nodes).items()]
         for row in self.dated_values:
-            # The row repeats the node's name and kind, but must not date its undated prose.
+            # The row repeats the node's name and kind, but must not date its other values.
             undated = self.nodes[row["node"]].items()
-            nodes.append({k: v for k, v in undated if k.lower() in NAMING or " " not in v} | row)
+            nodes.append({k: v for k, v in undated if folded(k) in NAMING + KIND_COLUMNS} | row)
         return (
             pd.DataFrame(links, columns=None if links else ["source", "target"], dtype=object),
             pd.DataFrame(nodes, columns=None if nodes else ["node"], dtype=object),

@@ -36,9 +36,11 @@ ACTORS = "user|customer|member|reader|person|student|actor|buyer|author|player|v
 WORKS = "item|product|movie|film|book|song|track|album|game"
 THINGS = f"{WORKS}|artist|article|paper|post|page|video|group|event|course|tag|business"
 ANY_SOURCE = re.compile("|".join([ACTORS, *(source for source, _ in ENDS)]))
+OF_NODES = ("node_id", "node_label", "node_time", "node_sheet")
 ROLES = (
     *("source", "target", "time", "weight", "node", "text", "label", "sheet"),
     *("document_time", "document_sheet"),
+    *OF_NODES,
     *("id", "year", "authors", "title", "abstract", "references", "author_ids", "full_names"),
     "affiliations",
 )

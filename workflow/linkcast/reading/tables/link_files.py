@@ -12,6 +12,12 @@ from linkcast.reading.graph_files import formats
 from linkcast.reading.graph_files.listed_graph import VALID_FROM
 from linkcast.reading.records import Documents, Links
 from linkcast.reading.tables import edge_lists, link_tables, node_files, node_kinds, node_tables
+from linkcast.reading.tables.attribute_files import (
+    described_nodes,
+    read_attribute_table,
+    with_described_nodes,
+    with_own_attributes,
+)
 from linkcast.reading.tables.columns import Chosen, Columns, folded
 from linkcast.reading.tables.link_columns import ENDS
 from linkcast.reading.tables.table import Table, without_roles
@@ -26,13 +32,18 @@ def read_link_files(
     aliases: Path | None = None,
     bipartite: bool | None = None,
     encoding: str | None = None,
+    nodes: Path | None = None,
 ) -> tuple[Links, Documents | None]:
     """The links of a table or a graph file, and the texts of their nodes if there are any."""
     is_graph = bool(formats.graph_format(path))
-    chosen = link_tables.chosen_columns(columns, has_documents=bool(documents) or is_graph)
-    _check_sheets(chosen, {"sheet": path, "document_sheet": documents})
+    chosen = link_tables.chosen_columns(
+        columns, has_documents=bool(documents) or is_graph, has_nodes=bool(nodes)
+    )
+    _check_sheets(chosen, {"sheet": path, "document_sheet": documents, "node_sheet": nodes})
     described = node_files.read_nodes(documents, chosen, encoding) if documents else None
     listed: Table | None
+    titles: list[str] = []
+    names = pd.Series(dtype="str")
     if is_graph:
         links, listed, described = _from_graph_file(path, described, chosen, encoding)
     else:
@@ -46,6 +57,9 @@ def read_link_files(
         is_one_table = described is listed
         links, listed, names = _with_listed_nodes(links, listed, bipartite)
         described = _with_names(listed if is_one_table else described, names, is_one_table)
+    if nodes:
+        table = read_attribute_table(nodes, columns, encoding)
+        links = with_described_nodes(links, described_nodes(table, columns, links, titles, names))
     texts = records.documents(described) if described else None
     if aliases:
         return _with_aliases(links, texts, aliases, encoding)
@@ -74,10 +88,10 @@ def _from_graph_file(
     if "start" in titles and not set(titles) & set(SURE_NAMES):  # the formats' own word for it
         of_links = replace(of_links, chosen={"time": "start", **of_links.chosen})
     links = link_tables.graph_links(table, of_links, graph.directed, as_text=True)
-    if VALID_FROM in nodes and not described:  # GEXF's texts that have times
-        of_nodes = replace(of_nodes, chosen={"time": VALID_FROM, **of_nodes.chosen})
     # Documents take the place of the file's own texts.
     own = Columns((), chosen={"text": ""}) if described else of_nodes
+    if VALID_FROM in nodes:  # GEXF's values that have times
+        own = replace(own, chosen={"time": VALID_FROM, **own.chosen})
     listed = node_tables.with_tidy_names(
         node_tables.with_node_roles(listed, own, links, labels=True)
     )
@@ -105,7 +119,7 @@ def _with_listed_nodes(
     listed = node_tables.with_kind_column(listed, links.rows)
     links = node_kinds.with_listed_nodes(links, listed, bipartite)
     names = node_tables.names(listed)
-    links = replace(links, facts=links.facts | {"Nodes read as": listed.describe()})
+    links = with_own_attributes(links, listed)
     return _renamed(links, names), listed, names
 
 
@@ -139,6 +153,8 @@ def _renamed(links: Links, names: pd.Series) -> Links:
         return ids.map(names).fillna(ids).astype("str")
 
     links = replace(links, rows=links.rows.assign(**{end: rename(links.rows[end]) for end in ENDS}))
+    tables = [replace(t, rows=t.rows.assign(node=rename(t.rows["node"]))) for t in links.tables]
+    links = replace(links, tables=tables)
     if links.nodes is None:
         return links
     return node_kinds.with_merged_nodes(links, links.nodes.assign(node=rename(links.nodes["node"])))

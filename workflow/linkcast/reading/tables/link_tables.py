@@ -8,7 +8,7 @@ from linkcast.errors import InputError
 from linkcast.reading import records
 from linkcast.reading.records import Links
 from linkcast.reading.tables import mail, not_links, numbers
-from linkcast.reading.tables.columns import NAMES, Chosen, Columns, folded
+from linkcast.reading.tables.columns import NAMES, OF_NODES, Chosen, Columns, folded
 from linkcast.reading.tables.direction import stated, with_direction
 from linkcast.reading.tables.link_columns import ENDS, with_link_roles
 from linkcast.reading.tables.node_kinds import with_kinds
@@ -18,13 +18,16 @@ OF_DOCUMENTS = ("node", "text", "label", "document_time", "document_sheet")
 OF_GRAPH_FILES = NAMES | {"weight": f"{NAMES['weight']} value"}
 
 
-def chosen_columns(chosen: Chosen, *, has_documents: bool) -> Columns:
+def chosen_columns(chosen: Chosen, *, has_documents: bool, has_nodes: bool = False) -> Columns:
     """The user's word on the columns, all of which must be about a table that there is."""
     columns = records.LINKS.choose(chosen)
     known = (*columns.roles, "sheet", *(OF_DOCUMENTS if has_documents else ()))
+    known += OF_NODES if has_nodes else ()
     for role, place in columns.chosen.items():
         if role not in known and place != "":
-            owner = "documents" if role in OF_DOCUMENTS else "papers"
+            owner = (
+                "documents" if role in OF_DOCUMENTS else "nodes" if role in OF_NODES else "papers"
+            )
             raise InputError(f"columns names {role}, a column of {owner}, but none are given")
     return columns
 

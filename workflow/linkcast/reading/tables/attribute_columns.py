@@ -1,0 +1,80 @@
+"""What a table of nodes says of them: each column as categories, numbers or lists."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from linkcast.errors import InputError
+from linkcast.reading.records import NodeTable
+from linkcast.reading.tables import numbers, values
+from linkcast.reading.tables.contents import Column, Content, free_columns
+from linkcast.reading.tables.table import Table
+
+GAPS = ("", "n/a", "#n/a", "na", "nan", "null", "none", "unknown", "-", "--", "?")
+CODES = "id|code|zip|postcode|phone|no|nr"  # numbers under these headers are names
+MAX_MEAN_LENGTH = 200  # of a column's values, in characters; longer ones are prose
+MAX_ATTRIBUTES = 200
+
+
+def node_table(table: Table) -> NodeTable:
+    """From a table whose `node`, and `label` and `time` if it has them, are known."""
+    rows = pd.DataFrame({"node": table.require("node"), "label": table.text("label").str.strip()})
+    rows["time"] = values.times(table, "time") if table.has("time") else np.nan
+    found, doubts = {}, {}
+    for column in free_columns(table)[:MAX_ATTRIBUTES]:
+        items, name = _items(column), column.title.strip()
+        is_index = name.startswith("Unnamed:") or not name
+        if is_index or items.empty or items.str.len().mean() > MAX_MEAN_LENGTH:
+            continue
+        if name in found:
+            raise InputError(f"{table.name}: 2 columns are named {name}. Rename one")
+        try:
+            found[name] = _typed(table, column, items)
+        except InputError as doubt:  # which matters only if the column is used
+            found[name], doubts[name] = items, str(doubt)
+    listed = {
+        name: pd.DataFrame({"row": rows.index.get_indexer(own.index), "value": own.array})
+        for name, own in found.items()
+    }
+    return NodeTable(rows.reset_index(drop=True), listed, doubts, table.name)
+
+
+def _items(column: Column) -> pd.Series:
+    """A row for each value in a cell, under the cell's index."""
+    cells = column.cells.dropna()
+    if cells.dtype == object:
+        cells = cells.map(lambda cell: sorted(cell) if isinstance(cell, set) else cell)
+        cells = cells.explode().dropna()
+    text = cells.astype("str")
+    for separator in ";|":
+        if text.str.contains(separator, regex=False).any():
+            text = text.str.split(separator).explode().astype("str")
+            break
+    text = text.str.normalize("NFC").str.replace(r"[\s\xa0]+", " ", regex=True).str.strip()
+    is_gap = text.str.lower().isin(GAPS)
+    # Among codes, NA is Namibia or North America.
+    are_codes = text[~is_gap].str.fullmatch("[A-Z]{2,5}").all() and not is_gap.all()
+    return text[~is_gap | (are_codes & (text == "NA"))]
+
+
+def _typed(table: Table, column: Column, items: pd.Series) -> pd.Series:
+    """Numbers as floats, dates as years, and categories in their commonest case."""
+    judged, name = replace(column, cells=items), column.title
+    is_code = column.is_named(CODES) or items.str.match(r"0\d").any()
+    is_single = items.index.is_unique
+    alone = replace(table, cells=items.to_frame(name))
+    if is_single and judged.content is Content.DATES:
+        days = values.times(alone, name)
+        return days.dt.year + (days.dt.day_of_year - 1) / 366
+    if (
+        is_single
+        and not is_code
+        and judged.sample.str.fullmatch(r"[-+−]?[\d., '’eE+-]*\d").mean() > 0.5
+    ):
+        return numbers.decimals(alone, name)
+    if items.str.fullmatch(r"\d+\.0").all():  # as pandas writes whole numbers after a gap
+        items = items.str.removesuffix(".0")
+    spellings = items.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    usual = spellings.to_series().groupby(spellings.str.casefold()).transform("first")
+    return items.map(usual).astype("str")
