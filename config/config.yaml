@@ -5,6 +5,8 @@
 dataset: null # A built-in data set: demo, aan, vis, hep-th, cora, grassland or terrorist.
 links: null # A table with a row for each link, or a graph file.
 documents: null # The texts of the links' nodes, as a table or a folder.
+nodes: null # A table with the columns node, label and time, and one for each attribute.
+attributes: null # The attributes that methods may learn from, or none. By default the dated ones.
 directed: null # Whether links point from source to target. By default the file decides.
 bipartite: null # Whether the two ends are two kinds of node. By default the file decides.
 papers: [] # Exports of bibliographic databases, or tables of papers.
@@ -38,6 +40,8 @@ top: 10 # The length of each node's list, and the k of the metrics.
 active_since: null # Leave out the nodes that have had no link or document since this time.
 keep_idle: false # Keep the nodes that have long been idle. By default they are left out.
 exclude: null # A file with a node or a pair on each line, which is left out of the lists.
+different: [] # Suggest only pairs that differ in these attributes.
+same: [] # Suggest only pairs that share a value of each of these attributes.
 max_exposure: null # The most lists that one node may be in.
 terms: {} # Your words for the nodes and links, as "protein" or "reader,book,verb=borrow".
 
