@@ -63,7 +63,7 @@ def test_report_is_one_page_with_every_part(finished):
     page = BeautifulSoup((finished / "report.html").read_text(), "html.parser")
     sections = "lists predictions served methods topics data split hrg supervised_walk"
     assert [h["id"] for h in page("h2")] == sections.split()
-    assert len(page("svg")) == 7
+    assert len(page.select(".panels")) == 6
     assert "4 chains" in page.text
     assert (finished / "consensus.nwk").read_text().endswith(";\n")
     assert not page.select("link, img, [src]")

@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib as mpl
 import networkx as nx
 import pandas as pd
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from matplotlib.axes import Axes
 from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
@@ -23,6 +23,7 @@ STYLE: Any = {
     "svg.hashsalt": "linkcast",
     "text.parse_math": False,
     "font.size": 10,
+    "legend.fontsize": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": MUTED,
@@ -40,18 +41,32 @@ class Drawing:
 
 
 @contextmanager
-def drawing(panels: int, height: float, sharey: bool = False) -> Iterator[Drawing]:
-    """Draw on `axes` inside the block; `svg` is there after it."""
+def drawing(
+    panels: int, height: float, sharey: bool = False, width: float = 10
+) -> Iterator[Drawing]:
+    """Draw on `axes` inside the block; `svg` is there after it.
+
+    Each panel is a picture of its own, so that a phone can show one below the other.
+    """
     with mpl.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support .* natively")
-        result, figure = Drawing(), Figure((10, height), layout="constrained")
-        result.axes = list(figure.subplots(1, panels, sharey=sharey, squeeze=False)[0])
+        figures = [Figure((width / panels, height), layout="constrained") for _ in range(panels)]
+        result = Drawing()
+        result.axes = [figure.add_subplot() for figure in figures]
+        for axes in result.axes[1:] if sharey else ():
+            axes.sharey(result.axes[0])
         yield result
-        text = io.StringIO()
-        figure.savefig(
-            text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        pictures = "".join(map(_svg, figures))
+        result.svg = Markup(
+            f'<div class="panels" style="max-width: {6.6 * width:.0f}rem">{pictures}</div>'
         )
-        result.svg = Markup(text.getvalue()[text.getvalue().index("<svg") :])
+
+
+def _svg(figure: Figure) -> str:
+    text, metadata = io.StringIO(), dict.fromkeys(("Date", "Creator", "Format", "Type"))
+    figure.savefig(text, format="svg", transparent=True, metadata=metadata)
+    title = escape(figure.axes[0].get_title() or "Chart")
+    return f'<svg role="img" aria-label="{title}"{text.getvalue().partition("<svg")[2]}'
 
 
 def label(node: object) -> str:
@@ -114,7 +129,7 @@ def over_time(
     cutoffs: pd.DataFrame, names: Sequence[str], titles: Mapping[str, str], best: str
 ) -> Markup:
     """A panel for each metric, and in it a line for each method through the cut-offs."""
-    with drawing(len(titles), 3.4) as plot:
+    with drawing(len(titles), 3.8) as plot:
         for axes, (metric, title) in zip(plot.axes, titles.items(), strict=True):
             for name in names:
                 rows = cutoffs[(cutoffs["metric"] == metric) & (cutoffs["method"] == name)]
@@ -129,36 +144,38 @@ def over_time(
             else:
                 axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
                 axes.xaxis.set_major_formatter("{x:.12g}")
-        plot.axes[-1].legend(loc="upper left", bbox_to_anchor=(1, 1))
+            axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=3)
     return plot.svg
 
 
 def reliability(by_method: Mapping[str, pd.DataFrame]) -> Markup:
-    with drawing(1, 3.8) as plot:
+    """The scale has no 0, so a band in which nothing came true is marked at its upper bound."""
+    with drawing(1, 4, width=5.5) as plot:
         axes, least = plot.axes[0], 0.01
         for name, bands in by_method.items():
             bands = bands[(bands["links"] > 0) | (bands["expected"] >= 1)]
             said, found = (bands[column] / bands["pairs"] for column in ("expected", "links"))
             # The exact 95% interval of a count.
             low, high = (
-                special.gammaincinv(bands["links"] + n, q) for n, q in ((0, 0.025), (1, 0.975))
+                (special.gammaincinv(bands["links"] + n, q) / bands["pairs"]).clip(upper=1)
+                for n, q in ((0, 0.025), (1, 0.975))
             )
-            (line,) = axes.plot(said, found, "o-", ms=4, label=name)
-            axes.vlines(
-                said,
-                low.fillna(0) / bands["pairs"],
-                (high / bands["pairs"]).clip(upper=1),
-                line.get_color(),
-                alpha=0.4,
-            )
-            least = min(least, *said, 1)
+            some = found > 0
+            (line,) = axes.plot(said[some], found[some], "o-", ms=4, label=name)
+            axes.vlines(said[some], low[some], high[some], line.get_color(), alpha=0.4)
+            if not some.all():
+                axes.plot(
+                    said[~some], high[~some], "v", color=line.get_color(), fillstyle="none",
+                    label=f"{name}: none came true, so below this",
+                )  # fmt: skip
+            least = min([least, *said, *found[some]])
         axes.plot([least, 1], [least, 1], "--", color=MUTED, linewidth=1, label="exactly right")
         axes.set(xscale="log", yscale="log", ylim=(least / 3, 1.2))
         axes.set(xlabel="predicted probability", ylabel="share that came true")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter("{x:g}")
             axis.set_minor_locator(NullLocator())
-        axes.legend(loc="lower right")
+        axes.legend(loc="upper left")
     return plot.svg
 
 
