@@ -11,7 +11,6 @@ from linkcast.plurals import counted
 from linkcast.tasks.backtesting import is_rolling
 from linkcast.tasks.base import Task
 from linkcast.tasks.bounds import Bounds
-from linkcast.tasks.events import repeats
 from linkcast.tasks.holdout import FOLDS, held_out_unit
 from linkcast.tasks.new import NEW_LINKS
 from linkcast.tasks.question import Question
@@ -174,7 +173,7 @@ def _outline(graph: Graph, cut: Cut, window: Window) -> Outline:
         period=(cut.cutoff, end),
         end=graph.clock.label(end),
         events=int(is_tested.sum()),
-        repeats=int((is_tested & repeats(graph)).sum()),
+        repeats=int((is_tested & ~graph.is_first_link).sum()),
     )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from linkcast.compiled import compiled
+from linkcast.linalg.runs import run_starts
 
 PER_LIST = ("mrr", "precision_at_k", "recall_at_k", "hit_rate_at_k", "ndcg_at_k")
 TIE_COLUMNS = ("list", "above", "tied", "true")
@@ -38,7 +39,7 @@ class Ranks:
         that of a list with all its true links first.
         """
         row, above, tied, true = self.ties.to_numpy().T
-        links, is_first = self.lists["links"].to_numpy(), np.diff(row, prepend=-1) != 0
+        links, is_first = self.lists["links"].to_numpy(), run_starts(row)
         found = np.bincount(row, true * np.clip((top - above) / tied, 0, 1), len(links))
         reciprocal_rank, any_hit = np.zeros((2, len(links)))
         firsts = _first_hits(above[is_first], tied[is_first], true[is_first], top)

@@ -13,6 +13,7 @@ from linkcast.reading.tables.values import numbers_as_times
 Time = int | float | str | date | np.datetime64
 ALWAYS = -np.inf  # the time of whatever has none
 TICKS_A_SECOND = 1e6  # of dates
+TICKS_A_DAY = 86_400 * TICKS_A_SECOND
 
 
 class Clock(StrEnum):

@@ -15,6 +15,7 @@ from linkcast.graph.bylines import consortium_pairs, lookalike_pairs
 from linkcast.graph.clock import ALWAYS, Clock, Time
 from linkcast.graph.pairs import Pairs, pair_columns
 from linkcast.linalg.matrices import entries
+from linkcast.linalg.runs import run_starts
 from linkcast.plurals import counted
 from linkcast.text.corpus import Corpus
 from linkcast.text.tfidf import node_vectors
@@ -257,8 +258,12 @@ class Graph:
     def pairs(self) -> tuple[np.ndarray, np.ndarray]:
         """The sources and targets of the distinct links, in sorted order."""
         source, target = self.edges["source"].to_numpy(), self.edges["target"].to_numpy()
-        is_new = (np.diff(source, prepend=-1) != 0) | (np.diff(target, prepend=-1) != 0)
-        return source[is_new], target[is_new]
+        return source[self.is_first_link], target[self.is_first_link]
+
+    @cached_property
+    def is_first_link(self) -> np.ndarray:
+        """Which of the edges repeat no earlier one. They are sorted by pair, and then by time."""
+        return run_starts(self.edges["source"].to_numpy(), self.edges["target"].to_numpy())
 
     @property
     def undirected_pairs(self) -> tuple[np.ndarray, np.ndarray]:

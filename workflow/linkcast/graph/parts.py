@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from linkcast.linalg.runs import run_starts
 from linkcast.reading.records import Notes
 
 
@@ -37,7 +38,7 @@ def simplify(edges: pd.DataFrame, directed: bool) -> tuple[pd.DataFrame, Notes]:
     dropped = np.count_nonzero(pair < 0)
     order = pair.argsort()[dropped:]
     pair = pair[order]
-    is_repeat = np.diff(pair, prepend=-1) == 0
+    is_repeat = ~run_starts(pair)
     if columns:  # sorting on the weights too fixes the order in which they are added
         tied = np.flatnonzero(is_repeat | np.roll(is_repeat, -1))
         keys = [values[order[tied]] for values in reversed(columns.values())]

@@ -8,6 +8,7 @@ import pandas as pd
 from linkcast.compiled import compiled
 from linkcast.graph.graph import Graph
 from linkcast.history.streams import Streams, streams
+from linkcast.linalg.runs import run_starts
 
 
 class LinkHistory:
@@ -29,7 +30,7 @@ class LinkHistory:
         self.half_lives = np.asarray(half_lives, float)
         source, target, time = _arcs(graph)
         self.sources, self.targets, self.times = source, target, time  # by pair, then by time
-        self.is_first = (np.diff(source, prepend=-1) != 0) | (np.diff(target, prepend=-1) != 0)
+        self.is_first = run_starts(source, target)
         self._partners = target[self.is_first]
         self._partner_starts = np.searchsorted(source[self.is_first], np.arange(self.size + 1))
 

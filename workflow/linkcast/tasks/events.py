@@ -72,12 +72,6 @@ def links_made(graph: Graph) -> pd.DataFrame:
     return _under_each_maker(graph.edges, graph.directed)
 
 
-def repeats(graph: Graph) -> np.ndarray:
-    """Which of the edges repeat an earlier one. They are sorted by pair, and then by time."""
-    source, target = (graph.edges[end].to_numpy() for end in ("source", "target"))
-    return (np.diff(source, prepend=-1) == 0) & (np.diff(target, prepend=-1) == 0)
-
-
 def sampled_events(
     whole: Graph,
     cut: TimeCut,
@@ -137,7 +131,7 @@ def _under_each_maker(edges: pd.DataFrame, directed: bool) -> pd.DataFrame:
 
 def _first_meetings(graph: Graph) -> sparse.csr_array:
     """For each pair, the `_place` of its first link."""
-    first = _under_each_maker(graph.edges[~repeats(graph)], graph.directed)
+    first = _under_each_maker(graph.edges[graph.is_first_link], graph.directed)
     places, ends = _place(graph, first["time"].to_numpy()), (first["source"], first["target"])
     return sparse.csr_array((places, ends), (len(graph.nodes),) * 2)
 

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from linkcast.errors import InputError
-from linkcast.graph.clock import TICKS_A_SECOND, Clock
+from linkcast.graph.clock import TICKS_A_DAY, TICKS_A_SECOND, Clock
 from linkcast.graph.graph import Graph
-from linkcast.tasks.horizon import DAY, UNITS, Horizon
+from linkcast.tasks.horizon import UNITS, Horizon
 
 YEARS = 1500, 2200  # numbers that all lie between these are taken for years
-LONG_PERIOD = 3 * DAY * TICKS_A_SECOND
+LONG_PERIOD = 3 * TICKS_A_DAY
 SHORTEST_MONTHS = 0.95  # of their average length, which a horizon in months may thus fall short of
 
 
@@ -51,7 +51,7 @@ class Timeline:
         if self.has_dates and horizon.unit:
             return horizon.seconds * TICKS_A_SECOND
         if self.has_dates:
-            unit = "d" if horizon.amount * DAY * TICKS_A_SECOND <= self._longest else "s"
+            unit = "d" if horizon.amount * TICKS_A_DAY <= self._longest else "s"
             raise InputError(
                 f"horizon {horizon} needs a unit, as the links have dates. Write {horizon}{unit} "
                 f"for {UNITS[unit][0]}s. The units are s, min, h, d, w, mo and y"
@@ -117,7 +117,7 @@ class Timeline:
                 f"horizon {horizon} is shorter than the time between any two links. The shortest "
                 f"that works is {self.rounded(self.step, math.ceil)}"
             )
-        day = DAY * TICKS_A_SECOND
+        day = TICKS_A_DAY
         if self.has_dates and not horizon.months and length % day and not (self.times % day).any():
             raise InputError(
                 f"horizon {horizon} ends within a day, and the dates have no time of day. "

@@ -30,7 +30,6 @@ def activity_name(graph: Graph) -> str:
 def time_features(graph: Graph, age: np.ndarray) -> NodeFeatures:
     """How many links each node has made lately. `age` has a value for each row of the edges."""
     source, target = graph.edges["source"].to_numpy(), graph.edges["target"].to_numpy()
-    is_new = (np.diff(source, prepend=-1) != 0) | (np.diff(target, prepend=-1) != 0)
     size, counts = len(graph.nodes), {}
     ways = (
         {"outgoing ": [source], "incoming ": [target]} if graph.directed else {"": [source, target]}
@@ -38,7 +37,7 @@ def time_features(graph: Graph, age: np.ndarray) -> NodeFeatures:
     for way, ends in ways.items():
         for half_life in tuning.LINK_COUNT_HALF_LIVES:
             weight = decay(age, half_life)
-            for name, counted in (("links", weight), ("new links", weight * is_new)):
+            for name, counted in (("links", weight), ("new links", weight * graph.is_first_link)):
                 total = np.sum([np.bincount(end, counted, size) for end in ends], axis=0)
                 counts[decayed(way + name, half_life)] = total
         counts[f"age of the last {way}link"] = np.min([youngest(e, age, size) for e in ends], 0)

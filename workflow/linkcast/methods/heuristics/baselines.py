@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 
 from linkcast.graph.ages import default_half_life, recent_links
-from linkcast.graph.clock import Clock
+from linkcast.graph.clock import TICKS_A_DAY, Clock
 from linkcast.graph.graph import Graph
 from linkcast.history.streams import Streams, counts_and_ages, streams
 from linkcast.methods.base import EVERY_TASK, Method, Positive, Seed, State
 from linkcast.methods.streams import Stream
 
-MICROSECONDS_A_DAY = 86_400e6
 GOLDEN_RATIO = 0x9E3779B97F4A7C15  # its fraction in 64 bits, the multiplier of Fibonacci hashing
 FLOAT_BITS = 53  # that a float holds exactly
 
@@ -98,7 +97,7 @@ class RecentActivity(Pointwise):
     streams = True
 
     def learn(self, graph: Graph, state: State) -> State:
-        ticks = MICROSECONDS_A_DAY if graph.clock is Clock.DATES else 1
+        ticks = TICKS_A_DAY if graph.clock is Clock.DATES else 1
         return {"half_life": self.half_life * ticks if self.half_life else default_half_life(graph)}
 
     def prepare(self, graph: Graph, state: State) -> None:

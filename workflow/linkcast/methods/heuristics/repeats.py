@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkcast.graph.clock import Clock
+from linkcast.graph.clock import TICKS_A_DAY, Clock
 from linkcast.graph.graph import Graph
 from linkcast.history.links import LinkHistory, just_after
 from linkcast.history.streams import counts_and_ages
 from linkcast.methods.base import Method, Positive, State
-from linkcast.methods.heuristics.baselines import MICROSECONDS_A_DAY
 
 DEFAULT_HALF_LIVES = 50  # in the span of the links, unless a half-life or a horizon is given
 
@@ -138,7 +137,7 @@ class DecayedCount(FromHistory):
 
     def learn(self, graph: Graph, state: State) -> State:
         if self.half_life:
-            ticks = MICROSECONDS_A_DAY if graph.clock is Clock.DATES else 1
+            ticks = TICKS_A_DAY if graph.clock is Clock.DATES else 1
             return {"half_lives": [self.half_life * ticks]}
         usual = _span(graph) / DEFAULT_HALF_LIVES
         return {"half_lives": [usual if self.predict == "next" else self.task.length(graph)]}

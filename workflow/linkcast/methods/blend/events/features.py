@@ -10,6 +10,7 @@ from linkcast.history.features import network_features, node_features, pair_feat
 from linkcast.history.links import LinkHistory
 from linkcast.history.streams import latest
 from linkcast.history.texts import TextHistory
+from linkcast.linalg.runs import run_starts
 from linkcast.methods.base import State
 from linkcast.methods.blend.feature_blocks import Block
 
@@ -34,7 +35,7 @@ class EventFeatures:
     ) -> Iterator[tuple[str, Block]]:
         """Blocks, each with its group. Pairs in a row with one source and tick share their work."""
         sources, targets = sources.astype(np.int64), targets.astype(np.int64)
-        is_start = (np.diff(sources, prepend=-1) != 0) | (np.diff(ticks, prepend=np.nan) != 0)
+        is_start = run_starts(sources, ticks)
         starts, run = (sources[is_start], ticks[is_start]), np.cumsum(is_start) - 1
         if "time" in self.groups:
             history = self.history

@@ -13,6 +13,7 @@ from linkcast.history.features import half_lives_of
 from linkcast.history.links import just_after
 from linkcast.history.streams import latest
 from linkcast.history.texts import word_embedding
+from linkcast.linalg.runs import run_starts
 from linkcast.methods.base import State
 from linkcast.methods.blend.events.features import EventFeatures
 from linkcast.methods.blend.events.sampling import Drawn, draw_events, draw_sources, draw_targets
@@ -102,7 +103,7 @@ class EventModel:
         The plain product with the source's chance would put the favourite of a quiet source below
         any stranger of a busy one.
         """
-        is_start = (np.diff(sources, prepend=-1) != 0) | (np.diff(ticks, prepend=np.nan) != 0)
+        is_start = run_starts(sources, ticks)
         active = self.activity(sources[is_start], ticks[is_start])[np.cumsum(is_start) - 1]
         chance = self.choices(sources, targets, ticks)
         power = LEAST_POWER + (1 - LEAST_POWER) * np.sqrt(active)
