@@ -141,7 +141,7 @@ def test_every_fact_in_a_reason_is_true(graph, papers):
     for (u, v), reason in zip(pairs(links), said, strict=True):
         shared = nx.common_neighbors(network, u, v)
         assert reason.startswith(f"{len(shared) or 'No'} shared neighbour")
-        named = re.findall(r"\w+ Author \d+", reason.partition(".")[0])
+        named = re.findall(r"[A-Z]\w+ [A-Z]\w+", reason.partition(".")[0])
         assert set(named) <= shared if shared else not named or nx.is_path(network, [u, *named, v])
         ends = {u, v}
         holds("They wrote TITLE", reason, lambda p: ends <= authors[p])

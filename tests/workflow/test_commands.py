@@ -90,7 +90,7 @@ def test_recommend_shows_the_stored_list_and_near_names(out, capsys):
     said = " ".join(capsys.readouterr().out.split())
     for link in predictions.query("source == @node").itertuples():
         assert f"{link.rank}. {link.target} (score {link.score:.3g}) {link.reason}" in said
-    assert main(["recommend", node.lower().replace("author", "autor"), "--out", str(out)]) == 1
+    assert main(["recommend", node.lower()[:-2] + node[-1], "--out", str(out)]) == 1
     assert f"Did you mean '{node}'" in capsys.readouterr().err
 
 
@@ -113,16 +113,16 @@ def test_filters_hold_and_are_stated(out, folder, capsys):
     )
     assert star not in {*predictions["source"], *predictions["target"]}
     assert predictions["target"].value_counts().max() == 15
-    assert "name no node: 1 (Nobody)" in (out / "report.html").read_text()
+    assert "name no author: 1 (Nobody)" in (out / "report.html").read_text()
     assert main(["recommend", star]) == 0
     assert "has no list" in capsys.readouterr().out
 
 
 def test_a_text_finds_those_who_wrote_like_it(out, papers, write, capsys):
-    field = papers["authors"].iloc[-1].split()[0]
-    text = " ".join(papers.loc[papers["authors"].str.startswith(field), "abstract"])
+    own = papers[papers["venue"] == papers["venue"].iloc[-1]]
+    text, writers = " ".join(own["abstract"]), {*own["authors"].str.split("; ").explode()}
     assert main(["recommend", "--text", str(write(text)), "--top", "3"]) == 0
-    assert re.findall(r"\d\. (\w+) Author", capsys.readouterr().out).count(field) >= 2
+    assert len(writers & {*re.findall(r"\d\. (\w+ \w+)", capsys.readouterr().out)}) >= 2
     assert main(["recommend", "--text", str(write("zzzz"))]) == 1
     assert "shares no word" in capsys.readouterr().err
 
@@ -131,11 +131,9 @@ def test_the_run_says_how_the_file_was_read_and_has_the_tables_figures(out):
     said = json.loads((out / "manifest.json").read_text())["summary"]
     assert "Papers read as: text separated by commas; id, year, authors" in said
     assert re.search(r"\d  Records", said)
-    found = re.search(
-        r"top 10 .*? \d{4}, (\S+) \(95% range (\S+) to (\S+)\).* against (\S+) ", said
-    )
+    odds = re.findall(r"\b(\d+) in ([\d.]*\d)", said.rpartition("\n\n")[2])[:4]
     row = pd.read_csv(out / "trust.csv").iloc[0]
-    assert [*map(float, found.groups())] == pytest.approx(
+    assert [row["length"] * int(hits) / float(cases) for hits, cases in odds] == pytest.approx(
         row[["hits", "low", "high", "rival_hits"]].tolist(), rel=0.05
     )
 

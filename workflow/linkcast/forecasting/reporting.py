@@ -74,7 +74,7 @@ def described_run(
         notices=[*notices, *map(words.reworded, misfits(graph, methods))],
         filters=[
             *trust.idle_nodes(graph, filters.filters, task, words),
-            *map(words.reworded, filters.sentences),
+            *(_reworded(sentence, words) for sentence in filters.sentences),
         ],
         is_in_no_list=mask.is_in_no_list,
         sweep=sweep,
@@ -126,3 +126,9 @@ def misfits(graph: Graph, methods: Mapping[str, Method]) -> list[str]:
     """This shows a plug-in the whole graph, so it comes after the test."""
     reasons = {label: model.misfit(model.own(graph)) for label, model in methods.items()}
     return [f"{label} does not suit this network: {why}." for label, why in reasons.items() if why]
+
+
+def _reworded(about_a_filter: str, terms: Terms) -> str:
+    """What is in brackets comes from the user's file."""
+    own, bracket, quoted = about_a_filter.partition("(")
+    return terms.reworded(own) + bracket + quoted

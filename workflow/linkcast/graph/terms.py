@@ -112,7 +112,8 @@ class Terms:
 
 def _from_the_data(graph: Graph) -> dict[str, str]:
     if graph.is_of_papers:
-        member, partner, verb = OF_PAPERS["citation" if graph.directed else "coauthor"]
+        network = graph.network or ("citation" if graph.directed else "coauthor")
+        member, partner, verb = OF_PAPERS[network]
         return {"member": member, "partner": partner, "verb": verb, "document": "paper"}
     source, target = map(_noun_in, graph.headers[:2] or ("", ""))
     others = {"".join(words(header)) for header in graph.headers[2:]}

@@ -119,7 +119,7 @@ def _qualifications(
     if protocol.is_by_event:
         yield from log_statements.next_link(evaluation, own, whose, best, top)
     else:
-        example = f" for {whose.many} such as {graph.nodes[graph.kinds == kind][0]}"
+        example = f" for {whose.many} such as {graph.labels[graph.kinds == kind][0]}"
         windows = f" in the {len(protocol.test)} windows" * (len(protocol.test) > 1)
         yield (
             f"The figure is over all {own.lists:,.0f} lists that {best} made"

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from linkcast.reading.bibliographic.papers import PAPERS, papers
+from linkcast.reading.datasets import demo_names
 from linkcast.reading.records import Documents
 from linkcast.reading.tables.table import from_frame
 
@@ -32,7 +33,6 @@ FIELDS = {
     "Relic": "pottery excavation burial bronze settlement temple manuscript coinage dynasty tomb",
 }
 COMMON = "analysis model evidence study method effect survey measurement theory experiment estimate"
-TITLES = ("{} and {} in {}", "On {}, {} and {}", "From {} to {}: the role of {}")
 YEARS = range(2008, 2024)
 AUTHORS = 720
 
@@ -48,7 +48,8 @@ def generate(seed: int = 0, authors: int = AUTHORS) -> pd.DataFrame:
     home = rng.integers(fields, size=authors)
     second = (home + rng.choice([-2, -1, 1, 2], authors)) % fields
     interests = 0.75 * np.eye(fields)[home] + 0.25 * np.eye(fields)[second]
-    names = [f"{list(FIELDS)[field]} Author {number:03}" for number, field in enumerate(home)]
+    naming = np.random.default_rng([seed, 1])  # apart, so that other names change no link
+    names, places = demo_names.people(naming, authors), demo_names.affiliations(naming, home)
     start = rng.integers(YEARS[0] - 6, YEARS[-1], authors)
     energy = rng.lognormal(0, 0.7, authors)
     kinship = (interests @ interests.T) ** 2 + 0.002
@@ -73,14 +74,17 @@ def generate(seed: int = 0, authors: int = AUTHORS) -> pd.DataFrame:
         times_cited[references[-1]] += 1
 
         words = _words(rng, mixture)
+        described = demo_names.paper(naming, mixture, rng.choice(demo_names.TITLES))
         rows.append(
             {
                 "id": f"demo-{paper}",
                 "year": year,
                 "authors": "; ".join(names[author] for author in team),
-                "title": rng.choice(TITLES).format(*dict.fromkeys(words)).capitalize(),
+                "title": described.pop("title"),
                 "abstract": " ".join([*words, *rng.choice(COMMON.split(), 8)]),
                 "references": ";".join(f"demo-{other}" for other in references[-1]),
+                "affiliations": "; ".join(places[author] for author in team),
+                **described,
             }
         )
     return pd.DataFrame(rows)
