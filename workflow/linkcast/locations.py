@@ -12,6 +12,7 @@ KEY = "[0-9a-f]" * 16
 LIBRARIES = (
     *("chardet", "jinja2", "matplotlib", "networkx", "numba", "numpy", "pandas", "pyarrow"),
     *("python-calamine", "scikit-learn", "scipy"),
+    *("ftfy", "pycountry", "simplemma"),
 )
 
 

@@ -14,7 +14,7 @@ from linkcast.tasks.bounds import Bounds
 from linkcast.tasks.registry import task_for
 from linkcast.terminal import printable
 
-SHOWN_COLLISIONS = 10
+SHOWN_COLLISIONS, SHOWN_VALUES = 10, 10
 
 
 def inspect(options: dict[str, Any]) -> str:
@@ -26,8 +26,21 @@ def inspect(options: dict[str, Any]) -> str:
     for title, groups in data_summary.collisions(graph).items():
         lines += ["", f"{title}: {len(groups):,}"]
         lines += [f"  {' | '.join(names[:6])}" for names in groups[:SHOWN_COLLISIONS]]
+    for name in graph.attributes:
+        lines += _commonest(graph, name)
     lines += ["", *_aligned(dict(_split(graph, settings)))]
     return "\n".join(map(printable, lines))
+
+
+def _commonest(graph: Graph, name: str) -> list[str]:
+    """The values that most nodes have ever had, as an alias must spell them."""
+    attribute = graph.attributes[name]
+    if attribute.is_number:
+        return []
+    rows = attribute.history(graph, possible=True)
+    holders = rows.groupby("value")["node"].nunique().nlargest(SHOWN_VALUES)
+    lines = [f"{count:>12,}  {value}" for value, count in holders.items()]
+    return ["", f"Commonest values of {name}, with their numbers of nodes", *lines] if lines else []
 
 
 def _split(graph: Graph, settings: Settings) -> Iterator[tuple[str, str]]:

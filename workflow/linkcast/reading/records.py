@@ -43,7 +43,8 @@ class Documents:
     facts: Facts = field(default_factory=dict)
     is_export: bool = False  # of a bibliographic database
     lookalikes: pd.DataFrame | None = None  # alias, name, evidence: nodes that may be one person
-    attributes: pd.DataFrame | None = None  # document, node or "", attribute, value; papers only
+    # Of papers: document, node or "", attribute, value, and for an institution its country.
+    attributes: pd.DataFrame | None = None
     tables: list[NodeTable] = field(default_factory=list)  # papers only
 
 

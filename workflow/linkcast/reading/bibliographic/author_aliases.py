@@ -1,22 +1,32 @@
-"""The user's aliases, applied to authors."""
+"""The user's aliases, applied to authors and to the values of their attributes."""
 
 from pathlib import Path
 
 import pandas as pd
 
 from linkcast.reading.aliases import read_aliases
+from linkcast.reading.bibliographic import attributes
 from linkcast.reading.bibliographic.people import DOUBTFUL, People
 
 
 def with_aliases(
-    people: People, documents: list[int], names: list[str], path: Path, encoding: str | None
-) -> People:
-    """An alias may be a node's name, or any spelling that only that node has."""
+    people: People,
+    described: pd.DataFrame,
+    documents: list[int],
+    names: list[str],
+    path: Path,
+    encoding: str | None,
+) -> tuple[People, pd.DataFrame]:
+    """An alias may be a node's name or a value, a spelling that only it has, or a whole address."""
     nodes = pd.Series(people.nodes, dtype="str")
-    spellings = pd.DataFrame({"name": names, "node": nodes}).drop_duplicates()
-    spellings = spellings.drop_duplicates("name", keep=False)
+    is_address = described["attribute"] == attributes.INSTITUTION
+    spellings = pd.concat(
+        [pd.DataFrame({"written": names, "value": nodes}), described[~is_address]], join="inner"
+    )
+    spellings = spellings.drop_duplicates().drop_duplicates("written", keep=False)
+    known = [nodes, described["value"], described["written"][is_address]]
     renamed, notes = read_aliases(
-        path, [nodes], encoding, dict(spellings.to_numpy()), _papers(nodes, documents)
+        path, known, encoding, dict(spellings.to_numpy()), _papers(nodes, documents)
     )
 
     def rename(column: pd.Series) -> pd.Series:
@@ -31,7 +41,8 @@ def with_aliases(
         is_repeat = pd.Series(map(frozenset, ends), dtype=object).duplicated()
         pairs = pairs[is_open & ~is_repeat].reset_index(drop=True)
         notes = {DOUBTFUL: len(pairs), **notes}
-    return People(nodes.tolist(), pairs, people.notes | notes)
+    described = attributes.renamed(described.assign(node=rename(described["node"])), renamed)
+    return People(nodes.tolist(), pairs, people.notes | notes), described
 
 
 def _papers(nodes: pd.Series, documents: list[int]) -> dict[str, set[int]]:

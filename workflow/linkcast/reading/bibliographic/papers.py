@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 
 from linkcast.errors import InputError
-from linkcast.reading.bibliographic import databases, duplicates, people, references
+from linkcast.reading.bibliographic import attributes, databases, duplicates, people, references
 from linkcast.reading.bibliographic.abstracts import without_notices
-from linkcast.reading.bibliographic.attributes import attributes
 from linkcast.reading.bibliographic.author_aliases import with_aliases
 from linkcast.reading.bibliographic.bylines import bylines
 from linkcast.reading.bibliographic.openalex import EmptyPage
@@ -62,8 +61,9 @@ def papers(
     documents, mentions = duplicates.mentions(records)
     names = [mention.name for mention in mentions]
     found = people.People(names, None, {}) if verbatim else people.identify(documents, mentions)
+    described = attributes.attributes(records, documents, found.nodes, mentions)
     if aliases:
-        found = with_aliases(found, documents, names, aliases, encoding)
+        found, described = with_aliases(found, described, documents, names, aliases, encoding)
     authorship = pd.DataFrame({"document": documents, "node": found.nodes}).drop_duplicates()
 
     written = references.match(records)
@@ -102,11 +102,10 @@ def papers(
     for end in ("first", "last"):
         author = authorship.groupby("document")["node"].agg(end)
         rows[f"{end}_author"] = author.reindex(rows.index, fill_value="").astype("str")
-    described = attributes(records, documents, found.nodes, mentions)
     is_export = bool(records["source"].any())
     return Documents(
         rows, distinct["text"], authorship, citations, notes, facts, is_export, found.lookalikes,
-        described,
+        attributes.distinct(described),
     )  # fmt: skip
 
 

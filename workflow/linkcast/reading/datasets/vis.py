@@ -35,5 +35,6 @@ def _affiliations(records: pd.DataFrame, path: Path) -> pd.Series:
     """For each paper, one for each author. The two files agree on positions, not on spellings."""
     rows = read_table(path, Columns(("paperdoi", "positionnumber", "affiliation"), ())).cells
     rows = rows.sort_values("positionnumber", key=pd.to_numeric, kind="stable").fillna("")
+    rows["affiliation"] = rows["affiliation"].str.replace("슠", " ")  # a lost space
     listed = rows.groupby(rows["paperdoi"].str.lower())["affiliation"].agg(";".join)
     return records["id"].map(listed)
