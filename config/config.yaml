@@ -44,6 +44,7 @@ different: [] # Suggest only pairs that differ in these attributes.
 same: [] # Suggest only pairs that share a value of each of these attributes.
 max_exposure: null # The most lists that one node may be in.
 terms: {} # Your words for the nodes and links, as "protein" or "reader,book,verb=borrow".
+since: null # An earlier run's folder, to see what has come true since; true for the folder out.
 
 # Published experiments
 reproduce: [] # The experiments to run in place of a forecast: tgk, hrg, srw or latent.

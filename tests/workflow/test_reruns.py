@@ -58,6 +58,7 @@ CHANGES = {
     "exclude": ({"exclude": "exclude.txt"}, {"filters", *LISTS}),
     "max_exposure": ({"max_exposure": 12}, {"filters", *LISTS}),
     "terms": ({"terms": "scientist"}, {"report"}),
+    "since": ({"since": True}, {"report"}),
     "plug_ins": ({"plug_ins": "../work"}, set()),
     "cores": ({"cores": 1}, set()),
     "profile": ({"profile": "local"}, set()),

@@ -119,6 +119,10 @@ def parser() -> argparse.ArgumentParser:
         )  # fmt: skip
     lists("--max-exposure", metavar="N", help="put no node in more than N lists")
     lists("--terms", metavar="WORDS", help="your words, as protein or reader,book,verb=borrow")
+    lists(
+        "--since", metavar="DIR", nargs="?", const=True,
+        help="say which of an earlier run's suggestions came true (default: the run in --out)",
+    )  # fmt: skip
 
     recommend = command("recommend", "show one list with its reasons, from a finished run")
     whose = recommend.add_mutually_exclusive_group(required=True).add_argument

@@ -2,6 +2,7 @@
 
 import json
 import platform
+import re
 import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -10,10 +11,11 @@ from typing import Any
 
 from linkcast import FORMAT, __version__
 from linkcast.disk import write_atomically
-from linkcast.errors import InputError
+from linkcast.errors import InputError, require_file
 from linkcast.locations import WRITTEN, library_versions
 
 MANIFEST = "manifest.json"
+SAID = ("summary", "trust", "question", "basis", "since")  # in the manifest, by the run itself
 TABLES = ("metrics", "predictions", "differences", "claims")
 RESULT_FILES = (
     MANIFEST,
@@ -60,7 +62,7 @@ def unchanged_results(out: Path) -> dict[str, Any] | None:
     with suppress(OSError, KeyError):
         files = {name: (out / name).read_bytes() for name in about["files"]}
         if {name: zlib.crc32(content) for name, content in files.items()} == checksums:
-            said = {key: about[key] for key in ("summary", "trust", "question") if key in about}
+            said = {key: about[key] for key in SAID if key in about}
             return said | {"files": files}
     return None
 
@@ -74,6 +76,36 @@ def latest_run(out: str | None) -> Path:
             f"{folder}: holds no finished run. Start with `linkcast run`, or give --out"
         )
     return max(manifests, key=lambda path: path.stat().st_mtime_ns).parent
+
+
+def earlier_run(since: Path | bool | None, out: Path | None) -> dict[str, Any]:
+    """For the comparison with an earlier run: its files, and what its manifest says of them.
+
+    The results folder itself, for which `True` stands, need not hold a run yet.
+    """
+    if not since:
+        return {"since": [], "earlier": None}
+    if not (folder := out if since is True else since):
+        raise InputError("since is True, which stands for the folder out, and there is none")
+    is_replaced = out is not None and folder.resolve() == out.resolve()
+    if not (about := last_manifest(folder)):
+        if is_replaced:
+            return {"since": [], "earlier": {}}
+        raise InputError(f"since: {folder} holds no results of linkcast. Name a run's folder")
+    if "predictions.parquet" not in about["files"]:
+        raise InputError(f"since: {folder} holds a reproduction, which has no predictions")
+    names = ["predictions.parquet", *["since.parquet"] * (is_replaced and "since" in about)]
+    checksums = last_written(folder).get("checksums", {})
+    for name in names:
+        require_file(path := folder / name)
+        if name in checksums and zlib.crc32(path.read_bytes()) != checksums[name]:
+            raise InputError(f"since: {path} has been changed since its run. Leave out since")
+    # The first release has no basis, and tells the direction only in its summary.
+    basis = about.get("basis") or {
+        "directed": bool(re.search(r"\d directed link", about["summary"]))
+    }
+    earlier = {"basis": basis, "since": about.get("since"), "is_replaced": is_replaced}
+    return {"since": [str(folder / name) for name in names], "earlier": earlier}
 
 
 def manifest(out: Path) -> dict[str, Any]:

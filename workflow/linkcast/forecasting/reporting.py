@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
@@ -10,6 +9,7 @@ import pandas as pd
 from linkcast.errors import InputError
 from linkcast.evaluation.findings import Evaluation
 from linkcast.forecasting.choosing import Choice
+from linkcast.forecasting.comparing import with_since
 from linkcast.forecasting.exporting import profile_files
 from linkcast.forecasting.filtering import NO_FILTERS, StatedFilters
 from linkcast.forecasting.kernels import TopicModels
@@ -32,9 +32,10 @@ def report(
 ) -> tuple[bytes, dict[str, Any]]:
     """The page, and the results: the printed `summary`, the `trust` in it, and `files` by name."""
     exports = parts.pop("exports", {})
-    run = described_run(graph, choice, methods, **parts)
+    earlier = parts.pop("since"), parts.pop("earlier")
+    run = with_since(described_run(graph, choice, methods, **parts), *earlier)
     files = result_files(run, graph, choice, methods) | exports
-    said = {"summary": summary(run), "trust": run.statement, "question": asdict(run.question)}
+    said = {"summary": summary(run), "trust": run.statement, **run.for_the_manifest}
     return files["report.html"], said | {"files": files}
 
 
@@ -96,6 +97,7 @@ def result_files(
         "predictions": run.graph.named(run.predictions),
         **({} if run.sweep is None else {"sweep": run.sweep}),
         **({} if run.quiet is None else {"quiet": run.graph.named(run.quiet)}),
+        **({} if run.since is None else {"since": run.since.table}),
     }
     if found.cutoffs is not None and graph.clock:
         tables["cutoffs"] = with_times(found.cutoffs, graph.clock)

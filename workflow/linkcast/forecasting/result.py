@@ -11,10 +11,11 @@ import pandas as pd
 import pyarrow as pa
 
 from linkcast.errors import InputError
-from linkcast.forecasting.folders import manifest, own_files, write_results
+from linkcast.forecasting.folders import TABLES, manifest, own_files, write_results
 from linkcast.graph.graph import Graph
 from linkcast.methods.base import Method
 from linkcast.methods.saving import MODEL, model_from
+from linkcast.report.since import RANKS
 from linkcast.storage import from_parquet
 
 FRAME_HEIGHT = 800  # pixels of the report in a notebook
@@ -30,6 +31,8 @@ class Result:
         differences: The same for each method less the chosen one, with paired intervals.
         quiet: With `predict="all"`, the ties that are likeliest to go quiet, in the columns of
             `predictions`. Otherwise None.
+        since: With `since`, what has become of each suggestion of the earlier run, and which are
+            new, as in `since.csv`. Otherwise None.
         trust: How far the lists can be trusted, in words.
         summary: All that `linkcast run` prints.
         model: The chosen method, fitted on all the data. None for a folder that stores no model.
@@ -49,6 +52,7 @@ class Result:
     _files: Callable[[], dict[str, bytes]]
     _about: Mapping[str, Any] = field(default_factory=dict)  # for the manifest
     quiet: pd.DataFrame | None = None
+    since: pd.DataFrame | None = None
 
     @property
     def model(self) -> Method | None:
@@ -88,24 +92,25 @@ def load(folder: str | Path) -> Result:
     names = [name for name in about["files"] if name in own_files(out)]
     try:
         files = {name: (out / name).read_bytes() for name in names if (out / name).exists()}
-        predictions, metrics, differences = (
+        predictions, metrics, differences, quiet, since = (
             pd.read_parquet(pa.BufferReader(files[f"{name}.parquet"]))
-            for name in ("predictions", "metrics", "differences")
+            if name in TABLES or f"{name}.parquet" in files
+            else None
+            for name in ("predictions", "metrics", "differences", "quiet", "since")
         )
-        ties = files.get("quiet.parquet")
-        quiet = pd.read_parquet(pa.BufferReader(ties)) if ties else None
     except (KeyError, OSError, pa.ArrowException) as error:
         raise InputError(f"{out}: a result file is missing or damaged ({error})") from None
 
-    content = files.get(f"model/{MODEL}")
+    content = files.get(f"model/{MODEL}", b"")
+    saved = cache(lambda: from_parquet(content, str(out)))
     if content and not about.get("ids_are_text", True):  # as in Python, where they were made
-        graph = from_parquet(content, str(out))["graph"]
+        graph = saved()["graph"]
         predictions = _with_own_ids(predictions, graph)
         quiet = None if quiet is None else _with_own_ids(quiet, graph)
 
     @cache
     def model() -> Method | None:
-        return model_from(content, str(out)) if content else None
+        return model_from(saved(), str(out)) if content else None
 
     return Result(
         predictions,
@@ -119,6 +124,7 @@ def load(folder: str | Path) -> Result:
             key: about[key] for key in about if key not in ("format", "summary", "trust", "files")
         },
         quiet=quiet,
+        since=None if since is None else since.astype(RANKS),
     )
 
 

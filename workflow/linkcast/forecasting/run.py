@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,10 +12,11 @@ import pandas as pd
 from linkcast.errors import InputError
 from linkcast.forecasting import kernels
 from linkcast.forecasting.choosing import refit
+from linkcast.forecasting.comparing import with_since
 from linkcast.forecasting.evaluating import evaluate, swept_metrics
 from linkcast.forecasting.exporting import export_split
 from linkcast.forecasting.filtering import NO_FILTERS, filters
-from linkcast.forecasting.folders import RESULT_FILES, refuse_to_overwrite
+from linkcast.forecasting.folders import RESULT_FILES, earlier_run, refuse_to_overwrite
 from linkcast.forecasting.listing import quiet, recommend
 from linkcast.forecasting.plan import Plan
 from linkcast.forecasting.pruning import plan, read_graph
@@ -122,6 +122,7 @@ class _Forecast:
 
     def result(self, filtering: Mapping[str, Any]) -> Result:
         graph, settings, top = self.graph, self.settings, self.settings.top
+        earlier = earlier_run(settings.since, settings.out)
         stated = filters(graph, **filtering) if filtering else NO_FILTERS
         seed = settings.tests[0]["seed"]
         methods = self.methods(self.names, seed)
@@ -144,6 +145,7 @@ class _Forecast:
             settings.unused(self.names), stated, topics,
             pd.concat(sweep, ignore_index=True) if sweep else None, ties, settings.terms,
         )  # fmt: skip
+        run = with_since(run, **earlier)
         failed = [f"{name} cannot run: {why}" for name, why in evaluation.skipped.items() if asked]
         for message in (*failed, *run.notices, *trust.unused_text(graph)):
             warnings.warn(message, stacklevel=3)
@@ -152,7 +154,7 @@ class _Forecast:
             "inputs": {},
             "settings": settings.model_dump(mode="json"),
             "stages": [],
-            "question": asdict(run.question),
+            **run.for_the_manifest,
         }
         about |= {} if graph.nodes.inferred_type == "string" else {"ids_are_text": False}
         return Result(
@@ -165,6 +167,7 @@ class _Forecast:
             _files=cache(lambda: result_files(run, graph, choice, methods) | exports),
             _about=about,
             quiet=None if ties is None else graph.named(ties),
+            since=run.since and run.since.table.copy(),
         )
 
     def methods(self, labels: Iterable[str], seed: int) -> dict[str, Method]:

@@ -15,6 +15,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     PlainSerializer,
+    StrictBool,
     ValidationError,
     field_validator,
     model_validator,
@@ -216,6 +217,9 @@ class Settings(BaseModel, frozen=True):
     max_exposure: Count | None = key(None, "The most lists that one node may be in.")
     terms: Annotated[dict[str, str], BeforeValidator(_terms)] = key(
         {}, 'Your words for the nodes and links, as "protein" or "reader,book,verb=borrow".'
+    )
+    since: StrictBool | File | None = key(
+        None, "An earlier run's folder, to see what has come true since; true for the folder out."
     )
 
     reproduce: Names = key(

@@ -51,11 +51,10 @@ def load_model(folder: str | Path, plug_in: str | None = None) -> Method:
     if not path.exists() and (folder / "manifest.json").exists():
         raise InputError(f"{folder}: these results were stored without their model. Run them again")
     require_file(path)
-    return model_from(path.read_bytes(), str(path), plug_in)
+    return model_from(storage.from_parquet(path.read_bytes(), str(path)), str(path), plug_in)
 
 
-def model_from(content: bytes, where: str, plug_in: str | None = None) -> Method:
-    saved = storage.from_parquet(content, where)
+def model_from(saved: State, where: str, plug_in: str | None = None) -> Method:
     if (name := saved["method"]) not in METHODS and not plug_in:
         raise InputError(
             f"{where}: holds {name}, which is not built in. To import it, call "

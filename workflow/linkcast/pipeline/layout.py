@@ -6,6 +6,7 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
+from linkcast.forecasting.folders import earlier_run
 from linkcast.forecasting.plan import Plan
 from linkcast.forecasting.settings import Settings, Variants
 from linkcast.methods.names import AFTER_THE_GRAM_MATRIX, KERNELS, is_heuristic, is_plug_in
@@ -121,7 +122,7 @@ class Layout:
 
 
 class RunLayout(Layout):
-    def report(self) -> Path:
+    def report(self, out: Path) -> Path:
         settings, top = self.settings, self.settings.top
         for path in settings.files:
             self.use(str(path))
@@ -163,11 +164,14 @@ class RunLayout(Layout):
         if settings.predict == "all":
             quiet = self.add(choice, "quiet", after=[filters], methods=methods)
         export = self.add(test, "export") if settings.export_split else None
+        earlier = earlier_run(settings.since, out)
+        for name in earlier["since"]:
+            self.use(name)
         return self.add(
             evaluation, "report", after=[*lists, quiet, *sweep, filters, topics, export],
             methods=methods, top=top, source=settings.title, choices=settings.choices,
             left_out={} if asked else plan.left_out(settings.predict),
-            notices=settings.unused(names), terms=settings.terms,
+            notices=settings.unused(names), terms=settings.terms, **earlier,
         )  # fmt: skip
 
     def _back_test(
@@ -230,6 +234,7 @@ def _files(key: str, value: Any) -> list[str]:
         "links",
         "documents",
         "nodes",
+        "since",
         "papers",
         "aliases",
         "exclude",

@@ -69,7 +69,7 @@ class Run:
             return self._report  # as listing a data set's files again may take a second
         else:
             self.layout = RunLayout(self.settings, self.cache, self.content)
-            report = self._report = self.layout.report()
+            report = self._report = self.layout.report(self.out)
         self.folders |= self.layout.folders
         return report
 

@@ -19,6 +19,7 @@ from linkcast.recommend.reasons import Interests
 from linkcast.report import data_summary, trust
 from linkcast.report.headline import Headline, headline, in_terms
 from linkcast.report.page import figure
+from linkcast.report.since import Basis, Since
 from linkcast.tasks.question import Question
 
 
@@ -44,6 +45,7 @@ class Run:
     interests: Interests | None
     predictions: pd.DataFrame  # with the nodes by position
     quiet: pd.DataFrame | None  # the ties that may go quiet, in the same way
+    since: Since | None = None  # the comparison with an earlier run, if one was asked for
 
     @property
     def question(self) -> Question:
@@ -54,6 +56,16 @@ class Run:
         return headline(
             self.evaluation, self.best, self.graph, self.terms, self.top, self.is_probability
         )
+
+    @property
+    def basis(self) -> Basis:
+        return Basis.of(self.graph, self.question, self.headline.odds)
+
+    @property
+    def for_the_manifest(self) -> dict[str, Any]:
+        parts = {"question": self.question, "basis": self.basis}
+        parts |= {"since": self.since.basis} if self.since else {}
+        return {key: vars(part).copy() for key, part in parts.items()}
 
     @property
     def main_metric(self) -> str:
@@ -180,7 +192,8 @@ def summary(run: Run) -> str:
     if run.quiet is not None:
         ties = counted(len(run.quiet), "established tie")
         lines.append(f"quiet.csv has {ties}, the likeliest to go quiet first.")
-    return "\n".join([*lines, *run.filters, "", *run.trust])
+    since = ["", *run.since.sentences] if run.since else []
+    return "\n".join([*lines, *run.filters, *since, "", *run.trust])
 
 
 def _reading(run: Run) -> list[str]:
