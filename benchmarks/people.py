@@ -15,6 +15,7 @@ from pathlib import Path
 from linkcast.errors import InputError
 from linkcast.reading.bibliographic import databases, duplicates
 from linkcast.reading.bibliographic.bylines import ORCID
+from linkcast.reading.bibliographic.formats.recognition import parse
 from linkcast.reading.bibliographic.names import spelling
 from linkcast.reading.bibliographic.papers import PAPERS, read_records
 from linkcast.reading.bibliographic.people import identify
@@ -37,7 +38,7 @@ def true_id(mention):
 
 
 def measure(paths):
-    tables = [read_table(path, PAPERS, databases.parse) for path in paths]
+    tables = [read_table(path, PAPERS, parse) for path in paths]
     documents, mentions = duplicates.mentions(read_records(tables))
     truth = list(map(true_id, mentions))
     people = identify(documents, [mention._replace(ids=()) for mention in mentions])

@@ -132,10 +132,8 @@ def test_one_cell_does_not_choose_the_network(size, citing, authors, network, wr
 @pytest.mark.parametrize(
     ("content", "form"),
     [
-        ("TY  - JOUR\nAU  - Voss, Ana\nER  - \n", "RIS"),
-        ("@article{voss20,\n author = {Voss, Ana},\n}\n", "BibTeX"),
-        ("PMID- 1\nTI  - Moss\n", "PubMed"),
-        ('<?xml version="1.0"?>\n<PubmedArticleSet>\n</PubmedArticleSet>', "PubMed"),
+        ("%0 Journal Article\n%A Voss, Ana\n", "EndNote's tagged text"),
+        ('<?xml version="1.0"?>\n<xml><records></records></xml>', "EndNote's XML"),
     ],
 )  # fmt: skip
 def test_other_formats_are_refused_by_name(content, form, write):

@@ -51,12 +51,6 @@ def test_shared_ids_shrink_no_byline(unpack):
     assert graph.notes["Records"] == sum(len(p.read_bytes().splitlines()) - 1 for p in paths)
 
 
-@pytest.mark.parametrize("name", ["pubmed.txt", "pubmed.xml", "scopus.ris", "wos.bib"])
-def test_other_formats_are_named(name, unpack):
-    with pytest.raises(linkcast.InputError, match="is in the format of"):
-        linkcast.read_papers(unpack(name))
-
-
 @pytest.mark.slow
 def test_nobody_in_vis_is_suggested_a_partner_of_their_other_spelling(monkeypatch):
     monkeypatch.setenv("LINKCAST_DATA", str(SHARED / "data"))

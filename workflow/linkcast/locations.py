@@ -13,6 +13,7 @@ LIBRARIES = (
     *("chardet", "jinja2", "matplotlib", "networkx", "numba", "numpy", "pandas", "pyarrow"),
     *("python-calamine", "scikit-learn", "scipy"),
     *("ftfy", "pycountry", "simplemma"),
+    *("bibtexparser", "pylatexenc", "rispy"),
 )
 
 

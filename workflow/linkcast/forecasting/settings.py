@@ -416,7 +416,7 @@ class Settings(BaseModel, frozen=True):
 
     def check_files(self) -> None:
         for path in self.files:
-            if not (path == self.documents and path.is_dir()):
+            if not (path in (self.documents, *self.papers) and path.is_dir()):
                 require_file(path)
 
 

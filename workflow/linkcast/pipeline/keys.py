@@ -19,7 +19,7 @@ from linkcast.reading.datasets.registry import dataset
 SETTLED_SECONDS = 2  # a file that changed since then may change again within its clock's tick
 DIGESTS = ".digests.json"
 SOURCE = (".py", ".html", ".css", ".js", ".yaml")
-PACKED = (".gz", ".tgz", ".parquet", ".xlsx")
+PACKED = (".gz", ".tgz", ".zip", ".parquet", ".xlsx")
 
 
 def digest(value: object) -> str:

@@ -11,7 +11,7 @@ GRAPH = {
     **dict.fromkeys((".net", ".paj", ".pajek"), "Pajek"),
     ".mtx": "Matrix Market",
 }
-KNOWN = (".gz", *PARQUET, *WORKBOOK, *GRAPH)
+KNOWN = (".gz", ".zip", *PARQUET, *WORKBOOK, *GRAPH)
 
 
 def ending(path: Path) -> str:

@@ -1,85 +1,122 @@
-"""Exports of bibliographic databases, as tables with the roles of `PAPERS`."""
+"""What each database and format calls the fields of a paper."""
 
-import re
+from collections.abc import Callable
 from dataclasses import replace
 
 import pandas as pd
 
-from linkcast.errors import InputError
-from linkcast.plurals import counted
-from linkcast.reading.bibliographic import openalex, other_formats
-from linkcast.reading.tables import delimited
 from linkcast.reading.tables.columns import Columns, folded
 from linkcast.reading.tables.table import Table, from_frame
-from linkcast.reading.tables.table_files import with_header
 
-WEB_OF_SCIENCE, SCOPUS, OPENALEX = "Web of Science", "Scopus", "OpenAlex"
-MAX_LINES_NAMED = 10
-TOP = 20_000  # characters, in which a format shows
-QUERY_SIZE = "Works that the OpenAlex query found"
-
-
-def _columns(required: str, **known_as: str) -> Columns:
-    optional = tuple(role for role in known_as if role not in required.split())
-    return Columns(tuple(required.split()), optional, known_as=known_as)
+WEB_OF_SCIENCE, SCOPUS, OPENALEX, DIMENSIONS = "Web of Science", "Scopus", "OpenAlex", "Dimensions"
+PUBMED, CROSSREF, ZOTERO, RIS, BIBTEX = "PubMed", "Crossref", "Zotero", "RIS", "BibTeX"
+FREE_DATES = (PUBMED, CROSSREF, RIS, BIBTEX)  # as in "2019 Dec-2020 Jan" or "in press"
+REQUIRED = ("authors", "title", "year")
+GAPS = ("", "NA")  # R, and so bibliometrix, writes NA
 
 
+def _columns(**known_as: str) -> Columns:
+    return Columns(REQUIRED, tuple(r for r in known_as if r not in REQUIRED), known_as=known_as)
+
+
+# Of a role's several names, a later one fills the gaps of the earlier ones. `affiliations` are each
+# author's, and `addresses` the paper's. `mesh` and `terms` are a database's own keywords.
 COLUMNS = {
     WEB_OF_SCIENCE: _columns(
-        "authors title year",
-        id="UT UT_Unique_WOS_ID", doi="DI DOI", authors="AU Authors",
-        full_names="AF Author_Full_Names", title="TI Article_Title", abstract="AB Abstract",
+        id="UT UT_Unique_WOS_ID id_oa", doi="DI DOI", pmid="PM Pubmed_Id PMID",
+        authors="AU Authors", full_names="AF Author_Full_Names", title="TI Article_Title",
+        abstract="AB Abstract",
         year="PY Publication_Year", early="EA Early_Access_Date", references="CR Cited_References",
         researchers="RI Researcher_Ids", orcids="OI ORCIDs", volume="VL Volume",
-        page="BP Start_Page", affiliations="C1 Addresses",
+        page="BP Start_Page", addresses="C1 Addresses", keywords="DE Author_Keywords",
+        terms="ID Keywords_Plus", venue="SO Source_Title",
     ),
     SCOPUS: _columns(
-        "authors title year",
-        id="EID", doi="DOI", authors="Authors", full_names="Author_full_names",
+        id="EID", doi="DOI", pmid="PubMed_ID", authors="Authors", full_names="Author_full_names",
         author_ids="Authors_ID", title="Title", abstract="Abstract", year="Year",
         references="References", volume="Volume", page="Page_start",
-        affiliations="Authors_with_affiliations",
+        affiliations="Authors_with_affiliations", addresses="Affiliations",
+        keywords="Author_Keywords", terms="Index_Keywords", venue="Source_title",
     ),
     OPENALEX: _columns(
-        "authors title year",
-        id="id work_id", doi="doi", title="title display_name", abstract="abstract",
+        id="id work_id", doi="doi", pmid="pmid ids.pmid", title="title display_name",
+        abstract="abstract",
         authors="authorships.author.display_name author_names authorships.raw_author_name author",
         author_ids="authorships.author.id author_ids",
         year="publication_year year publication_date",
         references="referenced_works references", author_count="authors_count",
-        affiliations="author_institutions",
+        affiliations="author_institutions authorships.institutions "
+        "authorships.raw_affiliation_strings",
+        addresses="institution authorships.institutions.display_name author_institution_names",
+        countries="country authorships.institutions.country_code",
+        keywords="keywords.display_name keyword keywords",
+        venue="primary_location.source.display_name primary_location_display_name source",
+        volume="biblio.volume", page="biblio.first_page",
     ),
-    "Dimensions": _columns(
-        "authors title year",
-        id="Publication_ID", doi="DOI", authors="Authors", title="Title", abstract="Abstract",
-        year="PubYear",
+    DIMENSIONS: _columns(
+        id="Publication_ID", doi="DOI", pmid="PMID", authors="Authors", title="Title",
+        abstract="Abstract", year="PubYear", affiliations="Authors_Raw_Affiliation",
+        institutions="Authors_Affiliations Authors_Affiliations_Name_of_Research_organization",
+        addresses="Research_Organizations_standardized",
+        countries="Country_of_standardized_research_organization Country_of_Research_organization "
+        "Authors_Affiliations_Country_of_Research_organization",
+        mesh="MeSH_terms", venue="Source_title Source_title/Anthology_title Anthology_title",
+        references="Cited_references", volume="Volume", page="Pagination",
     ),
     "Lens": _columns(
-        "authors title year",
-        id="Lens_ID", doi="DOI", authors="Author/s", title="Title", abstract="Abstract",
-        year="Publication_Year", references="References",
+        id="Lens_ID", doi="DOI", pmid="PMID", authors="Author/s", title="Title",
+        abstract="Abstract", year="Publication_Year", references="References", keywords="Keywords",
+        mesh="MeSH_Terms", terms="Fields_of_Study", venue="Source_Title", volume="Volume",
+        page="Start_Page",
     ),
     "IEEE Xplore": _columns(
-        "authors title year",
         id="PDF_Link", doi="DOI", authors="Authors", title="Document_Title", abstract="Abstract",
-        year="Publication_Year", affiliations="Author_Affiliations",
+        year="Publication_Year", affiliations="Author_Affiliations", keywords="Author_Keywords",
+        terms="IEEE_Terms", venue="Publication_Title", volume="Volume", page="Start_Page",
     ),
-    "Zotero": _columns(
-        "authors title year",
+    ZOTERO: _columns(
         id="Key", doi="DOI", authors="Author", title="Title", abstract="Abstract_Note",
-        year="Publication_Year",
+        year="Publication_Year", keywords="Automatic_Tags Manual_Tags", note="Extra",
+        venue="Publication_Title Conference_Name", volume="Volume", page="Pages",
+    ),
+    PUBMED: _columns(
+        pmid="PMID", doi="DOI", authors="FAU AuthorList Authors", author_ids="AUID Identifier",
+        title="TI ArticleTitle Title TT VernacularTitle BTI", abstract="AB Abstract OAB",
+        year="DP PubDate Publication_Year", affiliations="AD Affiliation",
+        keywords="OT KeywordList", mesh="MH MeshHeadingList", venue="JT Journal Journal/Book",
+        references="ReferenceList", volume="VI Volume", page="PG Pagination",
+    ),
+    CROSSREF: _columns(
+        doi="DOI", pmid="PMID", authors="author", author_ids="ORCID", title="title",
+        abstract="abstract", year="issued", affiliations="affiliation", keywords="keyword",
+        terms="subject", venue="container-title", references="reference", volume="volume",
+        page="page",
+    ),
+    RIS: _columns(
+        id="accession", doi="DO DI", pmid="PMID", authors="AU A1", title="TI T1 CT",
+        abstract="AB N2", year="PY Y1 DA", addresses="AD", keywords="KW", mesh="MeSH",
+        venue="JF T2 JO BT JA J2", references="references", volume="VL", page="SP",
+    ),
+    BIBTEX: _columns(
+        id="unique-id", doi="doi", pmid="pmid", authors="author", title="title",
+        abstract="abstract", year="year date earlyaccessdate", addresses="affiliation affiliations",
+        researchers="researcherid-numbers", orcids="orcid-numbers",
+        keywords="author_keywords keywords keyword", terms="index_keywords keywords-plus",
+        venue="journal journaltitle booktitle", references="references cited-references",
+        volume="volume", page="pages",
     ),
 }  # fmt: skip
 # Author, Title and Year may be any table's. One of these titles shows whose export it is.
 MARKS = {
     WEB_OF_SCIENCE: "AU Article_Title",
-    SCOPUS: "EID Authors_ID Source_title Author_full_names DOI",
     OPENALEX: "work_id author_names citation_count author_ids authorships.raw_author_name "
     "authorships.author.display_name",
-    "Dimensions": "Publication_ID",
+    DIMENSIONS: "Publication_ID",
     "Lens": "Lens_ID",
     "IEEE Xplore": "Document_Title",
-    "Zotero": "Abstract_Note Item_Type",
+    ZOTERO: "Abstract_Note Item_Type",
+    PUBMED: "Journal/Book",
+    SCOPUS: "EID Authors_ID Source_title Author_full_names DOI",
 }
 
 
@@ -87,120 +124,60 @@ def source_of(table: Table) -> str | None:
     return next((source for source in COLUMNS if table.form.startswith(source)), None)
 
 
-def parse(text: str, columns: Columns, name: str) -> Table:
-    """Any export, or else the clean table. `columns` are the clean table's."""
-    if re.match(r"\s*(\{|\[\s*[{\[\]])", text):
-        works = openalex.read_json(text, name)
-        table = _table(works.rows, works.lines, OPENALEX, "JSON", columns, name)
-        return replace(table, notes={QUERY_SIZE: works.found})
-    if re.search(r"(^|[\r\n])PT[ \xa0]\w+\s*[\r\n]+[A-Z][A-Z0-9]\s", text[:TOP]):
-        return _tagged(text, columns, name)
-    if not columns.by_position:
-        for source, own in COLUMNS.items():
-            layout = delimited.find_header(text, own)
-            if _is_from(source, layout.header, columns):
-                return _export_table(source, text, layout, columns, name)
-        if columns.missing(delimited.find_header(text, columns).header):
-            other_formats.reject(text[:TOP], name)
-    return with_header(text, columns, name)
-
-
-def _is_from(source: str, header: list[str], clean: Columns) -> bool:
+def is_from(source: str, header: list[str], clean: Columns) -> bool:
     marks = set(map(folded, header)) & set(map(folded, MARKS[source].split()))
+    if not marks or COLUMNS[source].missing(header):
+        return False
     # A mark that any table may have does not outweigh the user's choice of columns.
     is_plain = not clean.missing(header) and marks <= {"doi", "citationcount", "authorids"}
-    is_clean = is_plain or not replace(clean, chosen={}).missing(header)
-    return bool(marks) and not COLUMNS[source].missing(header) and not is_clean
+    return not is_plain and bool(replace(clean, chosen={}).missing(header))
+
+
+def table(
+    frame: pd.DataFrame,
+    line: Callable[[int], int],
+    source: str,
+    form: str,
+    clean: Columns,
+    name: str,
+) -> Table:
+    """`frame` has the source's fields, `line` finds a row, and `clean` has the user's choices."""
+    frame = frame.reset_index(drop=True)
+    absent = [COLUMNS[source].known_as[role] for role in COLUMNS[source].missing(list(frame))]
+    frame = frame.assign(**{names.split()[0]: "" for names in absent})
+    columns = _as_chosen(source, list(frame), clean)
+    read = from_frame(frame, columns, name, lambda row: f"line {line(row)}")
+    cells, titles, others = read.cells.apply(_tidy), dict(read.titles), read.others
+    for role in (role for role in cells if role not in columns.chosen):
+        for known in map(folded, columns.known_as[role].split()):
+            if any(is_named := [folded(title) == known for title in others]):
+                further = others.iloc[:, is_named.index(True)]
+                others = others.loc[:, [not each for each in is_named]]
+                titles[role] += f" {'and' if role == 'keywords' else 'or'} {further.name}"
+                both = cells[role] + ";" + _tidy(further) if role == "keywords" else cells[role]
+                cells[role] = both.fillna(cells[role]).fillna(_tidy(further))
+    return replace(read, cells=cells, others=others, titles=titles, form=f"{source} {form}".strip())
+
+
+def _tidy(column: pd.Series) -> pd.Series:
+    column = column.astype("str").str.strip()
+    return column.mask(column.isin(GAPS)) if column.str.len().min() <= 2 else column
 
 
 def _as_chosen(source: str, header: list[str], clean: Columns) -> Columns:
     """What describes the usual authors is not used beside another column of authors."""
     own = COLUMNS[source]
     chosen = {role: place for role, place in clean.chosen.items() if role in clean.roles}
+    unused = []
     if chosen.get("authors"):
         usual, found = own.find(header), replace(own, chosen=chosen).find(header)
-        are_usual = found.get("authors") in (usual.get("authors"), usual.get("full_names"))
-        unused = ["full_names"] if are_usual else ["full_names", "author_ids", "affiliations"]
-        chosen = dict.fromkeys(unused, "") | chosen
+        unused = ["full_names"]
+        if found.get("authors") not in (usual.get("authors"), usual.get("full_names")):
+            unused += ["author_ids", "affiliations", "institutions"]
+    if chosen.get("affiliations") == "":
+        unused += ["addresses", "institutions", "countries"]
+    if "keywords" in chosen:
+        unused += ["mesh", "terms"]
+    chosen = dict.fromkeys(unused, "") | chosen
     optional = own.optional + tuple(role for role in chosen if role not in own.roles)
     return replace(own, optional=optional, chosen=chosen)
-
-
-def _export_table(
-    source: str, text: str, layout: delimited.Layout, columns: Columns, name: str
-) -> Table:
-    header, above = layout.header, layout.above + 1
-    body = "".join(re.split(delimited.LINE_END, text, maxsplit=above)[above:])
-    if source == WEB_OF_SCIENCE and layout.delimiter == "\t":  # a quote is text, and may be alone
-        lines = enumerate(re.split(delimited.LINE_END, body), above + 1)
-        records = [(number, list(map(_unquoted, line.split("\t")))) for number, line in lines]
-    else:
-        records = list(delimited.records(body, layout.delimiter, above))
-    rows = {
-        line: _fitted(cells, header)
-        for line, cells in records
-        if any(cells) and cells != header and not cells[0].startswith("```")
-    }
-    if ragged := [str(line) for line, cells in rows.items() if len(cells) != len(header)]:
-        raise InputError(
-            f"{name}, line {', '.join(ragged[:MAX_LINES_NAMED])}: the number of fields is not the "
-            f"header's {len(header)}, in {counted(len(ragged), 'row')}. Export the file again"
-        )
-    frame = pd.DataFrame(rows.values(), columns=header)
-    return _table(frame, list(rows), source, "table", columns, name)
-
-
-def _unquoted(cell: str) -> str:
-    """A spreadsheet that saves the file again does quote."""
-    is_quoted = cell.startswith('"') and re.fullmatch(r'"([^"]|"")*"', cell)
-    return cell[1:-1].replace('""', '"') if is_quoted else cell
-
-
-def _fitted(cells: list[str], header: list[str]) -> list[str]:
-    """Scopus gives a record as many funding texts as it has, and the header those of the first."""
-    surplus = len(cells) - len(header)
-    is_ragged = surplus and header[-1] == "EID" and cells[-1].startswith("2-s2.0-")
-    if is_ragged and (
-        funding := [n for n, t in enumerate(header) if t.lower().startswith("funding")]
-    ):
-        rest = len(header) - funding[-1] - 1
-        return (cells[:-rest] + [""] * len(header))[: funding[-1] + 1] + cells[-rest:]
-    if surplus < 0 and header[0] == "PT":  # editors trim the tabs at a line's end
-        return cells + [""] * -surplus
-    return cells if any(cells[len(header) :]) else cells[: len(header)]
-
-
-def _tagged(text: str, columns: Columns, name: str) -> Table:
-    """Web of Science's plain text: a tag begins each field, and ER ends a record."""
-    records: dict[int, dict[str, str]] = {}
-    record, tag = None, ""
-    for number, line in enumerate(re.split(delimited.LINE_END, text.replace("\xa0", " ")), 1):
-        if line.startswith("PT "):
-            record = records[number] = {}
-        if record is None or not line.strip():
-            continue
-        if line.rstrip() == "ER":
-            record = None
-        elif re.match(r"[A-Z][A-Z0-9]( |$)", line):
-            tag = line[:2]
-            record[tag] = line[3:].strip()
-        else:
-            record[tag] += ("; " if tag in ("AU", "AF", "BE", "C1", "CR") else " ") + line.strip()
-    if record is not None:
-        raise InputError(
-            f"{name}, line {max(records)}: the record that begins here has no end. "
-            "The file is cut short: export it again"
-        )
-    frame = pd.DataFrame(records.values())
-    frame = frame.reindex(columns=frame.columns.union(["AU", "TI", "PY"]))
-    return _table(frame, list(records), WEB_OF_SCIENCE, "plain text", columns, name)
-
-
-def _table(
-    frame: pd.DataFrame, lines: list[int], source: str, form: str, clean: Columns, name: str
-) -> Table:
-    columns = _as_chosen(source, list(frame), clean)
-    table = from_frame(frame, columns, name, lambda row: f"line {lines[row]}")
-    cells = table.cells.astype("str").apply(lambda column: column.str.strip())
-    cells = cells.mask((cells == "") | (cells == "NA"))  # as R, and so bibliometrix, writes a gap
-    return replace(table, cells=cells, form=f"{source} {form}")

@@ -28,10 +28,14 @@ ORGANISATION = re.compile(
 SEPARATORS = "|；，、"  # beside the semicolon
 
 
+def unescaped(text: str) -> str:
+    """Only whole entities, so that R&D and &copy stay."""
+    return ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
 def split_names(cell: str, separator: str = ";") -> list[str]:
     """Unescape first: an entity such as &ntilde; ends in the separator. Gaps keep their place."""
-    plain = ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
-    names = unicodedata.normalize("NFC", plain).strip("; ").split(separator)
+    names = unicodedata.normalize("NFC", unescaped(cell)).strip("; ").split(separator)
     return [" ".join(name.replace(",", ", ").replace(";", " ").split()) for name in names]
 
 

@@ -6,14 +6,26 @@ from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from linkcast.reading.bibliographic.databases import SCOPUS, WEB_OF_SCIENCE
+from linkcast.reading.bibliographic.databases import (
+    BIBTEX,
+    CROSSREF,
+    DIMENSIONS,
+    PUBMED,
+    RIS,
+    SCOPUS,
+    WEB_OF_SCIENCE,
+)
 from linkcast.reading.bibliographic.names import are_initials, letters, parse
 
 DOI_PREFIX = r"^(?:https?://(?:dx\.)?doi\.org/|doi:? *)+"
 DOI = re.compile(r"10\.\d+/[^\s,\]]+")
 FIRST_AUTHOR = re.compile(r"[^,;]*(?:, [^\W\d_a-z][^,;\da-z]{0,8}(?=[,;]))?")
 YEAR = re.compile(r"\((\d{4})\)|^[^,]*(?:, [^,\d]+)?, (\d{4}),")
+TAG = r"</?\w+>"
+IN_WORDS = (WEB_OF_SCIENCE, SCOPUS, PUBMED, CROSSREF, RIS, BIBTEX)  # the others cite by id
 TELLING_TITLE = 25  # letters; a shorter title, such as "Introduction", needs its author too
 
 
@@ -25,39 +37,65 @@ def paper_ids(ids: pd.Series) -> pd.Series:
     return doi.where(doi.str.match(r"10\.\d+/"), ids)
 
 
+def without_markup(titles: pd.Series) -> pd.Series:
+    return titles.str.replace(f"{TAG}|&amp;", "", regex=True)
+
+
 def match(records: pd.DataFrame) -> pd.DataFrame:
     """`citing` and `cited` documents, for each distinct reference; -1 where it names none."""
-    found = []
-    by_id = _unique(records.melt("document", ["id", "doi"]).set_index("value")["document"])
-    for source, own in records.groupby("source"):
-        lists = _lists(own.set_index("document")["references"], source)
-        written = paper_ids(lists.explode().astype("str")).rename("text").rename_axis("citing")
-        references = written[written != ""].reset_index().drop_duplicates()
-        if source in (WEB_OF_SCIENCE, SCOPUS):
-            finder = Finder(records, by_id)
-            cited = references["text"].map(
-                {text: finder.find(text) for text in set(references["text"])}
-            )
-        else:
-            cited = references["text"].map(by_id).fillna(-1)
-        found.append(pd.DataFrame({"citing": references["citing"], "cited": cited.astype(int)}))
+    ids = records[["document", "id", "doi", "pmid"]].melt("document")
+    by_id = _unique(ids.set_index("value")["document"])
+    finder, found = None, [pd.DataFrame({"citing": [], "cited": []}, dtype=int)]
+    citing = records.loc[records["references"] != "", ["document", "source", "references"]]
+    for source, own in citing.drop_duplicates().groupby("source"):
+        lists = _lists(own["references"], source)
+        number, texts = pd.Series(lists.flatten(), dtype="str").factorize()
+        same, texts = paper_ids(pd.Series(texts)).factorize()
+        cited = texts.map(by_id).fillna(-1).to_numpy(int, copy=True)
+        if source in IN_WORDS:
+            finder = finder or Finder(records, by_id)
+            cited[cited < 0] = finder.find_all(pd.Series(texts[cited < 0]))
+        documents = own["document"].to_numpy()[pc.list_parent_indices(lists)]
+        pairs = pd.DataFrame({"citing": documents, "text": same[number]}).drop_duplicates()
+        pairs = pairs[(texts != "")[pairs["text"]]]
+        found.append(pd.DataFrame({"citing": pairs["citing"], "cited": cited[pairs["text"]]}))
     references = pd.concat(found, ignore_index=True)
     return references[(references["cited"] < 0) | ~references.duplicated()]
 
 
-def _lists(cells: pd.Series, source: str) -> pd.Series:
-    """Each cell's references. An old DOI may contain a semicolon, as in 10.1/x.CO;2-K."""
-    if source == SCOPUS:
-        return cells.map(_scopus_references)
-    if source == WEB_OF_SCIENCE:  # bibliometrix leaves out the space
-        cells = cells.str.replace(r";([^\d\s;][^;,]*,|\d{4},)", r"; \1", regex=True)
-        return cells.str.split("; ", regex=False)
+def _lists(cells: pd.Series, source: str) -> pa.Array:
+    separator = "\n" if source in IN_WORDS else "|"
+    cells = _written_lists(cells, source) if source in IN_WORDS else _id_lists(cells, source)
+    return pc.split_pattern(pa.chunked_array(cells.astype("str")).combine_chunks(), separator)
+
+
+def _written_lists(cells: pd.Series, source: str) -> pd.Series:
+    """A reference to a line. An old DOI may contain a semicolon, as in 10.1/x.CO;2-K."""
+    if source in (PUBMED, CROSSREF):
+        return cells
+    if source in (RIS, BIBTEX):
+        is_scopus = ~cells.str.contains("\n", regex=False)
+    else:  # bibliometrix has Web of Science's tags for the records of any database
+        cells = cells.str.replace("\n", " ")
+        is_scopus = ~cells.str.contains(r", \d{4}, ") & cells.str.contains(r"\(\d{4}\)")
+        is_scopus |= source == SCOPUS
+    scopus = cells[is_scopus].map(lambda cell: "\n".join(_scopus_references(cell)))
+    if source == WEB_OF_SCIENCE:  # and it leaves out the space
+        cells = cells.str.replace(r";([^\d\s;][^;,]*,|\d{4},|W\d|http)", r"; \1", regex=True)
+        cells = cells.str.replace("; ", "\n")
+    return cells.mask(is_scopus, scopus) if len(scopus) else cells
+
+
+def _id_lists(cells: pd.Series, source: str) -> pd.Series:
+    """With bars between the ids."""
+    if source == DIMENSIONS:
+        return cells.str.findall(r"pub\.\d+").str.join("|")
     if cells.str.contains(";", regex=False).any():
         cells = cells.str.replace(r"(?i)(\.CO);(2)", "\\1\0\\2", regex=True)
         cells = cells.str.replace(";", "|", regex=False).str.replace("\0", ";", regex=False)
     elif cells.str.fullmatch(r"([^\s,]+(, ?[^\s,]+)*,?)?").all():  # ids, perhaps as Python's list
         cells = cells.str.replace(r"^\[|\]$|['\"]", "", regex=True).str.replace(",", "|")
-    return cells.str.split("|", regex=False)
+    return cells
 
 
 def _scopus_references(cell: str) -> list[str]:
@@ -96,10 +134,15 @@ class Finder:
         for (place, _), document in places.items():
             self.by_place[place] = -1 if place in self.by_place else document
 
+    def find_all(self, texts: pd.Series) -> list[int]:
+        return list(map(self.find, texts.tolist()))
+
     def find(self, text: str) -> int:
         return next((document for document in self._lookups(text) if document >= 0), -1)
 
     def _lookups(self, text: str) -> Iterator[Any]:
+        if text.startswith("pmid:"):
+            yield self.by_id.get(text.partition(" ")[0], -1)
         for doi in DOI.findall(text.lower()):
             yield self.by_id.get(doi, self.by_id.get(doi.removesuffix(";epub").rstrip("."), -1))
         year = YEAR.search(text)
@@ -120,7 +163,7 @@ class Finder:
 
 
 def _phrases(text: str) -> list[str]:
-    return list(filter(None, map(letters, re.split("[,;()]", re.sub(r"</?\w+>", "", text)))))
+    return list(filter(None, map(letters, re.split("[,;()]", re.sub(TAG, "", text)))))
 
 
 def _unique(documents: pd.Series) -> pd.Series:

@@ -42,7 +42,7 @@ ROLES = (
     *("document_time", "document_sheet"),
     *OF_NODES,
     *("id", "year", "authors", "title", "abstract", "references", "author_ids", "full_names"),
-    "affiliations",
+    *("affiliations", "addresses", "keywords", "venue"),
 )
 SKIP = ("", "-", "_", "skip")
 # RecBole and Neo4j write a column's type after its name, as in rating:float.

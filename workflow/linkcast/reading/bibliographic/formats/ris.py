@@ -1,0 +1,106 @@
+"""RIS, as databases and reference managers write it, parsed by rispy."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from string import ascii_uppercase, digits
+
+import pandas as pd
+import rispy
+
+from linkcast.reading.bibliographic import databases
+from linkcast.reading.bibliographic.formats.damage import (
+    NO_END,
+    NO_START,
+    damaged,
+    line_at,
+    with_newlines,
+)
+from linkcast.reading.bibliographic.formats.fields import plain
+from linkcast.reading.bibliographic.formats.identifiers import accession, doi_in, pmid_in
+from linkcast.reading.tables.columns import Columns
+from linkcast.reading.tables.table import Table
+
+MARK = r"[ \t]*TY\s{1,2}- ?\w[\w ]*\s*$"
+TAGS = {a + b: a + b for a, b in product(ascii_uppercase, ascii_uppercase + digits)}
+BOUND = re.compile(r"\n(TY|ER)  -")
+FIELD = re.compile(r"\n(?:AU|A1|TI|T1|PY|Y1)  -")
+# rispy knows a tag only with its two spaces, and at the start of a line.
+LOOSE_TAG = re.compile(r"\n[ \t]*([A-Z][A-Z0-9])[ \t\xa0]{1,2}-(?:[ \xa0]|(?=\s))")
+LISTS = ("AU", "A1", "KW", "AD")
+MEDLINE = re.compile(r"medline|pubmed(?! central)|\bnlm\b", re.IGNORECASE)
+# Embase and EndNote put all of a paper's addresses in one field: "(Voss, Roe) Reef Univ, Norway".
+OWNERS = re.compile(r"^\([^()]*\) ")
+
+
+def read(text: str, columns: Columns, name: str) -> Table:
+    text = f"\n{with_newlines(text)}\n"
+    if "\nTY  - " not in text or "\nER  -" not in text or "\nAU - " in text or "\nER - " in text:
+        text = LOOSE_TAG.sub(r"\n\1  - ", text)
+    parser = rispy.RisParser(mapping=TAGS, list_tags=TAGS, delimiter_tags_mapping={})
+    spans = list(_spans(text, name))
+    rows = [_fields(parser.parse_lines(iter(text[a:b].split("\n")))[0]) for a, b in spans]
+    frame = pd.DataFrame(rows, dtype="str")
+    return databases.table(
+        frame, lambda row: line_at(text, spans[row][0]), databases.RIS, "", columns, name
+    )
+
+
+def _spans(text: str, name: str) -> Iterator[tuple[int, int]]:
+    """Where each record is. rispy would drop one without an end, or run it into the next."""
+    bounds, position = BOUND.finditer(text), 0
+    while True:
+        start = next(bounds, None)
+        lost = FIELD.search(text, position, start.start() if start else len(text))
+        if lost := lost or (start if start and start[1] == "ER" else None):
+            raise damaged(name, line_at(text, lost.start()), NO_START)
+        if not start:
+            break
+        if not (end := next(bounds, None)) or end[1] == "TY":
+            raise damaged(name, line_at(text, start.start()), NO_END)
+        position = end.end()
+        yield start.start(), position
+    if not position or re.fullmatch(r"\s+TY?\s*", text[position:]):
+        raise damaged(name, line_at(text, len(text.rstrip())) - 1, NO_END)
+
+
+def _fields(record: dict[str, list[str]]) -> dict[str, str]:
+    row = {tag: " ".join(lines).strip() for tag, lines in record.items()}
+    for tag in record.keys() & LISTS:
+        row[tag] = plain("; ".join(filter(None, record[tag])))
+    for tag in record.keys() & ("TI", "T1", "T2", "JF", "JO", "DO"):  # some write one twice
+        row[tag] = plain(" ".join(dict.fromkeys(record[tag])).strip())
+    notes = record.get("N1", [])
+    is_medline = MEDLINE.search(f"{row.get('DB', '')} {row.get('DP', '')}")
+    found = {
+        "accession": accession(f"{row.get('AN', '')} {row.get('UR', '')}"),
+        "PMID": _pmid(row, bool(is_medline)),
+        "references": _references(notes),
+        "DO": doi_in(" ".join(row.get(tag, "") for tag in ("DO", "DI", "M3", "L3", "UR"))),
+        "PY": row.get("PY") or (row.get("C6") if row.get("AN", "").startswith("WOS:") else ""),
+        "AD": "; ".join(OWNERS.sub("", each) for each in row.get("AD", "").split("; ")),
+    }
+    if is_medline and "KW" in row:
+        found["MeSH"] = row.pop("KW")
+    return row | {key: value for key, value in found.items() if value}
+
+
+def _pmid(row: dict[str, str], is_medline: bool) -> str:
+    """A bare number is one only where the database is known to put it there."""
+    tags = ["PM"]
+    if "Embase" in row.get("DB", ""):
+        tags += ["C5"]
+    elif is_medline:
+        tags += ["AN", "ID"] if "Ovid" in row.get("DB", "") else ["AN"]
+    elif row.get("DB") == "Scopus":
+        tags += ["C2"]
+    bare = (row[tag] for tag in tags if re.fullmatch(r"\d{1,8}", row.get(tag, "")))
+    return next(bare, "") or pmid_in(" ".join(row.get(tag, "") for tag in ("AN", "UR", "C2", "M1")))
+
+
+def _references(notes: list[str]) -> str:
+    """Scopus' last note has them, one to a line or all in one."""
+    first = next((n for n, line in enumerate(notes) if line.startswith("References: ")), len(notes))
+    lines = [line.removeprefix("References: ") for line in notes[first:]]
+    last = next((n for n, line in enumerate(lines) if not line.endswith(";")), len(lines))
+    return "\n".join(line.removesuffix(";") for line in lines[: last + 1])
