@@ -117,6 +117,7 @@ def out(first, tmp_path, monkeypatch):
 
 def test_every_key_is_covered():
     elsewhere = {"dataset", "reproduce", "out"}  # which choose the whole run
+    elsewhere.add("encoder")  # which needs torch, and so is in tests/encoder
     assert CHANGES.keys() | elsewhere == Settings.model_fields.keys()
 
 

@@ -99,6 +99,7 @@ def parser() -> argparse.ArgumentParser:
     what = run.add_argument_group("methods").add_argument
     what("--methods", metavar="A,B", help="names, or module:Class (default: all that suit)")
     what("--topics", metavar="K", help="how many LDA topics (default: by the amount of text)")
+    what("--encoder", metavar="NAME_OR_DIR", help="compare texts by a sentence encoder too")
     what(
         "--scores",
         metavar="FILE",

@@ -44,6 +44,27 @@ rule tokenize:
         run_job("tokenize", input, output, {}, log, threads)
 
 
+rule encode:
+    """With `encoder`, turn each document into a pretrained sentence encoder's vector."""
+    input:
+        texts=rules.read.output.texts,
+    output:
+        embeddings=DATA / "{encoder}" / "embeddings.parquet",
+    log:
+        DATA / "{encoder}" / "encode.log",
+    params:
+        settings=pipeline.settings,
+    threads: pipeline.threads
+    resources:
+        mem_mb=pipeline.memory,
+        runtime=pipeline.minutes,
+    run:
+        run_job("encode", input, output, params.settings, log, threads)
+
+
+EMBEDDINGS = pipeline.planned(rules.encode.output.embeddings)
+
+
 checkpoint prune:
     """Build the network. Its plan says which methods suit it, and so which jobs follow."""
     input:

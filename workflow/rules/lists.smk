@@ -22,6 +22,7 @@ rule evaluate:
     input:
         graph=rules.prune.output.graph,
         words=rules.tokenize.output.words,
+        embeddings=EMBEDDINGS,
         splits=rules.split.output.splits,
         trials=TRIALS,
         choice=rules.refit.output.choice,
@@ -45,6 +46,7 @@ rule recommend:
     input:
         graph=rules.prune.output.graph,
         words=rules.tokenize.output.words,
+        embeddings=EMBEDDINGS,
         choice=rules.refit.output.choice,
         filters=pipeline.planned(rules.filters.output.filters),
         topics=pipeline.planned(rules.topics.output.topics),
@@ -67,6 +69,7 @@ rule quiet:
     input:
         graph=rules.prune.output.graph,
         words=rules.tokenize.output.words,
+        embeddings=EMBEDDINGS,
         choice=rules.refit.output.choice,
         filters=pipeline.planned(rules.filters.output.filters),
     output:
@@ -88,6 +91,7 @@ rule report:
     input:
         graph=rules.prune.output.graph,
         words=rules.tokenize.output.words,
+        embeddings=EMBEDDINGS,
         choice=rules.refit.output.choice,
         evaluation=rules.evaluate.output.evaluation,
         predictions=pipeline.planned(rules.recommend.output.predictions),

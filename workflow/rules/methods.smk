@@ -3,6 +3,7 @@ rule heuristics:
     input:
         graph=rules.prune.output.graph,
         words=rules.tokenize.output.words,
+        embeddings=EMBEDDINGS,
         splits=rules.split.output.splits,
     output:
         trials=TEST / "{heuristics}" / "trials.parquet",
@@ -24,6 +25,7 @@ rule train:
     input:
         graph=rules.prune.output.graph,
         words=rules.tokenize.output.words,
+        embeddings=EMBEDDINGS,
         splits=rules.split.output.splits,
     output:
         trials=TEST / "{method}" / "trials.parquet",
@@ -71,6 +73,7 @@ rule refit:
     input:
         graph=rules.prune.output.graph,
         words=rules.tokenize.output.words,
+        embeddings=EMBEDDINGS,
         splits=rules.split.output.splits,
         trials=TRIALS,
     output:

@@ -22,6 +22,7 @@ from linkcast.methods.registry import labelled, shared_settings
 from linkcast.tasks.bounds import Bounds
 from linkcast.tasks.horizon import Given
 from linkcast.tasks.registry import Predict, task_for
+from linkcast.text.encoder import caveat
 
 
 def evaluate(
@@ -77,6 +78,8 @@ def evaluate(
         warnings.warn(f"the text is not used: {UNDATED}", stacklevel=2)
     if any(model.reads_text or model.needs_text for model in models.values()):
         graph = graph.with_counted_words()
+        for message in caveat(graph.corpus.embeddings):
+            warnings.warn(message, stacklevel=2)
     bounds = Bounds(train_from, train_until, test_until, cutoffs)
     protocol, windows = back_test_windows(graph.for_learning(), bounds, seed, False, task)
     if reason := too_few(protocol.test):

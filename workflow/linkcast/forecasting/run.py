@@ -73,6 +73,7 @@ def forecast(
     given = given or {name: name for name in settings.methods or ()}
     filtering = settings.filtering | ({} if listed is None else {"exclude": listed})
 
+    graph = graph.with_encoder(settings.encoder) if settings.encoder else graph
     with like_a_job(settings.cores):
         result = _Forecast(graph, given, settings).result(filtering)
     if settings.out:

@@ -25,6 +25,7 @@ from linkcast.errors import InputError, require_file, unknown
 from linkcast.methods.names import METHODS, is_plug_in
 from linkcast.reading.datasets.registry import Dataset, dataset
 from linkcast.tasks.horizon import normalized
+from linkcast.text.encoder_files import resolved, revision
 
 EXPERIMENTS = ("tgk", "hrg", "srw", "latent")
 INPUTS = ("dataset", "links", "papers")
@@ -92,6 +93,10 @@ def _terms(value: Any) -> Any:
 
 def _one_or_all(values: list[Any]) -> Any:
     return values[0] if len(values) == 1 else values
+
+
+def _encoder(value: Any) -> Any:
+    return resolved(str(value)) if isinstance(value, str | Path) else value
 
 
 def stem(path: Path) -> str:
@@ -189,6 +194,9 @@ class Settings(BaseModel, frozen=True):
     )
     topics: Swept[Annotated[int, Field(ge=1, le=5000)]] | None = key(
         None, "The number of LDA topics, or a list. By default the amount of text decides."
+    )
+    encoder: Annotated[str, BeforeValidator(_encoder)] | None = key(
+        None, "A sentence encoder's name or folder. Its similarity is added to that of the words."
     )
     plug_ins: File | None = key(
         None, "The folder of your own methods. By default it is the working folder."
@@ -418,6 +426,8 @@ class Settings(BaseModel, frozen=True):
         for path in self.files:
             if not (path in (self.documents, *self.papers) and path.is_dir()):
                 require_file(path)
+        if self.encoder:
+            revision(self.encoder)
 
 
 class GraphSettings(Settings, frozen=True):

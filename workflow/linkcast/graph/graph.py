@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from linkcast.linalg.matrices import entries
 from linkcast.linalg.runs import run_starts
 from linkcast.plurals import counted
 from linkcast.text.corpus import Corpus
+from linkcast.text.encoder import encode
 from linkcast.text.tfidf import node_vectors
 from linkcast.text.words import WordCounts
 
@@ -216,7 +218,14 @@ class Graph:
 
     def with_counted_words(self) -> Graph:
         """Its snapshots then take their counts from it, and need not count again."""
-        return replace(self, corpus=Corpus(counts=self.word_counts)) if self.has_text else self
+        if not self.has_text:
+            return self
+        return replace(self, corpus=Corpus(None, self.word_counts, self.corpus.embeddings))
+
+    def with_encoder(self, encoder: str | Path) -> Graph:
+        """With each text's vector from a sentence encoder: a model's name, or its folder."""
+        embeddings = encode(self.corpus.texts, str(encoder))
+        return replace(self, corpus=replace(self.corpus, embeddings=embeddings))
 
     def matrix(self, source: np.ndarray, target: np.ndarray) -> sparse.csr_array:
         """The 0/1 matrix of these distinct pairs. It is symmetric unless the graph is directed."""

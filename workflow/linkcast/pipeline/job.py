@@ -26,6 +26,7 @@ STEPS = {
     "fetch": "pipeline.job:fetch",
     "read": "forecasting.reading:read",
     "tokenize": "text.words:count_words",
+    "encode": "text.encoder:encode",
     "prune": "forecasting.pruning:prune",
     "filters": "forecasting.filtering:filters",
     "split": "forecasting.splitting:split",
@@ -46,7 +47,7 @@ STEPS = {
     "reproduction": "reproduce.sections:reproduction",
     "publish": "pipeline.publish:publish",
 }
-ABOUT_THE_JOB = ("label", "plug_ins", "unchanged")  # among the parameters, and not for the step
+ABOUT_THE_JOB = ("label", "plug_ins", "unchanged", "versions")  # parameters not for the step
 TRACEBACK = "\n\nTraceback"  # in the log of a job that failed. That of any other is JSON
 # Starting a process polls the others, and an exit status that two threads read at once is lost.
 _PROCESSES = threading.Lock()
@@ -126,7 +127,8 @@ class Job:
         if folder := self.parameters.get("plug_ins"):
             sys.path.append(folder)
         if "words" in own:
-            own["graph"] = replace(own["graph"], corpus=Corpus(counts=own.pop("words")))
+            corpus = Corpus(None, own.pop("words"), own.pop("embeddings", None))
+            own["graph"] = replace(own["graph"], corpus=corpus)
         if "methods" in own:
             own["methods"] = built(**own["methods"])
         return own

@@ -12,11 +12,13 @@ from linkcast.forecasting.settings import Settings, Variants
 from linkcast.methods.names import AFTER_THE_GRAM_MATRIX, KERNELS, is_heuristic, is_plug_in
 from linkcast.pipeline.keys import Input, code_digest, digest, plug_in_digest, read_json
 from linkcast.reading import endings
+from linkcast.text.encoder_files import encoder_versions, revision
 
 # Each kind of folder is a wildcard of the rules that write in it.
 RULES = {
     "code": (),
     "data": ("read", "tokenize"),
+    "encoder": ("encode",),
     "network": ("prune",),
     "filters": ("filters",),
     "test": ("split",),
@@ -41,6 +43,7 @@ RULES = {
 OUTPUTS = (
     *("records", "texts", "words", "graph", "plan", "filters", "splits", "topics", "walks", "gram"),
     *(
+        "embeddings",
         "trials",
         "choice",
         "evaluation",
@@ -56,6 +59,7 @@ OUTPUTS = (
 SMALL_NODES, SMALL_DOCUMENTS = 300, 2000  # up to here, starting a job costs more than most methods
 LARGE_NODES, LARGE_LINKS = 50_000, 1_000_000  # from here, test and validation have a job each
 SLOW_METHODS = ("hrg", "blend")  # which have a job of their own on any network
+ENCODING_METHODS = ("blend", "text_similarity")  # which read an encoder's vectors
 LISTS_A_SHARD = 500_000
 
 
@@ -127,6 +131,7 @@ class RunLayout(Layout):
         for path in settings.files:
             self.use(str(path))
         network = self.network(settings.title["title"], settings.reading, settings.pruning)
+        self.embeddings = self._encoder(network.parent, settings.encoder)
         self.plan_file = network / "plan.json"
         self.plan = plan = Plan(**read_json(self.plan_file) or {})
         self.size |= {"nodes": plan.nodes, "links": plan.links}
@@ -139,9 +144,15 @@ class RunLayout(Layout):
         methods = {"variants": variants, "seed": seed, **settings.task}
         asked = list(settings.variants(settings.methods or ())) or None
         chosen_on = [each for each in trials if self.folders[each.name].kind != "scores"]
+        chosen_on += self._read_by(variants)
         choice = self.add(test, "choice", after=chosen_on, methods=methods, asked=asked, seed=seed)
         evaluation = self.add(
-            choice, "evaluation", after=[*trials, filters], methods=methods, top=top, seed=seed
+            choice,
+            "evaluation",
+            after=[*trials, filters, *self.embeddings],
+            methods=methods,
+            top=top,
+            seed=seed,
         )
         # A limit on exposure ties all the lists together.
         shards = 1 if settings.max_exposure else ceil(plan.nodes / LISTS_A_SHARD)
@@ -149,7 +160,7 @@ class RunLayout(Layout):
             self.add(
                 choice,
                 "lists",
-                after=[filters, topics],
+                after=[filters, topics, *self._read_by(variants)],
                 methods=methods,
                 top=top,
                 shard=[n, shards],
@@ -162,17 +173,33 @@ class RunLayout(Layout):
         ]
         quiet = None
         if settings.predict == "all":
-            quiet = self.add(choice, "quiet", after=[filters], methods=methods)
+            quiet = self.add(
+                choice, "quiet", after=[filters, *self._read_by(variants)], methods=methods
+            )
         export = self.add(test, "export") if settings.export_split else None
         earlier = earlier_run(settings.since, out)
         for name in earlier["since"]:
             self.use(name)
         return self.add(
-            evaluation, "report", after=[*lists, quiet, *sweep, filters, topics, export],
+            evaluation, "report",
+            after=[*lists, quiet, *sweep, filters, topics, export, *self.embeddings],
             methods=methods, top=top, source=settings.title, choices=settings.choices,
             left_out={} if asked else plan.left_out(settings.predict),
             notices=settings.unused(names), terms=settings.terms, **earlier,
         )  # fmt: skip
+
+    def _encoder(self, data: Path, name: str | None) -> list[Path]:
+        """Its folder, if there is one. A model counts by its commit, or by its files' content."""
+        if not name:
+            return []
+        if not (commit := revision(name)):
+            self.use(name)
+        return [self.add(data, "encoder", encoder=name, versions=[commit, *encoder_versions()])]
+
+    def _read_by(self, variants: Variants) -> list[Path]:
+        """The encoder's folder, if one of these methods may read its vectors."""
+        names = (name for name, _ in variants.values())
+        return self.embeddings * any(name in ENCODING_METHODS or is_plug_in(name) for name in names)
 
     def _back_test(
         self, network: Path, bounds: Mapping[str, Any], variants: Variants
@@ -200,7 +227,15 @@ class RunLayout(Layout):
             for roles in by_role:
                 own_label = f"{label} ({roles[0]})".strip() if is_large else label
                 trials.append(
-                    self.add(parent, kind, own_label, methods=methods, seed=seed, roles=roles)
+                    self.add(
+                        parent,
+                        kind,
+                        own_label,
+                        after=self._read_by(batch),
+                        methods=methods,
+                        seed=seed,
+                        roles=roles,
+                    )
                 )
         for name, path in self.settings.named_scores.items():
             own = {"name": name, "path": str(path), "seed": seed, **self.settings.some("encoding")}
@@ -229,6 +264,8 @@ def _before_training(kernels: Variants) -> Variants:
 
 
 def _files(key: str, value: Any) -> list[str]:
+    if key == "encoder":
+        return [value] * Path(value).is_absolute()
     if key not in (
         "dataset",
         "links",

@@ -6,10 +6,11 @@ from linkcast.pipeline.layout import Folder
 
 IMPORTS_MB, LEAST_MINUTES = 800, 10
 LONGEST = ("blend", "hrg", "supervised_walk")
-THREADS, THREADED = 4, ("topics", "lda", "choice", "lists")
+THREADS, THREADED = 4, ("encoder", "topics", "lda", "choice", "lists")
 # For each kind of folder, per MB of input files, per thousand nodes and per million links:
 MEGABYTES = {
     "data": (25, 0, 0),
+    "encoder": (15, 0, 0),
     "network": (25, 0, 0),
     "topics": (15, 0, 0),
     "lda": (15, 0, 0),
@@ -17,8 +18,14 @@ MEGABYTES = {
     "report": (6, 10, 300),
 }
 OTHER_MEGABYTES = (6, 4, 500)
+ENCODER_MB = 4000  # for torch and a model of BERT's size
 BLOCKS_MB = 2200  # that the scores of a window take, from about 2,000 nodes up
-MINUTES = {"topics": (0.4, 0, 0), "lda": (0.2, 0, 0), "experiment": (0.1, 0, 0)}
+MINUTES = {
+    "encoder": (2, 0, 0),
+    "topics": (0.4, 0, 0),
+    "lda": (0.2, 0, 0),
+    "experiment": (0.1, 0, 0),
+}
 OTHER_MINUTES = (0.05, 0.2, 5)
 
 
@@ -37,6 +44,7 @@ def threads(folder: Folder) -> int:
 def megabytes(folder: Folder, attempt: int) -> int:
     """Each retry gets twice as much."""
     blocks = BLOCKS_MB * min(folder.size["nodes"] / 2000, 1) ** 2
+    blocks = ENCODER_MB if folder.kind == "encoder" else blocks
     first = IMPORTS_MB + blocks + _scaled(folder, MEGABYTES.get(folder.kind, OTHER_MEGABYTES))
     return ceil(first / 100) * 100 * 2 ** (attempt - 1)
 

@@ -20,6 +20,7 @@ from linkcast.report import log_statements
 from linkcast.report.headline import Headline, hits, hits_by_kind, share_of
 from linkcast.report.wording import odds_with_range, percent, without_time_of_day
 from linkcast.tasks.base import Task
+from linkcast.text.encoder import caveat
 
 DEGREES = {0: "None", 1: "1", 2: "2 to 3", 4: "4 to 9", 10: "10 to 29", 30: "30 or more"}
 FEW_HITS = 30
@@ -170,6 +171,7 @@ def _caveats(evaluation: Evaluation, graph: Graph) -> Iterator[str]:
         yield "No time splits these links, and hidden links are easier to find than future ones."
     if graph.static_text and graph.clock and (graph.document_times == ALWAYS).any():
         yield "Undated text was used, as asked. If it tells of later links, the figure is too high."
+    yield from caveat(graph.corpus.embeddings)
 
 
 def unused_text(graph: Graph) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from linkcast.text.encoder import Embeddings
 from linkcast.text.words import WordCounts, count_words
 
 
@@ -14,6 +15,7 @@ class Corpus:
 
     texts: pd.Series | None = None
     counts: WordCounts | None = None
+    embeddings: Embeddings | None = None  # if the user has named an encoder
 
     @property
     def word_counts(self) -> WordCounts:
@@ -25,8 +27,9 @@ class Corpus:
     def subset(self, kept: np.ndarray) -> Corpus:
         """A copy of the documents that `kept` marks, with no trace of the others' words."""
         texts = None if self.texts is None else self.texts[kept].reset_index(drop=True)
+        embeddings = self.embeddings and self.embeddings.subset(kept)
         if self.counts is None:
-            return Corpus(texts)
+            return Corpus(texts, None, embeddings)
         counts = self.counts.counts[kept]
         is_used = np.bincount(counts.indices, minlength=counts.shape[1]) > 0
-        return Corpus(texts, WordCounts(counts[:, is_used], self.counts.words[is_used]))
+        return Corpus(texts, WordCounts(counts[:, is_used], self.counts.words[is_used]), embeddings)

@@ -1,6 +1,7 @@
 """Texts as the vectors of a pretrained sentence encoder."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,9 @@ from scipy import sparse
 from linkcast.errors import InputError
 from linkcast.linalg.matrices import unit_vectors
 from linkcast.progress import progress
-from linkcast.text.encoder_files import resolved, revision
+from linkcast.text.encoder_files import first_line, resolved, revision
 
-MAY_HAVE_READ = (
-    "The encoder {} may have been trained on texts from the tested period, "
-    "which would make this figure too high."
-)
+ENCODER_SHARE = 0.3  # of a similarity; chosen on VIS papers up to 2021
 BATCH = 512  # texts between two steps of the progress bar
 MAX_CHARACTERS = 20_000  # beyond what an encoder reads, and slow to tokenize
 PROBE = "A sentence whose vector shows whether the model is still the same."
@@ -27,12 +25,10 @@ class Encoder:
     """The model that made some vectors. Only the same one can add to them."""
 
     name: str
-    revision: str | None
     probe: np.ndarray
 
     def vectors(self, texts: pd.Series) -> np.ndarray:
-        revision(self.name)  # which says so if the model or the library is gone
-        model = _model(self.name, self.revision)
+        model = _model(self.name)
         probe = _encoded(model, pd.Series([PROBE]))[0]
         if len(probe) != len(self.probe) or abs(probe - self.probe).max() > PROBE_TOLERANCE:
             raise InputError(f"encoder: {self.name} has changed since the run. Run linkcast again")
@@ -63,26 +59,41 @@ class Embeddings:
         return unit_vectors(authorship.astype(np.float32) @ self.centred())
 
 
+def caveat(embeddings: Embeddings | None) -> list[str]:
+    """What a back-test says if it used an encoder."""
+    if not embeddings:
+        return []
+    return [
+        f"The encoder {Path(embeddings.encoder.name).name} may have been trained on texts of the "
+        "tested period, which would make the figures too high."
+    ]
+
+
+def combined(words: np.ndarray, encoded: np.ndarray) -> np.ndarray:
+    """One similarity, from the cosine of TF-IDF vectors and that of centred embeddings."""
+    return (1 - ENCODER_SHARE) * words + ENCODER_SHARE * encoded
+
+
 def encode(texts: pd.Series | None, encoder: str) -> Embeddings:
     """Encode each text by itself, so that no vector tells of another document."""
     if texts is None or texts.empty:
         raise InputError("an encoder needs texts, and the data has none")
     name = resolved(encoder)
-    commit = revision(name)
-    model = _model(name, commit)
+    model = _model(name)
     probe = _encoded(model, pd.Series([PROBE]))[0]
-    return Embeddings(Encoder(name, commit, probe), _encoded(model, texts))
+    return Embeddings(Encoder(name, probe), _encoded(model, texts))
 
 
-def _model(name: str, commit: str | None) -> Any:
+def _model(name: str) -> Any:
+    revision(name)  # which says so if the model or the library is missing
     try:
         from sentence_transformers import SentenceTransformer
         from transformers.utils.logging import disable_progress_bar
 
         disable_progress_bar()
-        return SentenceTransformer(name, revision=commit, trust_remote_code=False)
+        return SentenceTransformer(name, trust_remote_code=False)
     except Exception as error:  # a model's files can be wrong in many ways
-        cause = str(error).strip().partition("\n")[0]
+        cause = first_line(error)
         if "trust_remote_code" in str(error):
             cause = "it comes with code of its own, which linkcast never runs"
         raise InputError(f"encoder: {name} cannot be loaded: {cause}") from None

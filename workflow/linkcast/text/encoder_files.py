@@ -32,23 +32,25 @@ def encoder_versions() -> list[str]:
 
 
 def revision(name: str) -> str | None:
-    """The commit of a model on the Hub, or None for a folder. One that was used before is kept."""
+    """A Hub model's commit, as last seen if it has been, or None for a folder."""
     encoder_versions()
     if (folder := Path(name)).is_absolute():
         if not any((folder / mark).is_file() for mark in MARKS):
             cause = f"holds no {' or '.join(MARKS)}" if folder.is_dir() else "is no folder"
             raise InputError(f"encoder: {name} {cause}. Give the folder of a saved model")
         return None
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import resolve_revision
 
-    cause = ""
     for is_offline in (True, False):
-        for mark in MARKS:
-            try:
-                return Path(hf_hub_download(name, mark, local_files_only=is_offline)).parent.name
-            except Exception as error:  # the Hub's client has many, with no common base
-                cause = str(error).strip().partition("\n")[0]
+        try:
+            return resolve_revision(name, local_files_only=is_offline).resolved
+        except Exception as error:  # the Hub's client has many, with no common base
+            cause = first_line(error)
     raise InputError(
-        f"encoder: {name} is no folder, and no model that the Hugging Face Hub serves. "
-        f"Check the name, as in sentence-transformers/all-MiniLM-L6-v2. The Hub's client says: {cause}"
+        f"encoder: {name} is no folder, and no model that the Hugging Face Hub serves. Check "
+        f"the name, as in sentence-transformers/all-MiniLM-L6-v2, and the connection ({cause})"
     )
+
+
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]

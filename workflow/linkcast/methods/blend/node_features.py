@@ -14,6 +14,7 @@ from linkcast.methods.base import State
 from linkcast.methods.blend import tuning
 from linkcast.methods.blend.attribute_features import attribute_features
 from linkcast.methods.blend.diffusion import kernel_features
+from linkcast.methods.blend.encoder_features import encoder_features
 from linkcast.methods.blend.link_features import activity_name, structure_features, time_features
 from linkcast.methods.blend.profiles import NodeFeatures, Truncation
 from linkcast.methods.blend.text_features import text_features
@@ -55,6 +56,7 @@ def node_features(graph: Graph, recipe: Recipe) -> tuple[list[NodeFeatures], spa
         parts += structure_features(graph, short, age, activity)
     if "text" in groups:
         parts += text_features(graph, short, "time" in groups, recipe.papers)
+        parts += encoder_features(graph, "time" in groups)
     if "attributes" in groups:
         parts += attribute_features(graph, recipe.attributes, short, "time" in groups)
 

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from linkcast.graph.graph import Graph
+from linkcast.linalg.blocks import blocks
 from linkcast.linalg.matrices import column_counts
 from linkcast.linalg.products import row_dots, rows_times
 from linkcast.methods.base import Method, State
+from linkcast.text.encoder import combined
 
 DENSE_SHARE = 0.1  # words that this share of the nodes use are quicker in a dense product
 
@@ -19,6 +21,8 @@ class TextSimilarity(Method):
     documents of x,
 
         score(x, y) = the cosine of v(x) and v(y), or 0 for a node without text
+
+    With a sentence encoder, the score is the mean of that and the same cosine of its vectors.
 
     Examples
     --------
@@ -39,10 +43,14 @@ class TextSimilarity(Method):
 
     def prepare(self, graph: Graph, state: State) -> None:
         self.parts_: tuple[Any, ...] = ()
+        embeddings = graph.corpus.embeddings
+        self.encoded_ = embeddings.of_nodes(graph.authorship).astype(float) if embeddings else None
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
         common, rare, rare_by_word = self.parts_ = self.parts_ or self._parts()
-        return rows_times(rare, sources, rare_by_word, onto=common[sources] @ common.T)
+        words = rows_times(rare, sources, rare_by_word, onto=common[sources] @ common.T)
+        encoded = self.encoded_
+        return words if encoded is None else combined(words, encoded[sources] @ encoded.T)
 
     def _parts(self) -> tuple[Any, ...]:
         """The vectors over the common words, densely, and over the rare ones, both ways round."""
@@ -52,4 +60,9 @@ class TextSimilarity(Method):
         return vectors[:, is_common].toarray(), rare, rare.T.tocsr()
 
     def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        return row_dots(self.graph_.text_vectors, self.graph_.text_vectors, sources, targets)
+        words = row_dots(self.graph_.text_vectors, self.graph_.text_vectors, sources, targets)
+        if (encoded := self.encoded_) is None:
+            return words
+        pairs = blocks(np.arange(len(sources)), encoded.shape[1])
+        cosines = [np.vecdot(encoded[sources[each]], encoded[targets[each]]) for each in pairs]
+        return combined(words, np.concatenate([np.zeros(0), *cosines]))
