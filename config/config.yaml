@@ -31,6 +31,7 @@ cutoffs: null # How many consecutive windows to test on. A horizon, all and next
 methods: null # Names of methods, or module:Class for your own. By default all that suit the data.
 parameters: {} # Each method's parameters, as in {topical_kernel: {hops: 2, nu: [0.1, 0.5]}}.
 topics: null # The number of LDA topics, or a list. By default the amount of text decides.
+encoder: null # A sentence encoder's name or folder. Its similarity is added to that of the words.
 plug_ins: null # The folder of your own methods. By default it is the working folder.
 scores: [] # Tables of source, target and score from other tools, to test beside the methods.
 export_split: false # Write the test's training links and candidates, for other tools to score.

@@ -20,6 +20,7 @@ from linkcast.forecasting.settings import Settings
 from linkcast.locations import PROJECT
 from linkcast.methods.names import METHODS
 from linkcast.reading.datasets.registry import registry
+from linkcast.text.encoder_files import LIBRARIES
 
 DOCS = PROJECT / "docs"
 
@@ -91,7 +92,10 @@ MEMBERS = {
 
 # Between them, these runs use every rule. Each is given with whether the data sets are there.
 SCENARIOS = [
-    (["scores=scores.csv", "export_split=true", "max_exposure=5", "seed=0,1"], False),
+    (
+        ["scores=scores.csv", "encoder=model", "export_split=true", "max_exposure=5", "seed=0,1"],
+        False,
+    ),
     (["predict=all"], False),
     (["dataset=vis"], False),
     (["reproduce=tgk,latent"], True),
@@ -224,10 +228,11 @@ def _rule_graph(config: list[str], has_data: bool) -> nx.DiGraph:
     """Snakemake's graph before a run. It reads no input, so stand-ins serve."""
     with TemporaryDirectory() as folder:
         needs = [f"{each.name}/{need}" for each in registry().values() for need in each.needs]
-        for name in ["scores.csv", *needs * has_data]:
+        installed = [f"{name.replace('-', '_')}-9.dist-info/METADATA" for name in LIBRARIES]
+        for name in ["scores.csv", "model/config.json", *installed, *needs * has_data]:
             path = Path(folder, name.replace("*", "any"))
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text("stand-in")
+            path.write_text("Version: 9")
         command = ["-s", PROJECT / "Snakefile", "--rulegraph", "mermaid-js", "--config", *config]
         drawn = subprocess.check_output(
             [sys.executable, "-m", "snakemake", *command],

@@ -14,6 +14,7 @@ from linkcast.errors import InputError, NotApplicable, unknown
 from linkcast.graph.attributes import Attributes
 from linkcast.graph.bylines import consortium_pairs, lookalike_pairs
 from linkcast.graph.clock import ALWAYS, Clock, Time
+from linkcast.graph.mentions import mentions_in, no_mentions
 from linkcast.graph.pairs import Pairs, pair_columns
 from linkcast.linalg.matrices import entries
 from linkcast.linalg.runs import run_starts
@@ -63,6 +64,7 @@ class Graph:
     citations: sparse.csr_array  # documents by documents, from the citing to the cited
     # Of papers: `title`, `byline` (how many authors), `first_author`, `last_author`, `lookalikes`.
     papers: pd.DataFrame
+    mentions: pd.DataFrame = field(default_factory=no_mentions)  # of all authors, nodes or not
     min_papers: int = 1
     network: str | None = None  # which one was made of the papers
 
@@ -178,6 +180,7 @@ class Graph:
             corpus=self.corpus.subset(kept),
             attributes={name: own.among("document", kept) for name, own in self.attributes.items()},
             citations=self.citations[kept][:, kept],
+            mentions=mentions_in(self.mentions, kept),
             papers=self.papers[kept].reset_index(drop=True) if self.is_of_papers else self.papers,
         )
 

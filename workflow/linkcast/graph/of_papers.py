@@ -10,6 +10,7 @@ from linkcast.graph import attributes
 from linkcast.graph.bylines import MAX_AUTHORS, joining_times, paper_edges
 from linkcast.graph.clock import Clock
 from linkcast.graph.graph import Graph
+from linkcast.graph.mentions import mentions_of
 from linkcast.graph.paper_defaults import Network, default_network, default_pruning
 from linkcast.graph.parts import incidence, positions
 from linkcast.reading.records import Documents
@@ -58,6 +59,7 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int | No
         papers=papers.rows.drop(columns=["id", "time"]).assign(
             lookalikes=_left_out(papers, authors)
         ),
+        mentions=mentions_of(papers),
         min_papers=min_papers,
         network=network,
         attributes=attributes.of_papers(papers.attributes, authors, time),

@@ -46,6 +46,7 @@ class Documents:
     # Of papers: document, node or "", attribute, value, and for an institution its country.
     attributes: pd.DataFrame | None = None
     tables: list[NodeTable] = field(default_factory=list)  # papers only
+    spellings: pd.DataFrame | None = None  # document, node, spelling as in the byline; papers only
 
 
 @dataclass(frozen=True)

@@ -112,11 +112,12 @@ def papers(
     for end in ("first", "last"):
         author = authorship.groupby("document")["node"].agg(end)
         rows[f"{end}_author"] = author.reindex(rows.index, fill_value="").astype("str")
+    spellings = pd.DataFrame({"document": documents, "node": found.nodes, "spelling": names})
     texts = distinct["title"] + "\n" + distinct["abstract"]
     is_export = bool(records["source"].any())
     return Documents(
         rows, texts, authorship, citations, notes, facts, is_export, found.lookalikes,
-        attributes.distinct(described),
+        attributes.distinct(described), spellings=spellings,
     )  # fmt: skip
 
 
