@@ -41,6 +41,15 @@ def test_columns_are_categories_numbers_and_lists(read):
     assert "node = Staff" in graph.facts["Table of nodes"]
 
 
+def test_spellings_of_an_institution_or_a_country_are_one_value(read):
+    graph = read(
+        "node,Institution,Country\nana,Univ. of Oslo,USA\nbo,University of Oslo,United States\n"
+        "cy,University of Bergen,US\ndi,Orr & Co,Atlantis\n"
+    )
+    assert values(graph, "Institution")["ana"] == values(graph, "Institution")["bo"]
+    assert [own.rows["value"].nunique() for own in graph.attributes.values()] == [3, 2]
+
+
 def test_grades_and_codes_stay_apart(read):
     graph = read("node,tool,region\nana,C,NA\nbo,C++,EU\ncy,C#,\ndi,NA,NA\n")
     assert values(graph, "tool") == {"ana": ["C"], "bo": ["C++"], "cy": ["C#"]}

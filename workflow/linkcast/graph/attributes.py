@@ -23,6 +23,7 @@ class Attribute:
     """One attribute of all nodes. A list has a row for each of its items."""
 
     rows: pd.DataFrame  # node, document, time in ticks, and value: all text, or all numbers
+    is_of_papers: bool = False  # and not from a table of nodes
     accumulates: bool = False  # as keywords do. Otherwise later values replace the earlier
     is_learned: bool = True  # whether methods may learn from it
     is_static: bool = False  # whether its undated values may be taken to be older than every link
@@ -83,6 +84,7 @@ def of_papers(found: pd.DataFrame | None, authors: pd.Index, times: np.ndarray) 
     return {
         str(name): Attribute(
             own[["node", "document", "time", "value"]].reset_index(drop=True),
+            is_of_papers=True,
             accumulates=name not in (INSTITUTION, COUNTRY),
         )
         for name, own in rows[(node != NONE) | (found["node"] == "")].groupby("attribute")

@@ -107,7 +107,7 @@ def _learning_from(graph: Graph, asked: list[str]) -> Graph:
     names = {attribute_name(name, graph.attributes) for name in asked}
     for doubt in filter(None, (graph.attributes[name].doubt for name in sorted(names))):
         raise InputError(doubt)
-    own = {n for n, each in graph.attributes.items() if (each.rows["document"] != NONE).any()}
+    own = {name for name, each in graph.attributes.items() if each.is_of_papers}
     learned = names | own if names and names.isdisjoint(own) else names
     return replace(
         graph,

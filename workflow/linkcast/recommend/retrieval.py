@@ -5,11 +5,12 @@ from scipy import sparse
 
 from linkcast.graph.ages import rank_age
 from linkcast.graph.graph import Graph
+from linkcast.graph.value_vectors import Peers, value_vectors
 from linkcast.linalg.matrices import row_stochastic, scaled, unit_rows, with_values
 from linkcast.linalg.top_k import largest, top_product
 
 ALL_PAIRS_NODES = 100_000  # up to here, every target is a candidate
-BY_STRUCTURE, BY_TEXT, BY_ACTIVITY = 70, 20, 10  # targets for each source
+BY_STRUCTURE, BY_TEXT, BY_ATTRIBUTES, BY_ACTIVITY = 70, 20, 20, 10  # targets for each source
 PARTNERS = 1000  # a source's own, at most: those with the most links lately
 BLOCK_WIDTH = 200  # targets a source, at most, for the size of blocks
 OLDEST_WEIGHT = 0.1  # of the first link in a walk, against 1 for the latest
@@ -25,7 +26,7 @@ def is_needed(graph: Graph) -> bool:
 
 
 class Retriever:
-    """Finds the ends of short walks, the nodes with the same rare words, and the most active.
+    """Finds the ends of short walks, the nodes with the same rare words or values, and the busiest.
 
     The first are the largest entries of P^2, or with two kinds of node of P^3, where P is a step
     of a random walk that prefers recent links and active nodes. With `repeats`, a source's own
@@ -55,6 +56,8 @@ class Retriever:
         self.active = np.concatenate(
             [by_activity[graph.kinds[by_activity] == kind][:BY_ACTIVITY] for kind in (0, 1)]
         )
+        vectors = [value_vectors(graph, name) for name in graph.learned_attributes]
+        self.peers = Peers(vectors, activity) if vectors else None
         if graph.has_text:
             self.words = unit_rows(largest(graph.text_vectors, WORDS)).astype(np.float32)
             self.inverted_index = largest(
@@ -75,6 +78,8 @@ class Retriever:
             found += self.partners[sources]
         if graph.has_text:
             found += top_product(self.words[sources], self.inverted_index, BY_TEXT)
+        if self.peers:
+            found += self.peers.of(sources, BY_ATTRIBUTES)
         every = np.tile(self.active, len(sources)), np.arange(len(sources) + 1) * len(self.active)
         found += sparse.csr_array((np.ones(len(every[0])), *every), found.shape)
         return self._open(found, sources, linked).astype(bool).sorted_indices()

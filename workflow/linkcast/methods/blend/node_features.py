@@ -13,6 +13,7 @@ from linkcast.linalg.matrices import discount_hubs
 from linkcast.methods.base import State
 from linkcast.methods.blend import tuning
 from linkcast.methods.blend.attribute_features import attribute_features
+from linkcast.methods.blend.career_features import career_features
 from linkcast.methods.blend.diffusion import kernel_features
 from linkcast.methods.blend.encoder_features import encoder_features
 from linkcast.methods.blend.link_features import activity_name, structure_features, time_features
@@ -32,11 +33,13 @@ class Recipe:
     papers: bool  # whether who wrote and cited which paper may be used
     half_lives: np.ndarray | None = None  # in ticks, if there are features in calendar time
     attributes: Sequence[str] = ()
+    careers: bool = False  # whether the nodes are the authors of dated papers
 
     @classmethod
     def of(cls, state: State) -> Self:
         named = tuple(state.get("attributes", ()))
-        return cls(tuple(state["groups"]), state["papers"], state.get("half_lives"), named)
+        careers = state.get("careers", False)
+        return cls(tuple(state["groups"]), state["papers"], state.get("half_lives"), named, careers)
 
     def state(self) -> State:
         return vars(self) | {"groups": list(self.groups), "attributes": list(self.attributes)}
@@ -58,7 +61,10 @@ def node_features(graph: Graph, recipe: Recipe) -> tuple[list[NodeFeatures], spa
         parts += text_features(graph, short, "time" in groups, recipe.papers)
         parts += encoder_features(graph, "time" in groups)
     if "attributes" in groups:
-        parts += attribute_features(graph, recipe.attributes, short, "time" in groups)
+        active = graph.degree if activity is None else activity
+        parts += attribute_features(graph, recipe.attributes, short, active)
+    if recipe.careers and "time" in groups:
+        parts.append(career_features(graph))
 
     ties = [part.ties for part in parts if part.ties is not None]
     if "structure" not in groups:  # there may be no ties at all

@@ -59,6 +59,7 @@ class PairFeatures:
         }
         spaces = over_nodes, over_words, over_papers, *(part.over_values for part in parts)
         self._cosines = [ProfileCosines(profiles) for profiles in spaces if profiles]
+        self._peers = [part.peers for part in parts if part.peers]
         self._of_pairs = [(part.needs, part.of_pairs) for part in parts if part.of_pairs]
         self._walk = over_nodes["itself"] + over_nodes["walk"]
         own = counts.get(activity_name(graph), graph.degree)
@@ -106,9 +107,10 @@ class PairFeatures:
     def nearby(self, sources: np.ndarray, count: int) -> sparse.csr_array:
         """For each source, the `count` nodes where a short walk over all its ties mostly ends.
 
-        In a log, its partners are near too.
+        Some that share its attributes are near too, and in a log its partners.
         """
         near = top_product(self._walk[sources], self._step, count)
+        near = sum((peers.of(sources, int(tuning.PEERS * count)) for peers in self._peers), near)
         return near + self._partners[sources] if self.is_log else near
 
     def _own_blocks(
@@ -130,6 +132,7 @@ class PairFeatures:
         links = outgoing(graph, "links")
         prior = {(name, name): tuning.SIMILARITY_PRIOR for name in (links, "walk", "text")}
         prior["walk", "itself"] = prior["itself", "walk"] = tuning.PROXIMITY_PRIOR
+        prior |= {(f"own {name}",) * 2: each for name, each in tuning.ATTRIBUTE_PRIORS.items()}
         is_ordered = graph.directed or graph.bipartite
         ends = ("source", "target") if is_ordered else ("more active end", "less active end")
         columns = [

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
+from linkcast.graph.value_vectors import Peers
 from linkcast.linalg.matrices import row_stochastic, unit_rows
 from linkcast.linalg.top_k import largest, top_product
 from linkcast.methods.blend import tuning
@@ -24,6 +25,7 @@ class NodeFeatures:
     over_papers: Profiles = field(default_factory=dict)
     over_values: Profiles = field(default_factory=dict)  # compared with no other part's
     of_pairs: Callable[[np.ndarray, np.ndarray], dict[str, np.ndarray]] | None = None
+    peers: Peers | None = None  # which count as near, though no tie leads to them
     embeddings: dict[str, np.ndarray] = field(default_factory=dict)  # dense, of unit length
     ties: sparse.csr_array | None = None  # between nodes, for the walk to follow
 

@@ -28,6 +28,8 @@ CITATION_WEIGHT = 0.5  # in a network of co-authors
 WALK_STEPS = 3
 FURTHER_STEP_WEIGHT = 1.5  # of the walks that are one step longer
 
+PSEUDO_MEMBERS = 2  # added to those of each value, so that one link makes no density
+PEERS = 0.25  # near nodes that share an attribute, for each that the walk finds
 NEW_PAPER_CITATIONS = 2  # credited to a paper too new to be cited, in units of the mean
 
 # Diffusion averages dense vectors over ever wider surroundings.
@@ -43,6 +45,7 @@ COSINE_POLE = 1.02  # a cosine c enters the model as 1 / (pole - c)
 SIMILARITY_PRIOR = 0.2  # of the cosine of the two ends' links, walks or texts
 PROXIMITY_PRIOR = 0.1  # of one end's share in the other's walk
 ACTIVITY_PRIOR = 0.1
+ATTRIBUTE_PRIORS = {"institution": 0.2, "country": 0.1}  # of their cosines; any other has none
 
 # A log's features in calendar time have half-lives from the first to the second, in horizons.
 CALENDAR_HALF_LIVES = (0.01, 2)

@@ -59,6 +59,7 @@ def learn(graph: Graph, task: Task, features: Sequence[Group], seed: int) -> Sta
         is_timed and graph.is_of_papers,
         half_lives if is_log else None,
         graph.learned_attributes,
+        careers=is_timed and graph.network in ("coauthor", "citation"),
     )
 
     negatives = min(NEGATIVES, NEGATIVES_A_LINK * len(graph.pairs[0])) / len(cuts)

@@ -1,5 +1,6 @@
 """What a table of nodes says of them: each column as categories, numbers or lists."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,10 @@ from linkcast.reading.tables.table import Table
 
 GAPS = ("", "n/a", "#n/a", "na", "nan", "null", "none", "unknown", "-", "--", "?")
 CODES = "id|code|zip|postcode|phone|no|nr"  # numbers under these headers are names
+COUNTRIES, INSTITUTIONS = (
+    "country|countries",
+    "(institution|affiliation|organi[sz]ation)s?|university",
+)
 MAX_MEAN_LENGTH = 200  # of a column's values, in characters; longer ones are prose
 MAX_ATTRIBUTES = 200
 
@@ -58,8 +63,24 @@ def _items(column: Column) -> pd.Series:
     return text[~is_gap | (are_codes & (text == "NA"))]
 
 
+def _key(column: Column) -> Callable[[str], str]:
+    """What the spellings of one value have in common. In general, that is all but their case."""
+    if not column.is_named(f"{COUNTRIES}|{INSTITUTIONS}|keywords?"):
+        return str.casefold
+    from linkcast.reading.bibliographic import countries, institutions, keywords  # slow to import
+
+    def key(text: str) -> str:
+        if column.is_named(COUNTRIES):
+            return countries.country_of([text])
+        if column.is_named(INSTITUTIONS):
+            return "\n".join(place.key for place in institutions.places(text))
+        return keywords.keyword_key(text)
+
+    return lambda text: key(text) or text.casefold()
+
+
 def _typed(table: Table, column: Column, items: pd.Series) -> pd.Series:
-    """Numbers as floats, dates as years, and categories in their commonest case."""
+    """Numbers as floats, dates as years, and categories in their commonest spelling."""
     judged, name = replace(column, cells=items), column.title
     is_code = column.is_named(CODES) or items.str.match(r"0\d").any()
     is_single = items.index.is_unique
@@ -76,5 +97,5 @@ def _typed(table: Table, column: Column, items: pd.Series) -> pd.Series:
     if items.str.fullmatch(r"\d+\.0").all():  # as pandas writes whole numbers after a gap
         items = items.str.removesuffix(".0")
     spellings = items.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
-    usual = spellings.to_series().groupby(spellings.str.casefold()).transform("first")
+    usual = spellings.to_series().groupby(spellings.map(_key(column))).transform("first")
     return items.map(usual).astype("str")

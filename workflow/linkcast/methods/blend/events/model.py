@@ -9,6 +9,7 @@ import pandas as pd
 
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
+from linkcast.graph.value_vectors import quantiles
 from linkcast.history.features import half_lives_of
 from linkcast.history.links import just_after
 from linkcast.history.streams import latest
@@ -39,7 +40,7 @@ def learn(graph: Graph, features: Sequence[str], seed: int) -> State:
         "time": True,
         "text": graph.has_text,
         "kernel": False,
-        "attributes": False,
+        "attributes": bool(graph.learned_attributes),
     }
     if not (groups := [group for group in GROUPS if group in features and has[group]]):
         raise NotApplicable(f"the data has nothing for the features {', '.join(features)}")
@@ -47,6 +48,8 @@ def learn(graph: Graph, features: Sequence[str], seed: int) -> State:
         raise NotApplicable("there are too few links to learn from")
     state: dict[str, Any] = {"groups": groups, "half_lives": half_lives_of(graph)}
     state |= word_embedding(graph, seed) if "text" in groups else {}
+    named = graph.learned_attributes if "attributes" in groups else ()
+    state["knots"] = {name: quantiles(graph.attributes[name].rows["value"]) for name in named}
     state["targets"] = graph.edges["target"].nunique()
     described = EventFeatures(graph, state)
     events = draw_events(described, np.random.default_rng([seed, Stream.TRAINING_EXAMPLES]))
