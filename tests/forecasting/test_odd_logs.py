@@ -36,7 +36,7 @@ def test_rows_of_one_date_are_not_called_one_link(mail):
     )
     lists = forecast(links, predict="all", keep_idle=True).predictions
     reason = lists.set_index(["source", "target"]).loc[("u1", "x"), "reason"]
-    assert reason.startswith("The source linked to the target only on Sunday 1 March 2026.")
+    assert reason.startswith("u1 linked to x only on Sunday 1 March 2026.")
 
 
 def test_a_stray_late_date_that_sets_the_horizon_is_named(mail):

@@ -29,9 +29,12 @@ CLOCKS = {
     "fractions": (lambda t: t / 8, lambda t: f"at time {t:g}"),
 }
 REPEATS = re.compile(
-    r"(?:They linked|The source linked to the target) (?:once,|only|(?:on |in )?(\d+) "
-    r"(?:(?:times in|of) the data's last ([\d.]+) (\w+)[\w ]*|times in all|different \w+), last) "
+    r"(?:They linked|\w+ linked to \w+) (?:once,|only|(?:on|in) (\d+) "
+    r"(?:(?:occasions in|of) the data's last ([\d.]+) (\w+)[\w ]*|occasions in all|different \w+), last) "
     r"(.*?)\.(?: |$)"
+)
+LATELY = re.compile(
+    r"In the data's last ([\d.]+) (\w+)[\w ]*, (?:(\d+) members? linked to (\w+)|(\w+) had links with (\d+))"
 )
 
 
@@ -41,52 +44,72 @@ def test_every_time_and_count_is_true(clock, directed):
     as_time, when = CLOCKS[clock]
     rows = log(nodes=40).assign(time=lambda rows: as_time(rows["time"]))
     graph, now = linkcast.from_pandas(rows, directed=directed), rows["time"].max()
-    times, last_active = {}, {}
-    for u, v, time in rows.itertuples(index=False):
-        last_active[u] = last_active[v] = time
+    times, seen = {}, set()
+    for u, v, time in rows.query("source != target").itertuples(index=False):
         for pair in [(u, v)] if directed else [(u, v), (v, u)]:
             times.setdefault(pair, set()).add(time)
-    pairs, seen = list(permutations(graph.nodes, 2)), set()
-    said = reasons(graph, *graph.locate_pairs(pairs), predict="all")
+
+    def within(own, period, unit):
+        is_date = unit in ("days", "months")
+        length = pd.DateOffset(**{unit: int(period)}) if is_date else float(period)
+        return [time for time in own if time > now - length]
+
+    def rest_after(reason, u, v):
+        found, own = REPEATS.match(reason), times[u, v]
+        count, period, unit, last = found.groups()
+        assert reason.startswith(f"{u} linked to {v} " if directed else "They linked ")
+        assert last == when(max(own))
+        assert int(count or 1) == len(within(own, period, unit) if period else own)
+        seen.add("recent" if period else "in all" if count else "once")
+        return reason[found.end() :]
+
+    pairs = list(permutations(graph.nodes, 2))
+    said = reasons(graph, *graph.locate_pairs(pairs), predict="all", weights={"time": 1})
     for (u, v), reason in zip(pairs, said, strict=True):
         assert re.fullmatch(r"\S.*\.", reason) and "  " not in reason
-        if own := times.get((u, v)):
-            count, period, unit, last = REPEATS.match(reason).groups()
-            assert last == when(max(own))
-            if period:
-                is_date = unit in ("days", "months")
-                length = pd.DateOffset(**{unit: int(period)}) if is_date else float(period)
-                own = [time for time in own if time > now - length]
-            assert int(count or 1) == len(own)
-            seen.add("recent" if period else "in all" if count else "once")
+        if (u, v) in times:
+            reason = rest_after(reason, u, v)
         else:
-            assert re.match(r"(They have|The source has) not linked", reason)
+            never = (
+                f"No earlier link goes from {u} to {v}" if directed else "They have no earlier link"
+            )
+            assert reason.startswith(never)
+            reason = reason[len(never) + 2 :]
         if directed and (v, u) in times:
-            assert f"links to the source. It last did so {when(max(times[v, u]))}." in reason
-        else:
-            assert "links to the source" not in reason and "did so" not in reason
-        if "latest link" in reason:
-            assert reason.endswith(f"The target's latest link was {when(last_active[v])}.")
+            reason = rest_after(reason, v, u)
+        assert not REPEATS.search(reason)
+        if u == graph.nodes[0] and (found := LATELY.match(reason)):
+            period, unit, *rest = filter(None, found.groups())
+            recent = [a for a, b in times if b == v and within(times[a, b], period, unit)]
+            assert {*rest} == {v, str(len(recent))}
             seen.add("active")
-    assert seen >= {"recent", "in all", "once"} | ({"active"} if clock == "days" else set())
+    assert seen == {"recent", "in all", "once", "active"}
 
 
 def test_reasons_read_as_sentences():
     days = ["2026-03-01", "2026-12-20", "2026-12-28", "2027-01-05", "2026-06-02", "2026-06-03"]
-    rows = pd.DataFrame({"source": list("aaaabc"), "target": list("bbbbad"), "time": days})
-    graph = linkcast.from_pandas(rows.assign(weight=[1] * 5 + [-1]), directed=True)
+    rows = pd.DataFrame({"sender": list("aaaabc"), "recipient": list("bbbbad"), "time": days})
+    graph = linkcast.from_pandas(rows.assign(weight=[1] * 5 + [-1]))
     repeated, foes = reasons(graph, *graph.locate_pairs([("a", "b"), ("c", "d")]), predict="next")
     assert repeated == (
-        "The source linked to the target on 3 of the data's last 30 days, last on Tuesday "
-        "5 January 2027. The target already links to the source. It last did so on Tuesday "
-        "2 June 2026."
+        "a wrote to b on 3 of the data's last 30 days, last on Tuesday 5 January 2027. "
+        "b wrote to a only on Tuesday 2 June 2026."
     )
-    assert "not linked" not in foes
-    assert reasons(graph, *graph.locate_pairs([("c", "b")])).item() == (
-        "No shared neighbour; the target has 1 neighbour. "
-        "The target's latest link was on Tuesday 5 January 2027."
+    assert foes == "d has no contacts."
+    strangers = graph.locate_pairs([("c", "b")])
+    assert reasons(graph, *strangers).item() == "b has 1 contact."
+    assert reasons(graph, *strangers, weights={"time": 1}).item() == (
+        "In the data's last 7 days, 1 sender wrote to b."
     )
     assert reasons(graph, *graph.locate_pairs([]), predict="all").empty
+
+
+def test_years_are_those_of_the_horizon():
+    rows = pd.DataFrame({"source": "a", "target": "b", "time": [1600, 1650]})
+    graph = linkcast.from_pandas(rows)
+    assert reasons(graph, *graph.locate_pairs([("a", "b")]), predict="all").item() == (
+        "They linked in 2 different years, last in 1650."
+    )
 
 
 @pytest.mark.parametrize("kind", ["undirected", "directed", "two kinds"])

@@ -153,5 +153,5 @@ def test_too_little_data_says_so_and_still_predicts(command, write, tmp_path):
         1,
         pytest.approx(1.442695),
         "adamic_adar",
-        "1 shared neighbour: b.",
+        "They have 1 connection in common: b.",
     ]

@@ -57,7 +57,7 @@ CHANGES = {
     "keep_idle": ({"keep_idle": True}, {"filters", *LISTS}),
     "exclude": ({"exclude": "exclude.txt"}, {"filters", *LISTS}),
     "max_exposure": ({"max_exposure": 12}, {"filters", *LISTS}),
-    "terms": ({"terms": "scientist"}, {"report"}),
+    "terms": ({"terms": "scientist"}, {"recommend", "report"}),
     "since": ({"since": True}, {"report"}),
     "plug_ins": ({"plug_ins": "../work"}, set()),
     "cores": ({"cores": 1}, set()),

@@ -8,12 +8,16 @@ import pandas as pd
 from linkcast.errors import InputError, NotApplicable
 from linkcast.evaluation.quiet import quiet_list
 from linkcast.forecasting.choosing import Choice
+from linkcast.forecasting.evidence import evidence_weights
 from linkcast.forecasting.filtering import NO_FILTERS, StatedFilters
 from linkcast.forecasting.kernels import TopicModels, WindowTopics
 from linkcast.graph.graph import Graph
+from linkcast.graph.terms import Terms
 from linkcast.methods.base import Method
+from linkcast.recommend.facts.texts import Interests, interests
 from linkcast.recommend.lists import lists
-from linkcast.recommend.reasons import Interests, interests, reasons
+from linkcast.recommend.quiet import tie_reasons
+from linkcast.recommend.reasons import reasons
 
 
 def recommend(
@@ -25,6 +29,7 @@ def recommend(
     topics: TopicModels | None = None,
     shard: tuple[int, int] = (0, 1),
     fitted: Method | None = None,
+    terms: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
     """The lists of one of so many shards of the nodes, which are given by position.
 
@@ -34,11 +39,13 @@ def recommend(
     mask = filters.filters.mask(graph, task)
     sources = np.array_split(mask.sources(graph), shard[1])[shard[0]]
     try:
-        links = lists((fitted or choice.fitted(graph, methods)).rank, sources, mask, top)
+        fitted = fitted or choice.fitted(graph, methods)
+        links = lists(fitted.rank, sources, mask, top)
     except NotApplicable as reason:
         raise InputError(f"{choice.label} cannot be fitted on all the data: {reason}") from None
     ends = links["source"].to_numpy(), links["target"].to_numpy()
-    said = reasons(graph, *ends, node_interests(graph, shown_topics(topics)), predict=task.name)
+    shown, weights = node_interests(graph, shown_topics(topics)), evidence_weights(fitted, links)
+    said = reasons(graph, *ends, shown, task.name, Terms.of(graph, terms), weights)
     return links.assign(method=choice.label, reason=said).astype({"method": "str"})
 
 
@@ -48,10 +55,14 @@ def quiet(
     methods: Mapping[str, Method],
     filters: StatedFilters = NO_FILTERS,
     fitted: Method | None = None,
+    terms: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
     """The ties that are likeliest to go quiet, with the columns of the lists."""
     ties = quiet_list(fitted or choice.fitted(graph, methods), filters.filters)
     ties = ties.reset_index(drop=True).assign(rank=np.arange(len(ties)) + 1, method=choice.label)
+    if terms and len(ties):
+        ends = ties["source"].to_numpy(), ties["target"].to_numpy()
+        ties["reason"] = tie_reasons(graph, *ends, Terms.of(graph, terms))
     return ties[["source", "target", "rank", "score", "method", "reason"]].astype({"method": "str"})
 
 

@@ -131,9 +131,10 @@ class _Forecast:
         asked = list(self.methods(self.given, seed)) or None
         choice = refit(graph, splits, trials, methods, asked, seed)
         model = choice.fitted(graph, methods)
-        predictions = recommend(graph, choice, methods, top, stated, topics, fitted=model)
+        known: dict[str, Any] = {"fitted": model, "terms": settings.terms}
+        predictions = recommend(graph, choice, methods, top, stated, topics, **known)
         has_ties = splits.protocol.task.lists_quiet_ties
-        ties = quiet(graph, choice, methods, stated, fitted=model) if has_ties else None
+        ties = quiet(graph, choice, methods, stated, **known) if has_ties else None
         evaluation = evaluate(graph, splits, trials, choice, methods, top, seed, stated)
         sweep: list[pd.DataFrame] = []
         for test, setting in zip(settings.tests, settings.swept, strict=False):

@@ -12,6 +12,7 @@ from linkcast.reading.tables.values import numbers_as_times
 
 Time = int | float | str | date | np.datetime64
 ALWAYS = -np.inf  # the time of whatever has none
+YEARS = 1500, 2200  # numbers that all lie between these are taken for years
 TICKS_A_SECOND = 1e6  # of dates
 TICKS_A_DAY = 86_400 * TICKS_A_SECOND
 
@@ -34,6 +35,9 @@ class Clock(StrEnum):
         elif self is Clock.DATES:
             known = known.map({year: self.last(year) for year in known.unique()})
         return known.reindex(times.index).to_numpy(dtype=float, na_value=ALWAYS)
+
+    def has_years(self, ticks: np.ndarray) -> bool:
+        return self is Clock.NUMBERS and YEARS[0] <= ticks.min() and ticks.max() <= YEARS[1]
 
     def values(self, ticks: np.ndarray) -> np.ndarray:
         if self is Clock.DATES:

@@ -7,7 +7,6 @@ import pandas as pd
 
 from linkcast.errors import InputError
 from linkcast.graph.clock import ALWAYS
-from linkcast.graph.event_times import sort_keys
 from linkcast.graph.graph import SOURCE_KIND, TARGET_KIND, UNKNOWN_KIND, Graph
 from linkcast.graph.of_links import by_sign, dated_loops
 from linkcast.graph.parts import incidence, positions
@@ -87,7 +86,7 @@ def _inserted(known: pd.DataFrame, added: pd.DataFrame, size: int) -> pd.DataFra
 
     def keys(links: pd.DataFrame) -> np.ndarray:
         pairs = links["source"].to_numpy(np.int64) * size + links["target"].to_numpy()
-        return sort_keys(pairs, links["time"].to_numpy()) if "time" in links else pairs
+        return _sort_keys(pairs, links["time"].to_numpy()) if "time" in links else pairs
 
     known_keys, added_keys = keys(known), keys(added)
     place = np.searchsorted(known_keys, added_keys)
@@ -130,3 +129,10 @@ def _within_one_kind(graph: Graph, source: np.ndarray, target: np.ndarray) -> In
         f"links: the graph has two kinds of node, and {which} nodes of one kind. If that is "
         "meant, read the graph with bipartite=False and fit again"
     )
+
+
+def _sort_keys(pairs: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """Keys that sort by pair and then by time, as complex numbers do by their two parts."""
+    keys = np.empty(len(pairs), complex)
+    keys.real, keys.imag = pairs, times
+    return keys

@@ -332,7 +332,7 @@ class Method:
         >>> links = pd.DataFrame({"source": "a", "target": list("bcbcdb"), "time": range(6)})
         >>> model = linkcast.method("recent_activity", predict="all", horizon=3).fit(links)
         >>> model.going_quiet(top=1)[["source", "target", "reason"]].to_numpy().tolist()
-        [['a', 'c', 'They linked 2 times in all, last at time 3.']]
+        [['a', 'c', 'They linked on 2 occasions in all, last at time 3.']]
         """
         graph = self._fitted_graph()
         if self.predict != "all":

@@ -164,6 +164,7 @@ class RunLayout(Layout):
                 methods=methods,
                 top=top,
                 shard=[n, shards],
+                terms=settings.terms,
             )
             for n in range(shards)
         ]
@@ -174,7 +175,11 @@ class RunLayout(Layout):
         quiet = None
         if settings.predict == "all":
             quiet = self.add(
-                choice, "quiet", after=[filters, *self._read_by(variants)], methods=methods
+                choice,
+                "quiet",
+                after=[filters, *self._read_by(variants)],
+                methods=methods,
+                terms=settings.terms,
             )
         export = self.add(test, "export") if settings.export_split else None
         earlier = earlier_run(settings.since, out)

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from linkcast.graph.graph import Graph
+from linkcast.graph.terms import Terms
+from linkcast.recommend.facts.times import TimeFacts
 from linkcast.recommend.ranking import snap
-from linkcast.recommend.time_facts import TimeFacts
 
 EARLIER_HORIZONS = 3
 
@@ -50,6 +51,10 @@ def quiet_ties(fitted: Fitted, length: float) -> pd.DataFrame:
         scores, said = np.zeros(0), pd.Series([], dtype="str")
     else:
         scores = float(fitted.calibrated) - fitted.without_nan(fitted.score_pairs(sources, targets))
-        said = TimeFacts(fitted.graph_).repeats(sources, targets)
+        said = tie_reasons(fitted.graph_, sources, targets, Terms.of(fitted.graph_))
     ties = pd.DataFrame({"source": sources, "target": targets, "score": scores, "reason": said})
     return ties.iloc[np.argsort(-snap(scores), kind="stable")].reset_index(drop=True)
+
+
+def tie_reasons(graph: Graph, sources: np.ndarray, targets: np.ndarray, terms: Terms) -> pd.Series:
+    return pd.Series(TimeFacts(graph, terms).links(sources, targets), dtype="str")

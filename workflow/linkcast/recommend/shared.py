@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from linkcast.compiled import compiled, inlined
+from linkcast.linalg.matrices import column_counts, scaled
 from linkcast.linalg.products import Arrays, arrays
 
 NAMED = 3  # of the things that two nodes share, so many are given by name
@@ -24,6 +25,23 @@ def shared_columns(
     """
     right = right if right.has_sorted_indices else right.sorted_indices()
     return _shared_columns(sources, targets, left.shape[1], arrays(left), arrays(right))
+
+
+def weightiest(
+    left: sparse.csr_array, right: sparse.csr_array, sources: np.ndarray, targets: np.ndarray
+) -> np.ndarray:
+    """The first of `shared_columns`, or -1."""
+    return shared_columns(left, right, sources, targets)[1][:, 0]
+
+
+def by_rarity(rows: sparse.csr_array) -> sparse.csr_array:
+    """With each column, such as a word, weighted by its squared inverse frequency among the rows.
+
+    One that over half of the rows have says nothing, unless they are only a handful.
+    """
+    users = column_counts(rows).clip(1)
+    is_common = users > 2 + np.count_nonzero(np.diff(rows.indptr)) / 2
+    return scaled(rows, columns=np.where(is_common, 0, np.log((rows.shape[0] + 1) / users) ** 2))
 
 
 def three_step_paths(

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from linkcast.graph.graph import Graph
+from linkcast.graph.graph import TARGET_KIND, Graph
 from linkcast.graph.of_papers import aliases_draft
 from linkcast.reading.bibliographic.names import letters
 
@@ -40,6 +40,10 @@ def collisions(graph: Graph) -> dict[str, list[list[str]]]:
     names = pd.Series(graph.nodes.astype("str"))
     names = names[names.str.count(r"\pL") >= 2]
     keys = names.map(lambda name: letters(name.partition(" (")[0]))
+    # A remake has its title in common with the original, but not its year or its id.
+    is_item = graph.kinds[names.index] == TARGET_KIND
+    year = names.str.extract(r"\(((?:18|19|20)\d\d)\)", expand=False)
+    keys += year.fillna(names.str.extract(r"(\(.*)", expand=False).where(is_item)).fillna("")
     keys = keys[keys.duplicated(keep=False)]
     links = pd.Series(graph.degree)[keys.index].groupby(keys).sum()
     members = names[keys.index].groupby(keys).agg(list)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from linkcast.graph.graph import Graph
-from linkcast.recommend.reasons import Interests
+from linkcast.recommend.facts.texts import Interests
 
 MAX_CHARACTERS = 25_000_000  # of reasons, which pack to about a fifth
 MAX_LISTED = 100_000

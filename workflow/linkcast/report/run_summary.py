@@ -15,7 +15,7 @@ from linkcast.evaluation.protocol import too_few
 from linkcast.graph.graph import Graph
 from linkcast.graph.terms import Terms
 from linkcast.plurals import counted
-from linkcast.recommend.reasons import Interests
+from linkcast.recommend.facts.texts import Interests
 from linkcast.report import data_summary, trust
 from linkcast.report.headline import Headline, headline, in_terms
 from linkcast.report.page import figure

@@ -13,7 +13,6 @@ from linkcast.graph.clock import TICKS_A_DAY, TICKS_A_SECOND, Clock
 from linkcast.graph.graph import Graph
 from linkcast.tasks.horizon import UNITS, Horizon
 
-YEARS = 1500, 2200  # numbers that all lie between these are taken for years
 LONG_PERIOD = 3 * TICKS_A_DAY
 SHORTEST_MONTHS = 0.95  # of their average length, which a horizon in months may thus fall short of
 
@@ -40,7 +39,7 @@ class Timeline:
 
     @property
     def has_years(self) -> bool:
-        return not self.has_dates and YEARS[0] <= self.times[0] and self.times[-1] <= YEARS[1]
+        return Clock.NUMBERS.has_years(self.times) and not self.has_dates
 
     @property
     def extent(self) -> str:
