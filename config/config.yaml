@@ -10,8 +10,8 @@ attributes: null # The attributes that methods may learn from, or none. By defau
 directed: null # Whether links point from source to target. By default the file decides.
 bipartite: null # Whether the two ends are two kinds of node. By default the file decides.
 papers: [] # Exports of bibliographic databases, or tables of papers.
-network: null # Which network to make of papers: citation or coauthor.
-min_papers: null # Leave out the authors who have fewer papers than this.
+network: null # Which network to make of papers: coauthor, citation, keyword, institution, country or paper.
+min_papers: null # Leave out the nodes that have fewer papers than this.
 columns: null # The roles of the columns, as "source,target,-,time" or {source: Who, target: Whom}.
 aliases: null # A table of spellings to merge, with the columns alias and name.
 encoding: null # The encoding of the text files, such as cp1250. By default it is detected.

@@ -134,6 +134,23 @@ def citations(rng, folder, years):
     return linkcast.read_papers(folder / "papers.csv", "citation")
 
 
+def keywords(rng, folder, years):
+    """Each paper has an author of its own, whose name would betray which keywords it joins."""
+    table = papers(rng, np.arange(800)[:, None], rng.choice(years, 800))
+    table["keywords"] = [";".join(f"term {n}" for n in own) for own in random_teams(rng, 800, 3)]
+    table.to_csv(folder / "papers.csv", index=False)
+    return linkcast.read_papers(folder / "papers.csv", "keyword")
+
+
+def references(rng, folder, years):
+    """Each paper cites about six at random, of those up to its own year."""
+    table = papers(rng, random_teams(rng, 2 * NODES, 2), np.repeat(years, 2 * NODES // len(years)))
+    known = np.searchsorted(table["year"], table["year"], "right")
+    table["references"] = [";".join(table["id"][:n][rng.random(n) < 6 / n]) for n in known]
+    table.to_csv(folder / "papers.csv", index=False)
+    return linkcast.read_papers(folder / "papers.csv", "paper")
+
+
 # With each network, what its back-test must hold out. None stands for a split by time.
 NETWORKS = {
     "dated links": (partial(plain_links, dated=True), None),
@@ -176,4 +193,8 @@ NETWORKS = {
     "co-authors of one year": (partial(coauthors, years=YEARS[:1]), "papers"),
     "citations of many years": (partial(citations, years=YEARS), None),
     "citations of one year": (partial(citations, years=YEARS[:1]), "papers"),
+    "keywords of many years": (partial(keywords, years=YEARS), None),
+    "keywords of one year": (partial(keywords, years=YEARS[:1]), "papers"),
+    "references of many years": (partial(references, years=YEARS), "references"),
+    "references of one year": (partial(references, years=YEARS[:1]), "links"),
 }

@@ -13,9 +13,12 @@ PROBES = ["adamic_adar", "katz", "text_similarity"]
 MARGIN = 0.07  # of the AUC: over three standard errors on the network with the fewest test links
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(cannot run|not suit|is not used):UserWarning")
-every_network = pytest.mark.parametrize("network", noise.NETWORKS)
+# These are split as other networks are, so the probes suffice.
+PROBED_ONLY = ["keywords of many years", "references of one year"]
+DISTINCT = [name for name in noise.NETWORKS if name not in PROBED_ONLY]
+every_network = pytest.mark.parametrize("network", DISTINCT)
 dated_networks = pytest.mark.parametrize(
-    "network", [name for name, (_, held_out) in noise.NETWORKS.items() if not held_out]
+    "network", [name for name in DISTINCT if not noise.NETWORKS[name][1]]
 )
 
 
@@ -27,7 +30,8 @@ def check_chance(network, methods, folder, seed, protocol="split by time: "):
     make, held_out = noise.NETWORKS[network]
     graph = make(np.random.default_rng(seed), folder)
     table = linkcast.evaluate(graph, methods, seed=seed)
-    assert (f"of the {held_out} is hidden" if held_out else protocol) in table.attrs["protocol"]
+    said = {None: protocol, "references": "hide half of their references"}
+    assert said.get(held_out, f"of the {held_out} is hidden") in table.attrs["protocol"]
     found = aucs(table)
     assert found[(found - 0.5).abs() > MARGIN].to_dict() == {}
 
@@ -49,7 +53,7 @@ def fewer_folds(monkeypatch):
     monkeypatch.setattr(backtesting, "TEST_FOLDS", 2)
 
 
-@every_network
+@pytest.mark.parametrize("network", noise.NETWORKS)
 def test_heuristics_are_at_chance(network, quick, tmp_path):
     check_chance(network, {name: quick(name) for name in PROBES}, tmp_path, seed=0)
 

@@ -44,8 +44,12 @@ def _input_options(command: argparse.ArgumentParser) -> None:
         help="exports of Web of Science, Scopus or OpenAlex; or id, year, authors, title, "
         "abstract?, references?",
     )  # fmt: skip
-    data("--network", metavar="KIND", help="of the papers' authors: citation or coauthor")
-    data("--min-papers", metavar="N", help="leave out authors with fewer papers")
+    data(
+        "--network",
+        metavar="KIND",
+        help="coauthor, citation, keyword, institution, country or paper",
+    )
+    data("--min-papers", metavar="N", help="leave out nodes with fewer papers")
     data("--columns", metavar="ROLES", help="as source,target,-,time or source=Who,target=Whom")
     data("--aliases", metavar="FILE", action=Once, help="alias, name: spellings to merge")
     data("--encoding", metavar="NAME", help="of the text files, as cp1250 (default: detected)")

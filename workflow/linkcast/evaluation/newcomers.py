@@ -110,7 +110,12 @@ def newcomers(graph: Graph, cut: Cut | None, top: int, seed: int) -> Newcomers:
     query = known.query(WordCounts(texts[tested] @ seen.word_counts.counts, seen.word_counts.words))
     kinds = np.append(is_open, np.zeros(len(tested))).astype(np.int8)  # the newcomers are sources
     both = replace(
-        past, nodes=pd.RangeIndex(size), kinds=kinds, directed=True, edges=past.edges[:0]
+        past,
+        nodes=pd.RangeIndex(size),
+        kinds=kinds,
+        directed=True,
+        edges=past.edges[:0],
+        network=None,
     )
     row, target = links.nonzero()
     future = sparse.csr_array((links.data, (len(past.nodes) + row, target)), (size, size))

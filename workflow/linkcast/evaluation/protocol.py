@@ -45,6 +45,7 @@ class Protocol:
     task: Task
     question: Question
     is_rolling: bool  # whether it has several windows by design, and not for want of links
+    hides_references: bool = False  # whether each window is a year's papers with half of theirs
 
     @property
     def is_by_event(self) -> bool:
@@ -64,7 +65,8 @@ class Protocol:
 
     @property
     def is_sampled(self) -> bool:
-        return any(each.counts["sources"] < each.counts["nodes"] for each in self.test)
+        counts = (each.counts for each in self.test)
+        return any(own["sources"] < own.get("asked", own["nodes"]) for own in counts)
 
     def total(self, count: str) -> int:
         return sum(each.counts[count] for each in self.test)
@@ -93,6 +95,12 @@ class Protocol:
             return (
                 f"random holdout, as no time splits the links: {len(windows)} times, a tenth of "
                 f"the {self.held_out} is hidden"
+            )
+        if self.hides_references:
+            years = "; ".join(each.spans[1] for each in reversed(windows))
+            return (
+                f"the papers of {years} hide half of their references, which are sought among the "
+                "papers up to their own; no later year is seen"
             )
         if len(windows) == 1:
             return "split by time: train on {}, test on {}".format(*windows[0].spans)
@@ -127,7 +135,7 @@ def back_test_windows(
         outlines[role] = [_outline(graph, *each) for each in zip(cuts, own, strict=True)]
         windows[role] = [] if too_few(outlines[role]) else own
     held_out = None if isinstance(tests[0], TimeCut) else held_out_unit(graph)
-    about = held_out, task, Question.of(task, graph), rolls
+    about = held_out, task, Question.of(task, graph), rolls, graph.links_backward and not held_out
     return Protocol(outlines["test"], outlines["validation"], *about), windows
 
 
@@ -157,12 +165,14 @@ def _outline(graph: Graph, cut: Cut, window: Window) -> Outline:
     assert graph.clock
     times = graph.edges["time"].to_numpy()
     is_tested = (cut.cutoff < times) & (times <= cut.last)
-    is_trained = (cut.first <= times) & (times <= cut.cutoff)
+    is_trained = (cut.first <= times) & (
+        times <= (cut.last if graph.links_backward else cut.cutoff)
+    )
     links = counts["new_links"] + counts["repeated_links"] if window.events else window.links
     end = cut.last if cut.last < np.inf else float(times.max())
     return Outline(
         cut,
-        label=f"to {graph.clock.label(cut.cutoff)}",
+        label=f"to {graph.clock.label(cut.last if graph.links_backward else cut.cutoff)}",
         spans=[graph.clock.span(times[is_trained]), graph.clock.span(times[is_tested])],
         counts=counts,
         retrieved_share=share,

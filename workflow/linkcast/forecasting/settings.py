@@ -143,10 +143,14 @@ class Settings(BaseModel, frozen=True):
         None, "Whether the two ends are two kinds of node. By default the file decides."
     )
     papers: Files = key([], "Exports of bibliographic databases, or tables of papers.")
-    network: Literal["citation", "coauthor"] | None = key(
-        None, "Which network to make of papers: citation or coauthor."
+    network: (
+        Literal["citation", "coauthor", "keyword", "institution", "country", "paper"] | None
+    ) = key(
+        None,
+        "Which network to make of papers: coauthor, citation, keyword, institution, "
+        "country or paper.",
     )
-    min_papers: Count | None = key(None, "Leave out the authors who have fewer papers than this.")
+    min_papers: Count | None = key(None, "Leave out the nodes that have fewer papers than this.")
     columns: str | list[str] | dict[str, str | None] | None = key(
         None, 'The roles of the columns, as "source,target,-,time" or {source: Who, target: Whom}.'
     )

@@ -67,6 +67,7 @@ class Graph:
     mentions: pd.DataFrame = field(default_factory=no_mentions)  # of all authors, nodes or not
     min_papers: int = 1
     network: str | None = None  # which one was made of the papers
+    sources_after: float | None = None  # in a test of references: only later papers seek any
 
     attributes: Attributes = field(default_factory=dict)
     given_labels: pd.Series | None = None  # for each node, from a table of nodes; "" for none
@@ -254,6 +255,8 @@ class Graph:
             known = known + self.matrix(*self.negative_edges[["source", "target"]].to_numpy().T)
         if self.is_of_papers:
             known = known + consortium_pairs(self) + lookalike_pairs(self)
+        if self.links_backward:  # a paper that cites this one is the later, even in the same year
+            known = known + self.arcs.T
         if len(self.lookalikes):
             twins = self.matrix(*self.lookalikes[["source", "target"]].to_numpy().T)
             twins = twins + twins.T + sparse.eye_array(len(self.nodes))
@@ -285,11 +288,22 @@ class Graph:
     def bipartite(self) -> bool:
         return bool(self.kinds.any())
 
+    @property
+    def links_backward(self) -> bool:
+        """Whether a node can link only to those that are no later than itself, as a paper does."""
+        return self.network == "paper"
+
+    @property
+    def is_asked(self) -> np.ndarray:
+        """The nodes whose links are to be predicted."""
+        after = self.sources_after
+        return np.ones(len(self.nodes), bool) if after is None else self.joined > after
+
     @cached_property
     def target_kinds(self) -> np.ndarray:
         """The kind that each node may link to; -1 for none, as for items that users link to."""
         if not self.bipartite:
-            return self.kinds
+            return np.where(self.is_asked, self.kinds, -1).astype(np.int8)
         starting = np.unique(self.kinds[self.pairs[0]])
         never_starts = self.directed and len(starting) == 1 and ~np.isin(self.kinds, starting)
         return np.where(never_starts, -1, 1 - self.kinds).astype(np.int8)
@@ -297,6 +311,8 @@ class Graph:
     def open_pairs(self, sources: np.ndarray, linked: sparse.csr_array) -> np.ndarray:
         """A row for each source, marking the nodes that it may link to and is not `linked` to."""
         mask = self.target_kinds[sources, None] == self.kinds
+        if self.links_backward:
+            mask &= self.joined <= self.joined[sources, None]
         mask[linked[sources].nonzero()] = False
         mask[np.arange(len(sources)), sources] = False
         return mask
@@ -306,6 +322,8 @@ class Graph:
     ) -> np.ndarray:
         """`open_pairs`, for a list of pairs."""
         is_allowed = (self.target_kinds[sources] == self.kinds[targets]) & (sources != targets)
+        if self.links_backward:
+            is_allowed &= self.joined[targets] <= self.joined[sources]
         return is_allowed & (entries(linked, sources, targets) == 0)
 
     @property

@@ -98,17 +98,18 @@ def read_papers(
     nodes: frames.Frame | str | Path | None = None,
     attributes: Named = None,
 ) -> Graph:
-    """Read tables of papers, or exports of bibliographic databases, as a network of authors.
+    """Read tables of papers, or exports of bibliographic databases, as a network.
 
     Parameters
     ----------
     paths
         One file, or several of any mix of formats.
     network
-        `"coauthor"` or `"citation"`. By default it follows from the files.
+        `"coauthor"` or `"citation"` for a network of authors, which by default follows from the
+        files. Or else `"keyword"`, `"institution"`, `"country"` or `"paper"`.
     min_papers
-        How many papers an author needs, by each cut-off, to be a node.
-        With None, it follows from the number of authors.
+        How many papers an author, a keyword or a place needs, by each cut-off, to be a node.
+        With None, it follows from their number.
     columns
         The columns' roles by header, as in `{"authors": "Byline"}`.
     aliases
@@ -116,7 +117,7 @@ def read_papers(
     encoding
         That of the text files, such as `"windows-1250"`.
     nodes
-        A table or a frame of further attributes, with a row for each author.
+        A table or a frame of further attributes, with a row for each node.
     attributes
         Those that methods may learn from. By default the dated ones.
 
@@ -146,9 +147,9 @@ def load_dataset(
     name
         The data set's name. `"demo"` is generated, and needs no download.
     network
-        For a data set of papers, `"coauthor"` or `"citation"`.
+        For a data set of papers, which network to make of them, as in `read_papers`.
     min_papers
-        How many papers an author needs to be a node. Each data set has a default.
+        How many papers a node needs. For authors, each data set has a default.
 
     Examples
     --------
@@ -161,8 +162,7 @@ def load_dataset(
     if "links" in source.parts:
         documents = source.read("documents") if "documents" in source.parts else None
         return link_graph(source.read("links"), documents, directed=False, bipartite=False)
-    min_papers = source.min_papers if min_papers is None else min_papers
-    return with_attributes(paper_graph(source.read(), network, min_papers))
+    return with_attributes(paper_graph(source.read(), **source.pruning(network, min_papers)))
 
 
 def from_pandas(

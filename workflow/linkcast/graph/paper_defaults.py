@@ -1,11 +1,15 @@
-"""Which network is made of papers, and of which authors, unless the user says."""
+"""Which network is made of papers, and of which nodes, unless the user says."""
 
 from typing import Literal
 
+import pandas as pd
+
 from linkcast.reading.records import Documents
 
-Network = Literal["citation", "coauthor"]
-MAX_UNPRUNED, MAX_PRUNING = 30_000, 5  # authors; papers that an author may need beyond that many
+Network = Literal["citation", "coauthor", "keyword", "institution", "country", "paper"]
+OF_AUTHORS, PAPER = ("citation", "coauthor"), "paper"
+MAX_UNPRUNED, MAX_PRUNING = 30_000, 5  # nodes; papers that a node may need beyond that many
+MAX_KEYWORDS = 1000  # in place of that, as most keywords are used once and never again
 MIN_SUPPORT = 0.2  # the papers that make the usual network, for each that makes the other
 
 
@@ -30,11 +34,8 @@ def default_network(papers: Documents) -> tuple[Network, str]:
     return usual, f"the default for {kind}: {counts} (--network {other} gives the other)"
 
 
-def default_pruning(papers: Documents) -> tuple[int, str]:
-    written = papers.authorship["node"].value_counts()
-    least = (
-        min(int(written.iloc[MAX_UNPRUNED]) + 1, MAX_PRUNING) if len(written) > MAX_UNPRUNED else 1
-    )
-    return (
-        (least, f", as there are over {MAX_UNPRUNED:,}") if 1 < least <= written.max() else (1, "")
-    )
+def default_pruning(members: pd.Series, network: Network) -> tuple[int, str]:
+    """`members` names each node once for each of its papers."""
+    written, most = members.value_counts(), MAX_KEYWORDS if network == "keyword" else MAX_UNPRUNED
+    least = min(int(written.iloc[most]) + 1, MAX_PRUNING) if len(written) > most else 1
+    return (least, f", as there are over {most:,}") if 1 < least <= written.max() else (1, "")

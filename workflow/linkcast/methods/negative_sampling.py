@@ -24,9 +24,9 @@ class Examples:
 
 def draw_sources(labels: Split, rng: np.random.Generator) -> np.ndarray:
     """The nodes whose pairs are learned from: all, unless they or their new links are too many."""
-    size = len(labels.train.nodes)
-    affordable = min(MAX_SOURCES, 1 + size * MAX_LINKS // max(labels.future.nnz, 1))
-    return np.sort(rng.permutation(size)[:affordable])
+    asked = np.flatnonzero(labels.train.is_asked)
+    affordable = min(MAX_SOURCES, 1 + len(asked) * MAX_LINKS // max(labels.future.nnz, 1))
+    return np.sort(rng.permutation(asked)[:affordable])
 
 
 def draw_examples(

@@ -33,6 +33,7 @@ class ListMask:
     max_exposure: int | None
     values: Values
     lacks_value: np.ndarray  # of an attribute that is to be different or the same
+    times: np.ndarray  # as in `Rules`
 
     def sources(self, graph: Graph) -> np.ndarray:
         return np.flatnonzero(~self.has_no_list & (graph.target_kinds >= 0))
@@ -41,7 +42,13 @@ class ListMask:
         kinds = np.where(self.is_in_no_list, NO_KIND, graph.kinds).astype(np.int8)
         closed = self.closed_pairs
         return Rules(
-            closed.indptr, closed.indices, kinds, graph.target_kinds, graph.degree, self.values
+            closed.indptr,
+            closed.indices,
+            kinds,
+            graph.target_kinds,
+            graph.degree,
+            self.values,
+            self.times,
         )
 
     def allows(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
@@ -63,12 +70,15 @@ class ListMask:
         return counts
 
     def _suit(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        suit = np.ones(len(sources), bool)
+        if len(self.times):
+            suit = self.times[targets] <= self.times[sources]
         if not len(self.values.bits):
-            return np.ones(len(sources), bool)
-        return are_met(sources.astype(np.int64), targets.astype(np.int64), self.values)
+            return suit
+        return suit & are_met(sources.astype(np.int64), targets.astype(np.int64), self.values)
 
     def _suiting_share(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray | int:
-        if not (len(self.values.bits) and len(targets)):
+        if not ((len(self.values.bits) or len(self.times)) and len(targets)):
             return 1
         some = np.random.default_rng(0).permutation(targets)[:SAMPLED_TARGETS]
         return np.array([self._suit(np.full(len(some), source), some).mean() for source in sources])
@@ -128,8 +138,15 @@ class Filters:
         as_source, as_target = self.idle(graph, task)
         values, lacks_value = values_of(graph, self.conditions)
         is_out = is_excluded | lacks_value
+        times = graph.joined if graph.links_backward else np.zeros(0)
         return ListMask(
-            as_source | is_out, as_target | is_out, closed, self.max_exposure, values, lacks_value
+            as_source | is_out,
+            as_target | is_out,
+            closed,
+            self.max_exposure,
+            values,
+            lacks_value,
+            times,
         )
 
     def idle(self, graph: Graph, task: Task) -> tuple[np.ndarray, np.ndarray]:

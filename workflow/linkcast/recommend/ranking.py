@@ -20,6 +20,7 @@ class Rules(NamedTuple):
     target_kinds: np.ndarray
     degree: np.ndarray
     values: Values  # for the filters `different` and `same`
+    times: np.ndarray  # the nodes', where no target may be later than its source; else empty
 
 
 def snap(scores: np.ndarray) -> np.ndarray:
@@ -140,6 +141,8 @@ def _snapped(score: float) -> float:
 
 @inlined
 def _suits(source: int, target: int, rules: Rules) -> bool:
+    if len(rules.times) and rules.times[target] > rules.times[source]:
+        return False
     return not len(rules.values.bits) or is_met(np.int64(source), np.int64(target), rules.values)
 
 

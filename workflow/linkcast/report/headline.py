@@ -22,7 +22,7 @@ from linkcast.report.wording import (
     series,
     without_time_of_day,
 )
-from linkcast.tasks.question import Question
+from linkcast.tasks.question import WHAT_TO_CITE, Question
 
 # What a higher score stands for, in the library's words, which `Terms.reworded` replaces.
 HIGHER_SCORES = {
@@ -71,7 +71,9 @@ def headline(
     protocol, groups = evaluation.protocol, hits_by_kind(evaluation, graph)
     question = in_terms(protocol.question, terms)
     asked: dict[str, Any] = {
-        "title": terms.who_will + " next" * protocol.is_by_event,
+        "title": WHAT_TO_CITE.removesuffix("?")
+        if graph.links_backward
+        else terms.who_will + " next" * protocol.is_by_event,
         "data": _data(graph, terms),
         "question": question.text,
         "dates": f"after {question.after} and up to {question.until}" * bool(question.after),
@@ -118,6 +120,8 @@ def in_terms(question: Question, terms: Terms) -> Question:
     }[question.predict]
     if not question.horizon:
         text = f"{terms.who_will}, or do so already without the data showing it?"
+    if question.text == WHAT_TO_CITE:
+        text = WHAT_TO_CITE
     period = question.period.replace("each node's", f"each {terms.source}'s")
     return replace(question, text=text, period=period)
 
@@ -188,6 +192,12 @@ def _outcome(protocol: Protocol, share: Estimate, kind: int, terms: Terms, top: 
         )
     if protocol.held_out:
         made = f"a tenth of the {protocol.held_out} hidden, {found} turned out to be hidden links"
+    elif protocol.hides_references:
+        years = series([each.spans[1] for each in reversed(protocol.test)], len(protocol.test))
+        made = (
+            f"half of its references hidden and no later year seen, {found} were hidden "
+            f"references. The test is on the papers of {years}"
+        )
     elif len(protocol.test) > 1:
         when = (
             f"within {protocol.question.horizon}" if protocol.task.horizon else "in the next period"
@@ -236,6 +246,8 @@ def _score(protocol: Protocol, best: str, terms: Terms, is_probability: bool) ->
     event = f"the {terms.source} will {terms.verb} the suggested {terms.target} in that period"
     if protocol.question.predict == "next":
         event = f"the {terms.source}'s next link goes to the suggested {terms.target}"
+    elif protocol.hides_references:
+        event = "the paper would cite the suggested one, if it lacks half of its references"
     elif not protocol.question.horizon:
         event = "a link between the two is missing, if about a tenth of all links are"
     elif terms.is_mutual:

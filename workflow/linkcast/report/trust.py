@@ -167,6 +167,11 @@ def _caveats(evaluation: Evaluation, graph: Graph) -> Iterator[str]:
             f"The network is too large to rank all pairs: retrieval kept {percent(kept)} of the "
             "true links as candidates, and the rest count as missed."
         )
+    if protocol.hides_references:
+        yield (
+            "A reference that was hidden is easier to find than one that the authors overlooked. "
+            "The lists of older papers are untested, and may draw on how later papers cite."
+        )
     if protocol.held_out:
         yield "No time splits these links, and hidden links are easier to find than future ones."
     if graph.static_text and graph.clock and (graph.document_times == ALWAYS).any():

@@ -47,8 +47,13 @@ class Task:
 
     def check(self, graph: Graph) -> None:
         """Raise InputError, with what would work, unless the graph can answer this question."""
+        asked = f"predict={self.name}" if self.repeats else f"horizon {self.horizon}"
+        if (self.repeats or self.horizon) and graph.links_backward:
+            raise InputError(
+                f"{asked} does not go with the paper network, as a paper makes all its citations "
+                "at once. Leave it out, or use the citation network of the authors"
+            )
         if (self.repeats or self.horizon) and not has_two_times(graph):
-            asked = f"predict={self.name}" if self.repeats else f"horizon {self.horizon}"
             lack = "all have the same time" if graph.clock else "have no times"
             raise InputError(
                 f"{asked} needs links at different times, and these {lack}. Give them a time "
@@ -108,7 +113,7 @@ class Task:
                 rest = rest.with_nodes(rest.degree > 0)
             parts = self._labelled(graph, rest, documents, graph.pairs)
         else:
-            parts = self.split(graph, cut)
+            parts = self.split(graph, cut, seed)
         return sampled_window(parts, seed, max_candidates, overrun)
 
     def later_pairs(self, later: Graph) -> tuple[np.ndarray, np.ndarray]:

@@ -22,7 +22,7 @@ class Fold:
 def held_out_unit(graph: Graph) -> str:
     """What a fold holds out: "papers", "documents" or "links"."""
     if graph.is_of_papers:
-        return "papers"
+        return "links" if graph.links_backward else "papers"
     written = graph.authorship[:, _is_joint(graph)]
     sharing = sparse.triu(written @ written.T, 1, "csr").sign()
     linked = (sharing * graph.adjacency).nnz
@@ -47,7 +47,8 @@ def without_fold(graph: Graph, fold: Fold, seed: int) -> tuple[Graph, np.ndarray
     pairs, pair_of_edge = np.unique(ends[:, 0] * len(graph.nodes) + ends[:, 1], return_inverse=True)
     remains = (rng.permutation(len(pairs)) % FOLDS != fold.number)[pair_of_edge]
     if unit == "links":
-        return graph.with_edges(remains), is_kept
+        kept = with_citations if graph.links_backward else Graph.with_edges
+        return kept(graph, remains), is_kept
 
     def share_one(documents: np.ndarray) -> np.ndarray:
         written = graph.authorship[:, documents & _is_joint(graph)]
@@ -56,6 +57,12 @@ def without_fold(graph: Graph, fold: Fold, seed: int) -> tuple[Graph, np.ndarray
     had_one, is_kept = share_one(is_kept), rng.permutation(len(is_kept)) % FOLDS != fold.number
     remains = np.where(had_one, share_one(is_kept), remains)
     return graph.with_documents(is_kept).with_edges(remains), is_kept
+
+
+def with_citations(graph: Graph, kept: np.ndarray) -> Graph:
+    """A network of papers with only these links, which it also holds as `citations`."""
+    rest = graph.with_edges(kept)
+    return replace(rest, citations=(rest.authorship.T @ rest.arcs @ rest.authorship).tocsr())
 
 
 def _is_joint(graph: Graph) -> np.ndarray:

@@ -10,6 +10,7 @@ from linkcast.graph.graph import Graph
 from linkcast.tasks.base import Task
 from linkcast.tasks.timeline import Timeline
 
+WHAT_TO_CITE = "What should each paper cite?"
 LONG_GAP = 20  # times the usual time between two links
 
 
@@ -26,6 +27,9 @@ class Question:
 
     @classmethod
     def of(cls, task: Task, graph: Graph) -> Self:
+        if graph.links_backward:
+            period = "The lists are of papers that each paper does not cite, up to its own year."
+            return cls(task.name, None, None, None, WHAT_TO_CITE, period)
         if not (task.repeats or task.horizon or has_usable_times(graph)):
             period = "The lists are for links that are missing or yet to come, at any time."
             return cls(task.name, None, None, None, "Which pairs lack a link?", period)

@@ -20,11 +20,16 @@ STEP_BACK = 0.9  # without a horizon, each cut-off leaves this share of the next
 TRAINING_SIZE = 1_500_000  # links and nodes in all training windows: a large graph needs only two
 
 
-def training_cuts(task: Task, graph: Graph) -> list[Cut]:
-    """Windows of the horizon. Where those hold too few links, of 15% of them, or else folds."""
+def training_windows(graph: Graph) -> int:
+    """How many are affordable."""
     # A repeat costs little, unless it comes with a paper.
     links = len(graph.edges) if graph.is_of_papers else len(graph.pairs[0]) + len(graph.edges) // 10
-    count = int(np.clip(TRAINING_SIZE // (links + 10 * len(graph.nodes) + 1), 2, FOLDS))
+    return int(np.clip(TRAINING_SIZE // (links + 10 * len(graph.nodes) + 1), 2, FOLDS))
+
+
+def training_cuts(task: Task, graph: Graph) -> list[Cut]:
+    """Windows of the horizon. Where those hold too few links, of 15% of them, or else folds."""
+    count = training_windows(graph)
     if has_usable_times(graph):
         if task.horizon and _suffice(task, graph, cuts := horizon_cuts(graph, task.horizon, count)):
             return [*cuts]

@@ -40,6 +40,8 @@ class Window(Split):
             "candidates": int(self.counted_candidates().sum()),
             "tested_links": int(self.counted(self.future).sum()),
         }
+        if self.train.sources_after is not None:
+            counts["asked"] = int(self.train.is_asked.sum())
         if self.events:
             counts |= self.events.counts | {"tested_links": len(self.events.links)}
         return counts
@@ -81,6 +83,13 @@ class Window(Split):
 
     def counted_candidates(self) -> np.ndarray:
         graph, sources = self.train, self.sources
+        if graph.links_backward:
+            row, target = self.known[sources].nonzero()
+            closed = np.bincount(
+                row, graph.joined[target] <= graph.joined[sources[row]], len(sources)
+            )
+            earlier = np.searchsorted(np.sort(graph.joined), graph.joined[sources], "right") - 1
+            return earlier - closed.astype(int)
         others = np.zeros(len(sources), int)
         for kind in (0, 1) if len(sources) else ():
             is_target = graph.kinds == kind
@@ -97,11 +106,12 @@ class Window(Split):
 
 
 def sampled_window(split: Split, seed: int, max_candidates: int, overrun: int) -> Window:
-    graph = split.train
-    if retrieval.is_needed(graph):
-        return window_of(split, *sample_sources(split.future, RETRIEVING_SOURCES, seed, overrun=1))
+    graph, asked = split.train, np.flatnonzero(split.train.is_asked)
     affordable = max(MIN_SOURCES, max_candidates // max(len(graph.nodes), 1))
-    return window_of(split, *sample_sources(split.future, affordable, seed, overrun))
+    if retrieval.is_needed(graph):
+        affordable, overrun = RETRIEVING_SOURCES, 1
+    drawn, weights = sample_sources(split.future[asked], affordable, seed, overrun)
+    return window_of(split, asked[drawn], weights)
 
 
 def window_of(split: Split, sources: np.ndarray, weights: np.ndarray) -> Window:

@@ -66,7 +66,8 @@ class Dataset:
     def pruning(self, network: str | None, min_papers: int | None) -> dict[str, Any]:
         """How its records become a graph."""
         if "papers" in self.parts:
-            return {"network": network, "min_papers": min_papers or self.min_papers}
+            usual = self.min_papers if network in (None, "citation", "coauthor") else None
+            return {"network": network, "min_papers": usual if min_papers is None else min_papers}
         return {"directed": False, "bipartite": False}
 
     def check_options(self, network: str | None, min_papers: int | None) -> None:
