@@ -85,10 +85,11 @@ def test_the_share_that_no_test_could_cover(shop):
 
 def test_a_sample_keeps_the_nodes_that_gained_and_says_so(graph, monkeypatch, tmp_path):
     whole = figures(linkcast.forecast(graph, ["katz"], train_until=2022), tmp_path).loc["all"]
-    monkeypatch.setattr(list_hits, "MAX_LISTS", int(whole["lists"]) - 5)
+    monkeypatch.setattr(list_hits, "MAX_LISTS", 8)  # far fewer than gained a link
     result = linkcast.forecast(graph, ["katz"], train_until=2022)
     assert "weighted sample" in result.trust
-    assert figures(result, tmp_path).at["all", "hits"] == pytest.approx(whole["hits"], rel=0.05)
+    sampled = figures(result, tmp_path).loc["all"]
+    assert sampled["hits"] * sampled["lists"] == pytest.approx(whole["hits"] * whole["lists"], 1e-3)
 
 
 def rows(hits):
