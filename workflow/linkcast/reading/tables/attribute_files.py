@@ -29,6 +29,7 @@ ATTRIBUTES = Columns(
         "time": "time validfrom asof effectivedate",
     },
 )
+TOTAL = "(grand )?totals?|sum|summe|gesamt"
 MIN_SHARE = 0.5  # of the nodes that the best column names, which a rival must name too
 
 
@@ -59,7 +60,7 @@ def described_nodes(
     if "time" not in chosen and "time" not in table.cells:
         table = _with_time_of_repeats(table)
     table = with_tidy_names(table) if as_text else table
-    found = node_table(with_kind_in_ids(table, links) if links else table)
+    found = node_table(_with_ids_of(with_kind_in_ids(table, links), links) if links else table)
     if (
         names is not None
         and (ids := found.rows["node"]).isin(names.index).sum() > ids.isin(names).sum()
@@ -141,6 +142,28 @@ def _node_column(
             "Name it with --columns node_id=NAME"
         )
     return (fitting or named or free)[0]
+
+
+def _ids(rows: pd.DataFrame) -> pd.Index:
+    return pd.Index(pd.concat([rows[c] for c in ("id", "node", *ENDS) if c in rows]).unique())
+
+
+def _with_ids_of(table: Table, links: Links) -> Table:
+    """An id that only its case or a full stop tells from one of the links' is that one."""
+    ids, known = table.cells["node"], _ids(links.rows)
+    if not pd.api.types.is_string_dtype(ids) or (is_known := ids.isin(known)).all():
+        return table
+    by_key = pd.Series(known, _plain(known.astype("str")))
+    meant = _plain(ids).map(by_key[~by_key.index.duplicated(keep=False)])
+    table = replace(table, cells=table.cells.assign(node=ids.where(is_known | meant.isna(), meant)))
+    is_sum = (
+        meant.isna() & ~is_known & _plain(ids).str.fullmatch(TOTAL) & (ids.index == ids.index[-1])
+    )
+    return table.without(is_sum, "Rows of totals, skipped")
+
+
+def _plain[Texts: (pd.Series, pd.Index)](ids: Texts) -> Texts:
+    return ids.str.normalize("NFKC").str.casefold().str.strip(" .")
 
 
 def _with_time_of_repeats(table: Table) -> Table:
