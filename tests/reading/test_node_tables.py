@@ -92,6 +92,12 @@ def test_with_two_kinds_the_header_says_whose_ids_they_are(read):
         read("node,genre\n1,Noir\n", links)
 
 
+def test_a_table_from_a_spreadsheet_finds_its_nodes(read):
+    graph = read("node,pay\nANA,3\nbo.,#DIV/0!\nｃｙ,4\nTotal,7\n")
+    assert graph.nodes.tolist() == ["ana", "bo", "cy", "di"]
+    assert values(graph, "pay") == {"ana": [3], "cy": [4]}
+
+
 def test_aliases_reach_the_table(read, tmp_path):
     (tmp_path / "aliases.csv").write_text("alias,name\nana,Ana Voss\n")
     graph = read("node,unit\nana,Law\n", aliases=tmp_path / "aliases.csv")

@@ -124,4 +124,5 @@ def _described(graph: Graph, name: str) -> str:
     current, distinct = attribute.current(graph), attribute.rows["value"].nunique()
     kind = "numbers" if attribute.is_number else f"{distinct:,} value{'s' * (distinct != 1)}"
     said = f"{name}: {kind}, for {current['node'].nunique():,} of {len(graph.nodes):,}"
-    return said + ", not learned from" * (not attribute.is_learned)
+    doubt = f" (read as text: {attribute.doubt})" * bool(attribute.doubt)
+    return said + ", not learned from" * (not attribute.is_learned) + doubt

@@ -13,6 +13,7 @@ from linkcast.reading.tables.contents import Column, Content, free_columns
 from linkcast.reading.tables.table import Table
 
 GAPS = ("", "n/a", "#n/a", "na", "nan", "null", "none", "unknown", "-", "--", "?")
+SPREADSHEET_ERROR = r"#[A-Z/0]+[!?]"
 CODES = "id|code|zip|postcode|phone|no|nr"  # numbers under these headers are names
 COUNTRIES, INSTITUTIONS = (
     "country|countries",
@@ -57,7 +58,7 @@ def _items(column: Column) -> pd.Series:
             text = text.str.split(separator).explode().astype("str")
             break
     text = text.str.normalize("NFC").str.replace(r"[\s\xa0]+", " ", regex=True).str.strip()
-    is_gap = text.str.lower().isin(GAPS)
+    is_gap = text.str.lower().isin(GAPS) | text.str.fullmatch(SPREADSHEET_ERROR)
     # Among codes, NA is Namibia or North America.
     are_codes = text[~is_gap].str.fullmatch("[A-Z]{2,5}").all() and not is_gap.all()
     return text[~is_gap | (are_codes & (text == "NA"))]

@@ -122,9 +122,7 @@ def _node_column(
     if links is None:  # authors go by their names
         return next((c for c in [*named, *free] if not c.is_named("id")), free[0])
     rows = links.rows if links.nodes is None or "id" not in links.nodes else links.nodes
-    ids = pd.Index(
-        pd.concat([rows[c] for c in ("id", "node", *ENDS) if c in rows]).unique()
-    ).astype("str")
+    ids = _ids(rows).astype("str")
     ids = ids if renamed is None else ids.append(renamed.index)
     found = {column: column.distinct.isin(ids).sum() for column in free}
     fitting = [
