@@ -9,13 +9,13 @@ from tempfile import TemporaryFile
 import psutil
 
 
-def timed(work, repeats=1):
+def timed(work, repeats=1, clock=time.perf_counter):
     """The result of `work()`, and the least seconds that it took."""
     seconds = []
     for _ in range(repeats):
-        started = time.perf_counter()
+        started = clock()
         result = work()
-        seconds.append(time.perf_counter() - started)
+        seconds.append(clock() - started)
     return result, min(seconds)
 
 
