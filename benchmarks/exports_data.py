@@ -84,7 +84,9 @@ def papers(count, seed=0):
     given, authors = skewed(groups * GROUP, 3000), []
     homes = rng.integers(1 + groups // GROUPS_PER_INSTITUTION, size=groups)
     for n, group in enumerate(np.arange(groups).repeat(GROUP)):
-        names = (phrase(np.array([k])).title() for k in (surnames[n], given[n], group, homes[group]))
+        names = (
+            phrase(np.array([k])).title() for k in (surnames[n], given[n], group, homes[group])
+        )
         surname, first, subject, town = names
         country = list(COUNTRIES)[homes[group] % len(COUNTRIES)]
         surname += "ø" if surnames[n] % 20 == 0 else ""
@@ -92,7 +94,13 @@ def papers(count, seed=0):
             Author(n, surname, first, f"Department of {subject}", f"{town} University", country)
         )
     elsewhere = [
-        Paper(count + n, 1980 + n % 40, phrase(own), f"J {WORDS[n % 900]}", [authors[n % len(authors)]])
+        Paper(
+            count + n,
+            1980 + n % 40,
+            phrase(own),
+            f"J {WORDS[n % 900]}",
+            [authors[n % len(authors)]],
+        )
         for n, own in enumerate(skewed((8 * count, 6), 5000))
     ]
     by_field = [[] for _ in range(fields)]
@@ -209,7 +217,12 @@ def bibtex(papers):
 
 def pubmed_text(papers):
     for p in papers:
-        fields = [("PMID", p.number + 1), ("VI", p.volume), ("DP", f"{p.year} Feb"), ("TI", p.title)]
+        fields = [
+            ("PMID", p.number + 1),
+            ("VI", p.volume),
+            ("DP", f"{p.year} Feb"),
+            ("TI", p.title),
+        ]
         fields += [("PG", p.page), ("LID", p.doi and f"{p.doi} [doi]")]
         fields += [("AB", "\n      ".join(p.abstract[n : n + 77] for n in range(0, 1300, 77)))]
         for a in p.authors:
@@ -236,7 +249,9 @@ def pubmed_xml(papers):
         )  # fmt: skip
         issue = each("Volume", p.volume) + each("PubDate", each("Year", p.year))
         article = each("Journal", each("JournalIssue", issue) + each("Title", p.venue))
-        article += each("ArticleTitle", p.title) + each("Abstract", each("AbstractText", p.abstract))
+        article += each("ArticleTitle", p.title) + each(
+            "Abstract", each("AbstractText", p.abstract)
+        )
         article += each("AuthorList", each("Author", *authors))
         citation = each("PMID", p.number + 1) + each("Article", article)
         citation += each("MedlineJournalInfo", each("MedlineTA", p.venue) + each("Country", "X"))

@@ -1,10 +1,9 @@
 """A large export of Web of Science, from its file to the lists.
 
-    python benchmarks/exports_scale.py [RECORDS]
+python benchmarks/exports_scale.py [RECORDS]
 """
 
 import resource
-import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory

@@ -33,11 +33,12 @@ def without_notices(abstracts: pd.Series) -> pd.Series:
     >>> without_notices(pd.Series(["© 2020 Moss Press B.V. Moss grows. All rights reserved."]))[0]
     'Moss grows.'
     """
-    marked = abstracts[abstracts.str.contains(HAS_NOTICE)]
-    return abstracts.mask(abstracts.index.isin(marked.index), marked.map(_without_notices))
+    for remove in (_without_last_notice, lambda abstract: NOTICE.sub(" ", abstract).strip()):
+        if (is_marked := abstracts.str.contains(HAS_NOTICE)).any():
+            abstracts = abstracts.mask(is_marked, abstracts[is_marked].map(remove))
+    return abstracts
 
 
-def _without_notices(abstract: str) -> str:
-    if last := LAST_NOTICE.search(abstract, max(MIN_ABSTRACT, len(abstract) - MAX_NOTICE)):
-        abstract = abstract[: last.start()]
-    return NOTICE.sub(" ", abstract).strip()
+def _without_last_notice(abstract: str) -> str:
+    last = LAST_NOTICE.search(abstract, max(MIN_ABSTRACT, len(abstract) - MAX_NOTICE))
+    return abstract[: last.start()].rstrip() if last else abstract

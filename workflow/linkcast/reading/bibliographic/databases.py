@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from linkcast.reading.tables.columns import Columns, folded
 from linkcast.reading.tables.table import Table, from_frame
@@ -12,7 +15,7 @@ WEB_OF_SCIENCE, SCOPUS, OPENALEX, DIMENSIONS = "Web of Science", "Scopus", "Open
 PUBMED, CROSSREF, ZOTERO, RIS, BIBTEX = "PubMed", "Crossref", "Zotero", "RIS", "BibTeX"
 FREE_DATES = (PUBMED, CROSSREF, RIS, BIBTEX)  # as in "2019 Dec-2020 Jan" or "in press"
 REQUIRED = ("authors", "title", "year")
-GAPS = ("", "NA")  # R, and so bibliometrix, writes NA
+GAPS = pa.array(["", "NA"])  # R, and so bibliometrix, writes NA
 
 
 def _columns(**known_as: str) -> Columns:
@@ -147,21 +150,27 @@ def table(
     frame = frame.assign(**{names.split()[0]: "" for names in absent})
     columns = _as_chosen(source, list(frame), clean)
     read = from_frame(frame, columns, name, lambda row: f"line {line(row)}")
-    cells, titles, others = read.cells.apply(_tidy), dict(read.titles), read.others
+    cells = {role: _tidy(column) for role, column in read.cells.items()}
+    titles, others = dict(read.titles), read.others
+    places = {folded(title): place for place, title in enumerate(others)}
+    is_used = np.zeros(others.shape[1], bool)
     for role in (role for role in cells if role not in columns.chosen):
-        for known in map(folded, columns.known_as[role].split()):
-            if any(is_named := [folded(title) == known for title in others]):
-                further = others.iloc[:, is_named.index(True)]
-                others = others.loc[:, [not each for each in is_named]]
-                titles[role] += f" {'and' if role == 'keywords' else 'or'} {further.name}"
-                both = cells[role] + ";" + _tidy(further) if role == "keywords" else cells[role]
-                cells[role] = both.fillna(cells[role]).fillna(_tidy(further))
-    return replace(read, cells=cells, others=others, titles=titles, form=f"{source} {form}".strip())
+        names = map(folded, columns.known_as[role].split())
+        for place in (places[each] for each in names if each in places):
+            further = _tidy(others.iloc[:, place])
+            titles[role] += f" {'and' if role == 'keywords' else 'or'} {others.columns[place]}"
+            both = cells[role] + ";" + further if role == "keywords" else cells[role]
+            cells[role] = both.fillna(cells[role]).fillna(further)
+            is_used[place] = True
+    others, form = others.loc[:, ~is_used], f"{source} {form}".strip()
+    return replace(read, cells=pd.DataFrame(cells), others=others, titles=titles, form=form)
 
 
 def _tidy(column: pd.Series) -> pd.Series:
-    column = column.astype("str").str.strip()
-    return column.mask(column.isin(GAPS)) if column.str.len().min() <= 2 else column
+    texts = pc.utf8_trim_whitespace(pa.array(column.astype("str")))
+    is_gap = pc.is_in(texts, GAPS)
+    texts = pc.if_else(is_gap, None, texts) if pc.any(is_gap).as_py() else texts
+    return pd.Series(pd.array(texts, "str"), column.index)
 
 
 def _as_chosen(source: str, header: list[str], clean: Columns) -> Columns:

@@ -33,12 +33,12 @@ def numbered(records: pd.DataFrame) -> pd.DataFrame:
 def merged(records: pd.DataFrame) -> pd.DataFrame:
     """A row for each paper, at its earliest time. A field is the fullest record's that has it."""
     papers = records.drop_duplicates("document").set_index("document")[["time", *FIELDS]]
-    repeated = records[records.duplicated("document", keep=False)]
-    filled = (repeated[[*FIELDS, "doi", "references"]] != "").sum(axis=1)
-    filled += repeated["authors"].map(lambda own: any(each.addresses for each in own)).astype(int)
-    ranked = repeated.assign(gaps=-filled).sort_values(["gaps", "brevity"], kind="stable")
-    best = ranked[FIELDS].replace("", None).groupby(ranked["document"]).first().fillna("")
-    papers.loc[best.index, FIELDS] = best.astype("str")
+    if len(repeated := records[records.duplicated("document", keep=False)]):
+        filled = (repeated[[*FIELDS, "doi", "references"]] != "").sum(axis=1)
+        filled += repeated["authors"].map(lambda own: any(each.addresses for each in own))
+        ranked = repeated.assign(gaps=-filled).sort_values(["gaps", "brevity"], kind="stable")
+        best = ranked[FIELDS].replace("", None).groupby(ranked["document"]).first().fillna("")
+        papers.loc[best.index, FIELDS] = best.astype("str")
     keywords = papers["keywords"].where(papers["keywords"] != "", papers["subjects"])
     return papers.assign(keywords=keywords, is_indexed=keywords != papers["keywords"]).reset_index()
 
@@ -143,6 +143,8 @@ def _by_identifier(about: pd.DataFrame, column: str) -> list[pd.Series]:
 
     A title may be translated, but the author counts only if no database lists several titles."""
     own = about[(about[column] != "") & about.duplicated(column, keep=False)]
+    if own.empty:
+        return []
     is_shared = _distinct(own, "own", [column, "source"]) > 1
     is_shared |= _distinct(own, "start", [column, "file"]) > 1
     single = own[~is_shared.groupby(own[column]).transform("any")]
@@ -160,6 +162,8 @@ def _by_description(about: pd.DataFrame) -> list[pd.Series]:
 
     One database may give the year online, and another the next, in print."""
     own = about[about.duplicated("described", keep=False)]
+    if own.empty:
+        return []
 
     def is_one(*by: str) -> pd.Series:
         return (_distinct(own, "doi", [*by]) <= 1) & (_distinct(own, "pmid", [*by]) <= 1)

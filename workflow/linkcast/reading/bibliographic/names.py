@@ -14,6 +14,7 @@ PARTICLES = frozenset(
 )
 # Letters whose stroke is no accent to Unicode, as indexes write them.
 PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 MAX_INITIALS, VOWELS = 5, "aeiouyаеиоуя"
 MIN_SIMILARITY = 0.85  # allows one wrong letter in seven, or one missing in four
 MIN_PREFIX = 3  # the letters that a short form, such as Chris, shares with the full name
@@ -59,7 +60,7 @@ def parse(name: str) -> Name:
 def letters(text: str) -> str:
     """Without case, accents, spaces and punctuation."""
     if text.isascii():
-        return text.lower() if text.isalnum() else re.sub(r"[^a-z0-9]+", "", text.lower())
+        return text.encode().translate(None, NOT_ALPHANUMERIC).decode().lower()
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text).casefold()).translate(PLAIN)
 
 
@@ -72,6 +73,7 @@ def spelling(name: str) -> str:
     return f"{own.surname},{''.join(own.given)},{own.qualifier}" if own.is_personal else name
 
 
+@lru_cache(1 << 16)
 def are_initials(word: str, all_capitals: bool = False) -> bool:
     """Such as AB, A.-B. or Yu.A. WANG is a word, and so is ANA in a name that is all capitals."""
     if "." in word:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -24,7 +23,8 @@ DOI_PREFIX = r"^(?:https?://(?:dx\.)?doi\.org/|doi:? *)+"
 DOI = re.compile(r"10\.\d+/[^\s,\]]+")
 FIRST_AUTHOR = re.compile(r"[^,;]*(?:, [^\W\d_a-z][^,;\da-z]{0,8}(?=[,;]))?")
 YEAR = re.compile(r"\((\d{4})\)|^[^,]*(?:, [^,\d]+)?, (\d{4}),")
-TAG = r"</?\w+>"
+PLACE = re.compile(r", (?:V(\w+)|(\d+)(?: \([^)]*\)|, [\d-]+)?), (?:P|pp?\. )(\w+)")
+TAG = re.compile(r"</?\w+>")
 IN_WORDS = (WEB_OF_SCIENCE, SCOPUS, PUBMED, CROSSREF, RIS, BIBTEX)  # the others cite by id
 TELLING_TITLE = 25  # letters; a shorter title, such as "Introduction", needs its author too
 
@@ -38,7 +38,7 @@ def paper_ids(ids: pd.Series) -> pd.Series:
 
 
 def without_markup(titles: pd.Series) -> pd.Series:
-    return titles.str.replace(f"{TAG}|&amp;", "", regex=True)
+    return titles.str.replace(f"{TAG.pattern}|&amp;", "", regex=True)
 
 
 def match(records: pd.DataFrame) -> pd.DataFrame:
@@ -54,7 +54,7 @@ def match(records: pd.DataFrame) -> pd.DataFrame:
         cited = texts.map(by_id).fillna(-1).to_numpy(int, copy=True)
         if source in IN_WORDS:
             finder = finder or Finder(records, by_id)
-            cited[cited < 0] = finder.find_all(pd.Series(texts[cited < 0]))
+            cited[cited < 0] = list(map(finder.find, texts[cited < 0].tolist()))
         documents = own["document"].to_numpy()[pc.list_parent_indices(lists)]
         pairs = pd.DataFrame({"citing": documents, "text": same[number]}).drop_duplicates()
         pairs = pairs[(texts != "")[pairs["text"]]]
@@ -117,53 +117,52 @@ def _scopus_references(cell: str) -> list[str]:
 
 
 class Finder:
-    """Looks a written reference up by DOI; by author, year, volume and page; by title and year."""
+    """Looks a written reference up by id; by author, year, volume and page; by title and year."""
 
     def __init__(self, records: pd.DataFrame, by_id: pd.Series) -> None:
-        self.by_id = by_id.to_dict()
-        places, self.by_opening = {}, defaultdict(list)
-        for paper in records.itertuples():
-            surname = parse(paper.authors[0].name).surname if paper.authors else ""
-            year = f"{paper.time:.0f}"
-            if paper.volume and paper.page:
-                place = surname, year, letters(paper.volume), letters(paper.page)
-                places[place, paper.document] = paper.document
-            if phrases := _phrases(paper.title):
-                self.by_opening[phrases[0], year].append((phrases, surname, paper.document))
-        self.by_place: dict[tuple[str, ...], int] = {}
-        for (place, _), document in places.items():
-            self.by_place[place] = -1 if place in self.by_place else document
-
-    def find_all(self, texts: pd.Series) -> list[int]:
-        return list(map(self.find, texts.tolist()))
+        self.by_id = dict(zip(by_id.index.tolist(), by_id.tolist(), strict=True))
+        self.by_place: dict[tuple[str, ...], set[tuple[str, int]]] = defaultdict(set)
+        self.by_opening = defaultdict(list)
+        columns = ("document", "authors", "time", "volume", "page", "title")
+        for document, authors, time, volume, page, title in zip(
+            *(records[column].tolist() for column in columns), strict=True
+        ):
+            surname, year = parse(authors[0].name).surname if authors else "", f"{time:.0f}"
+            if volume and page:
+                self.by_place[year, letters(volume), letters(page)].add((surname, document))
+            if phrases := _phrases(title):
+                self.by_opening[phrases[0], year].append((phrases, surname, document))
 
     def find(self, text: str) -> int:
-        return next((document for document in self._lookups(text) if document >= 0), -1)
+        return next(self._lookups(text), -1)
 
-    def _lookups(self, text: str) -> Iterator[Any]:
-        if text.startswith("pmid:"):
-            yield self.by_id.get(text.partition(" ")[0], -1)
-        for doi in DOI.findall(text.lower()):
-            yield self.by_id.get(doi, self.by_id.get(doi.removesuffix(";epub").rstrip("."), -1))
-        year = YEAR.search(text)
-        if not year:
+    def _lookups(self, text: str) -> Iterator[int]:
+        ids = [text.partition(" ")[0]] if text.startswith("pmid:") else []
+        for doi in DOI.findall(text):
+            ids += [doi.lower(), doi.lower().removesuffix(";epub").rstrip(".")]
+        yield from (self.by_id[each] for each in ids if each in self.by_id)
+        if not (year := YEAR.search(text)):
             return
-        surname = parse(author[0] if (author := FIRST_AUTHOR.match(text)) else "").surname
-        if place := re.search(
-            r", (?:V(\w+)|(\d+)(?: \([^)]*\)|, [\d-]+)?), (?:P|pp?\. )(\w+)", text
-        ):
-            volume, page = letters(place[1] or place[2]), letters(place[3])
-            yield self.by_place.get((surname, year[1] or year[2], volume, page), -1)
+        if place := PLACE.search(text):
+            key = year[1] or year[2], letters(place[1] or place[2]), letters(place[3])
+            found = [own for first, own in self.by_place.get(key, ()) if first == _surname(text)]
+            yield from found if len(found) == 1 else ()
         phrases = _phrases(text) if year[1] else []  # Web of Science gives no titles
         for start, phrase in enumerate(phrases):
             for title, first, document in self.by_opening.get((phrase, year[1]), ()):
-                is_telling = sum(map(len, title)) >= TELLING_TITLE or first == surname
+                is_telling = sum(map(len, title)) >= TELLING_TITLE or first == _surname(text)
                 if is_telling and phrases[start : start + len(title)] == title:
                     yield document
 
 
+def _surname(reference: str) -> str:
+    return parse(author[0] if (author := FIRST_AUTHOR.match(reference)) else "").surname
+
+
 def _phrases(text: str) -> list[str]:
-    return list(filter(None, map(letters, re.split("[,;()]", re.sub(TAG, "", text)))))
+    text = TAG.sub("", text) if "<" in text else text
+    parts = text.replace(";", ",").replace("(", ",").replace(")", ",").split(",")
+    return list(filter(None, map(letters, parts)))
 
 
 def _unique(documents: pd.Series) -> pd.Series:

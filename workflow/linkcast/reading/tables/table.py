@@ -41,7 +41,9 @@ class Table:
 
     def text(self, column: str) -> pd.Series:
         """A column as strings, in which an empty or absent cell is the empty string."""
-        return self.cells.reindex(columns=[column])[column].astype("str").fillna("")
+        if column not in self.cells:
+            return pd.Series("", self.cells.index, "str", column)
+        return self.cells[column].astype("str").fillna("")
 
     def describe(self) -> str:
         """The format, and how each column was used."""

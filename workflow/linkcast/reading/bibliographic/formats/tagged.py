@@ -12,7 +12,11 @@ from linkcast.reading.bibliographic.formats.damage import with_newlines
 
 
 def lines(text: str) -> pa.Array:
-    return pc.split_pattern(pa.array([with_newlines(text)], pa.large_string()), "\n").values
+    """Each with its line feed, so that Arrow need not copy them."""
+    content = with_newlines(text).encode()
+    ends = np.flatnonzero(np.frombuffer(content, np.uint8) == ord("\n")) + 1
+    offsets = np.concatenate([[0], ends, [len(content)]])
+    return pa.LargeStringArray.from_buffers(len(ends) + 1, *map(pa.py_buffer, (offsets, content)))
 
 
 def fields(text: str, start: str, width: int, lists: Collection[str] = ()) -> pd.DataFrame:
@@ -28,7 +32,9 @@ def fields(text: str, start: str, width: int, lists: Collection[str] = ()) -> pd
     tags = pd.Categorical([found and found[1] for found in matches])
     is_start = tags.codes[head] >= 0
     is_indented = np.array([not each[:1].strip() for each in distinct])[head]
-    values = pc.if_else(is_start, pc.utf8_replace_slice(written, 0, width, ""), written)
+    values = pc.utf8_replace_slice(written, 0, width, "")
+    if any(each.strip() and not found for each, found in zip(distinct, matches, strict=True)):
+        values = pc.if_else(is_start, values, written)
     values = pc.utf8_trim_whitespace(values)
     field = is_start.cumsum() - 1
     is_kept = (pc.binary_length(values).to_numpy() > 0) & (field >= 0)
