@@ -271,7 +271,9 @@ def crossref(papers):
                 {"family": a.surname, "given": a.given, "affiliation": [{"name": a.address}]}
                 for a in p.authors
             ],
-            "reference": [{"DOI": c.doi} if c.doi else {"unstructured": c.title} for c in p.references],
+            "reference": [
+                {"DOI": c.doi} if c.doi else {"unstructured": c.title} for c in p.references
+            ],
         }  # fmt: skip
         yield json.dumps(work) + "\n"
 

@@ -3,12 +3,12 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import repeat
 from typing import NamedTuple
 
 import pandas as pd
 
+from linkcast.reading.bibliographic import addresses
 from linkcast.reading.bibliographic.databases import DIMENSIONS, OPENALEX, PUBMED, SCOPUS
 from linkcast.reading.bibliographic.formats import openalex
 from linkcast.reading.bibliographic.name_lists import (
@@ -16,9 +16,8 @@ from linkcast.reading.bibliographic.name_lists import (
     split_at_commas,
     split_names,
     typed_lists,
-    unescaped,
 )
-from linkcast.reading.bibliographic.names import compatible, letters, parse, spelling
+from linkcast.reading.bibliographic.names import compatible, parse, spelling
 from linkcast.reading.tables.table import Table
 
 NOBODY = {"[no author name available]", "[anonymous]", "anonymous", "unknown", "n/a", ET_AL}
@@ -27,7 +26,6 @@ NO_ID = {"", "None", "nan", "NA", "N/A", "null", "NULL", "-", "?", *openalex.NO_
 ORCID, RESEARCHER_ID, OWN_ID = "ORCID", "ResearcherID", "author id"
 NUMBERED = re.compile(r"(.*) \((\d+)\)")
 ORCID_DIGITS = re.compile(r"(\d{4})-?(\d{4})-?(\d{4})-?(\d{3}[\dX])")
-INSTITUTIONS = [re.compile(each) for each in ("univ", "acad|inst|hosp|coll|corp|inc$|ltd$|gmbh")]
 
 
 class Mention(NamedTuple):
@@ -39,7 +37,7 @@ class Mention(NamedTuple):
 
     @property
     def institutions(self) -> tuple[str, ...]:
-        return tuple(each for address in self.addresses for each in _institutions(address))
+        return tuple(each for address in self.addresses for each in addresses.institutions(address))
 
 
 def bylines(table: Table, source: str | None, verbatim: bool = False) -> pd.DataFrame:
@@ -53,8 +51,10 @@ def bylines(table: Table, source: str | None, verbatim: bool = False) -> pd.Data
     if source == OPENALEX:
         size = openalex.true_byline(size, table.text("author_count"))
     has_own = pd.Series([any(each.addresses for each in own) for own in listed], size.index, bool)
-    shared = _shared_addresses(table, source)[~has_own].reindex(size.index, fill_value="")
-    authors = list(map(_with_sole_institution, authors, shared.tolist(), strict=True))
+    shared = addresses.of_papers(table, source, has_own)
+    authors = list(
+        map(_with_sole_institution, authors, shared.mask(has_own, "").tolist(), strict=True)
+    )
     is_unmatched = ~has_own & table.text("affiliations").str.contains(r"[^;|\s]") & (source is None)
     return pd.DataFrame(
         {
@@ -75,16 +75,16 @@ def _aligned(
 ) -> list[Mention]:
     """Lists that have not one item for each author are of no use."""
     ids = ids if len(ids) == len(names) else [""] * len(names)
-    addresses = map(_tidy, places) if len(places) == len(names) else repeat((), len(names))
+    tidy = map(_tidy, places) if len(places) == len(names) else repeat((), len(names))
     return [
         Mention(name, _ids(scheme, value), own)
-        for name, value, own in zip(names, ids, addresses, strict=True)
+        for name, value, own in zip(names, ids, tidy, strict=True)
     ]
 
 
-def _tidy(addresses: Iterable[str]) -> tuple[str, ...]:
+def _tidy(places: Iterable[str]) -> tuple[str, ...]:
     """Equal texts share their memory, as an address recurs in many papers."""
-    stripped = dict.fromkeys(map(str.strip, addresses))
+    stripped = dict.fromkeys(map(str.strip, places))
     return tuple([sys.intern(each) for each in stripped if each not in NO_ID])
 
 
@@ -99,41 +99,9 @@ def _ids(scheme: str, written: str) -> tuple[tuple[str, str], ...]:
     return () if value in NO_ID or "E+" in value else ((scheme, value),)
 
 
-def _places(cell: str, count: int) -> list[list[str]]:
-    """Semicolons part the authors, and bars the addresses of one. A gap keeps its place."""
-    places = unescaped(cell).split(";")
-    return [
-        own.split("|") for own in (places if "".join(places[count:]).strip() else places[:count])
-    ]
-
-
-def _shared_addresses(table: Table, source: str | None) -> pd.Series:
-    """The paper's list of addresses, or failing that an export's list for each author."""
-    cells = table.text("addresses")
-    if source not in (None, SCOPUS, DIMENSIONS, OPENALEX):
-        cells = cells.where(cells != "", table.text("affiliations"))
-    if table.has("countries"):
-        separator = "|" if source == OPENALEX else ";"
-        located = [_located(a, c, separator) for a, c in _cells(table, "addresses", "countries")]
-        cells = pd.Series(located, cells.index, "str")
-    cells = cells.str.replace(r"\[[^\[\]]*\] ?", "", regex=True).str.replace("|", ";")
-    return cells.str.replace(r"(^|;)( ?NA(;|$))+", ";", regex=True).str.strip("; ")
-
-
-def _located(institutions: str, countries: str, separator: str) -> str:
-    """Each list names its items once, so they pair up only where there is one country."""
-    own, named = (
-        [e.strip() for e in c.split(separator) if e.strip()] for c in (institutions, countries)
-    )
-    named = list(dict.fromkeys(map(openalex.country, named)))
-    return ";".join(
-        [f"{each}, {named[0]}" for each in own] if own and len(named) == 1 else own + named
-    )
-
-
-def _with_sole_institution(authors: list[Mention], addresses: str) -> list[Mention]:
-    own = _tidy(addresses.split(";")) if addresses else ()
-    if len({each for address in own for each in _institutions(address)}) != 1:
+def _with_sole_institution(authors: list[Mention], listed: str) -> list[Mention]:
+    own = _tidy(listed.split(";")) if listed else ()
+    if len({each for address in own for each in addresses.institutions(address)}) != 1:
         return authors
     return [author._replace(addresses=own) for author in authors]
 
@@ -141,34 +109,45 @@ def _with_sole_institution(authors: list[Mention], addresses: str) -> list[Menti
 def _verbatim(table: Table) -> list[list[Mention]]:
     cells = _cells(table, "authors", "affiliations")
     lists = ((split_names(names), places) for names, places in cells)
-    return [_aligned(names, OWN_ID, [], _places(own, len(names))) for names, own in lists]
+    return [
+        _aligned(names, OWN_ID, [], addresses.in_order(own, len(names))) for names, own in lists
+    ]
 
 
 def _listed(table: Table) -> list[list[Mention]]:
     """Names that semicolons part, with ORCIDs and addresses in their order or by their names."""
     found = []
     is_by_commas = table.form.startswith(f"{PUBMED} table")
-    for short, full, ids, places, researchers, orcids, addresses in _cells(
+    for short, full, ids, ordered, researchers, orcids, listed, database in _cells(
         table, "authors", "full_names", "author_ids", "affiliations", "researchers", "orcids",
-        "addresses",
+        "addresses", "database",
     ):  # fmt: skip
-        names = split_names(
-            (full or short).rstrip(".").replace(",", ";") if is_by_commas else full or short
-        )
+        names = split_names(short.rstrip(".").replace(",", ";") if is_by_commas else full or short)
         # Zotero keeps the comma of an empty part, and an "and" that was part of a page's byline.
         names = [name.strip(", ").removeprefix("and ") for name in names]
-        if full.endswith(")") and NUMBERED.fullmatch(names[-1]):  # Scopus', by way of bibliometrix
-            authors = _aligned(*_numbered(names), [])
+        scheme, values = ORCID, ids.split(";")
+        if database and NUMBERED.fullmatch(names[0]):
+            scheme, (names, values) = SCOPUS, _numbered(names)
+        if "[" in listed:
+            places = addresses.by_name(names, listed)
+        elif database:
+            places = addresses.of_bibliometrix(names, listed, database)
         else:
-            own = _bracketed(names, addresses) if "[" in addresses else _places(places, len(names))
-            authors = _aligned(names, ORCID, ids.split(";"), own)
+            places = addresses.in_order(ordered, len(names))
+        authors = _aligned(names, scheme, values, places)
         if researchers or orcids:
             claimed = _claimed(names, {RESEARCHER_ID: researchers, ORCID: orcids})
-            authors = [
-                Mention(a.name, i, a.addresses) for a, i in zip(authors, claimed, strict=True)
-            ]
+            authors = [a._replace(ids=a.ids + own) for a, own in zip(authors, claimed, strict=True)]
         found.append(authors)
     return found
+
+
+def _dimensions(table: Table) -> list[list[Mention]]:
+    return [
+        _aligned(names, OWN_ID, [], addresses.of_dimensions(names, raw, stated))
+        for cell, raw, stated in _cells(table, "authors", "affiliations", "institutions")
+        for names in [split_names(cell)]
+    ]
 
 
 def _clean(table: Table) -> list[list[Mention]]:
@@ -186,7 +165,8 @@ def _clean(table: Table) -> list[list[Mention]]:
         table.reject("full_names", is_given & (full.map(len) != names.map(len)), cause)
         names = names.mask(is_given, full)
     return [
-        _aligned(own[:n], OWN_ID, own_ids, _places(places, n)) + list(map(Mention, own[n:]))
+        _aligned(own[:n], OWN_ID, own_ids, addresses.in_order(places, n))
+        + list(map(Mention, own[n:]))
         for own, n, own_ids, places in zip(
             names, count, ids, table.text("affiliations").tolist(), strict=True
         )
@@ -213,66 +193,23 @@ def _openalex(table: Table) -> list[list[Mention]]:
 
 def _scopus(table: Table) -> list[list[Mention]]:
     found = []
-    for short, full, ids, places, addresses in _cells(
+    for short, full, ids, places, listed in _cells(
         table, "authors", "full_names", "author_ids", "affiliations", "addresses"
     ):
         names, values = split_names(full or short), split_names(ids)
         if any(map(NUMBERED.fullmatch, names)):
-            names, _, values = _numbered(names)
+            names, values = _numbered(names)
         elif len(names) == 1 and not full:  # until 2023, commas
             parts = split_at_commas(names[0])
             names = parts if len(values) > 1 or all(" " in part for part in parts) else names
-        known = sorted(filter(None, addresses.split("; ")), key=len, reverse=True)
-        own = [_among(place, known) for place in places.split("; ")]
-        found.append(_aligned(names, SCOPUS, values, own))
+        found.append(_aligned(names, SCOPUS, values, addresses.of_scopus(places, listed)))
     return found
 
 
-def _numbered(names: list[str]) -> tuple[list[str], str, list[str]]:
-    """The names, the scheme and the ids in Scopus' "Voss, Ana (5701)"."""
+def _numbered(names: list[str]) -> tuple[list[str], list[str]]:
+    """The names and the ids in Scopus' "Voss, Ana (5701)"."""
     parts = [own.groups() if (own := NUMBERED.fullmatch(name)) else (name, "") for name in names]
-    return [name for name, _ in parts], SCOPUS, [value for _, value in parts]
-
-
-def _among(place: str, known: list[str]) -> list[str]:
-    """Scopus runs a name and its addresses together, so the paper's own list must part them."""
-    own = []
-    for address in known:
-        if address in place:
-            own.append(address)
-            place = place.replace(address, "")
-    return own or [re.sub(r"^[^,]*(?:, (?:\w\w?\.-?)+(?=,|$))?(?:, |$)", "", place)]
-
-
-def _dimensions(table: Table) -> list[list[Mention]]:
-    """It states each author's institutions, and their countries only in the raw addresses."""
-    found = []
-    for cell, raw, stated in _cells(table, "authors", "affiliations", "institutions"):
-        names, places = split_names(cell), []
-        for addresses, own in zip(*(_in_brackets(names, c) for c in (raw, stated)), strict=True):
-            countries = [address.rpartition(", ")[2] for address in addresses] or [""]
-            countries = countries[:1] * len(own) if len(set(countries)) == 1 else countries
-            pairs = zip(own, countries, strict=False)
-            located = [name if name.endswith(end) else f"{name}, {end}" for name, end in pairs]
-            places.append(located if own and len(own) == len(countries) else addresses)
-        found.append(_aligned(names, OWN_ID, [], places))
-    return found
-
-
-def _in_brackets(names: list[str], cell: str) -> list[list[str]]:
-    """Each author's items in "Voss, Ana (Reef Univ; Ice Inst); Roe, Cy (Moss Inc)"."""
-    cell, starts, position = f"; {' '.join(unescaped(cell).split())}; ", [], 0
-    for name in names:
-        found = [at for end in (" (", "; ") if (at := cell.find(f"; {name}{end}", position)) >= 0]
-        starts.append(min(found, default=None))
-        position = min(found) + 1 if found else position
-    own: list[list[str]] = []
-    end = len(cell) - 2
-    for name, start in zip(names[::-1], starts[::-1], strict=True):
-        items = "" if start is None else cell[start + len(name) + 4 : end].partition("); ")[0]
-        own.append(list(filter(None, items.removesuffix(")").split("; "))))
-        end = end if start is None else start
-    return own[::-1]
+    return [name for name, _ in parts], [value for _, value in parts]
 
 
 def _claimed(names: list[str], lists: dict[str, str]) -> list[tuple[tuple[str, str], ...]]:
@@ -297,30 +234,3 @@ def _claimed(names: list[str], lists: dict[str, str]) -> list[tuple[tuple[str, s
         if not others:  # an id that two of the authors claim says nothing of either
             known[owner] += (claimed,)
     return known
-
-
-def _bracketed(names: list[str], cell: str) -> list[list[str]]:
-    """Web of Science writes "[Voss, Ana; Roe, Cy] Address", since 2008."""
-    places: dict[str, list[str]] = {}
-    for people, address in re.findall(r"\[([^\[\]]*)\]([^\[;]*)", cell):
-        for name in people.split(";"):
-            places.setdefault(name.strip(), []).append(address)
-    if places.keys() <= set(names):
-        return [places.get(name, []) for name in names]
-    # The byline may have only initials. A name that fits two authors says nothing of either.
-    own: list[list[str]] = [[] for _ in names]
-    for written, addresses in places.items():
-        fitting = [n for n, name in enumerate(names) if name == written] or [
-            n for n, name in enumerate(names) if compatible(parse(name), parse(written))
-        ]
-        if len(fitting) == 1:
-            own[fitting[0]] += addresses
-    return own
-
-
-@lru_cache(1 << 16)
-def _institutions(address: str) -> tuple[str, ...]:
-    """The part of an address that names the institution, rather than a department or a town."""
-    parts = list(filter(None, map(letters, address.split(","))))
-    named = (part for pattern in INSTITUTIONS for part in parts if pattern.search(part))
-    return (next(named, parts[0]),) if parts else ()

@@ -32,7 +32,7 @@ COLUMNS = {
         year="PY Publication_Year", early="EA Early_Access_Date", references="CR Cited_References",
         researchers="RI Researcher_Ids", orcids="OI ORCIDs", volume="VL Volume",
         page="BP Start_Page", addresses="C1 Addresses", keywords="DE Author_Keywords",
-        terms="ID Keywords_Plus", venue="SO Source_Title",
+        terms="ID Keywords_Plus", venue="SO Source_Title", database="DB_Original DB",
     ),
     SCOPUS: _columns(
         id="EID", doi="DOI", pmid="PubMed_ID", authors="Authors", full_names="Author_full_names",
@@ -97,7 +97,7 @@ COLUMNS = {
     ),
     RIS: _columns(
         id="accession", doi="DO DI", pmid="PMID", authors="AU A1", title="TI T1 CT",
-        abstract="AB N2", year="PY Y1 DA", addresses="AD", keywords="KW", mesh="MeSH",
+        abstract="AB N2", year="PY Y1 DA", addresses="AD", keywords="KW", mesh="headings",
         venue="JF T2 JO BT JA J2", references="references", volume="VL", page="SP",
     ),
     BIBTEX: _columns(

@@ -13,7 +13,7 @@ from linkcast.reading.tables.columns import Columns
 from linkcast.reading.tables.table import Table
 
 MARK = r"PMID- ?\d+\s*$"
-FREE_TEXT = ("AB", "OAB", "AD", "IRAD", "TI", "TT", "OT", "CI", "OCI", "COIS", "GR", "GN", "SO")
+FREE_TEXT = ("AB", "OAB", "TI", "TT", "OT", "CI", "OCI", "COIS", "GR", "GN", "SO")
 NOT_AUTHORS = ("CN", "FIR", "IR", "FED", "ED", "FPS", "PS")  # groups, investigators and editors
 OF_AUTHORS = ("FAU", "AU", "AUID", "AD")
 

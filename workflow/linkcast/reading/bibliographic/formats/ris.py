@@ -27,10 +27,11 @@ BOUND = re.compile(r"\n(TY|ER)  -")
 FIELD = re.compile(r"\n(?:AU|A1|TI|T1|PY|Y1)  -")
 # rispy knows a tag only with its two spaces, and at the start of a line.
 LOOSE_TAG = re.compile(r"\n[ \t]*([A-Z][A-Z0-9])[ \t\xa0]{1,2}-(?:[ \xa0]|(?=\s))")
-LISTS = ("AU", "A1", "KW", "AD")
+LISTS = ("AU", "A1", "KW")
 MEDLINE = re.compile(r"medline|pubmed(?! central)|\bnlm\b", re.IGNORECASE)
-# Embase and EndNote put all of a paper's addresses in one field: "(Voss, Roe) Reef Univ, Norway".
-OWNERS = re.compile(r"^\([^()]*\) ")
+OVID_MEDLINE = re.compile(r"&D=(?:med|prem|mes)\w*&\S*?AN=(\d{1,8})\b")
+EMAIL = re.compile(r",? *[^\s;,()]+@[^\s;,()]+")
+OWNED = re.compile(r"\(([^()]+)\) (.+)")
 
 
 def read(text: str, columns: Columns, name: str) -> Table:
@@ -65,37 +66,59 @@ def _spans(text: str, name: str) -> Iterator[tuple[int, int]]:
 
 
 def _fields(record: dict[str, list[str]]) -> dict[str, str]:
+    """The tags, and in lower case the fields that are found in them."""
     row = {tag: " ".join(lines).strip() for tag, lines in record.items()}
     for tag in record.keys() & LISTS:
         row[tag] = plain("; ".join(filter(None, record[tag])))
-    for tag in record.keys() & ("TI", "T1", "T2", "JF", "JO", "DO"):  # some write one twice
+    for tag in record.keys() & ("TI", "T1", "T2", "JF", "JO"):  # some write one twice
         row[tag] = plain(" ".join(dict.fromkeys(record[tag])).strip())
-    notes = record.get("N1", [])
-    is_medline = MEDLINE.search(f"{row.get('DB', '')} {row.get('DP', '')}")
+    row.pop("AD", None)
+    database, pmid = f"{row.get('DB', '')} {row.get('DP', '')}", _pmid(row)
+    links = (row.get(tag, "") for tag in ("DI", "M3", "L3", "UR", "L2"))
     found = {
         "accession": accession(f"{row.get('AN', '')} {row.get('UR', '')}"),
-        "PMID": _pmid(row, bool(is_medline)),
-        "references": _references(notes),
-        "DO": doi_in(" ".join(row.get(tag, "") for tag in ("DO", "DI", "M3", "L3", "UR"))),
+        "pmid": pmid,
+        "references": _references(record.get("N1", [])),
+        "DO": doi_in(" ".join([row.pop("DO", ""), *links])),
         "PY": row.get("PY") or (row.get("C6") if row.get("AN", "").startswith("WOS:") else ""),
-        "AD": "; ".join(OWNERS.sub("", each) for each in row.get("AD", "").split("; ")),
+        "AD": _addresses(record),
     }
-    if is_medline and "KW" in row:
-        found["MeSH"] = row.pop("KW")
+    if "Embase" in database or MEDLINE.search(database) or (pmid and "ovid" in row.get("L2", "")):
+        found["headings"] = row.pop("KW", "")
     return row | {key: value for key, value in found.items() if value}
 
 
-def _pmid(row: dict[str, str], is_medline: bool) -> str:
+def _pmid(row: dict[str, str]) -> str:
     """A bare number is one only where the database is known to put it there."""
-    tags = ["PM"]
-    if "Embase" in row.get("DB", ""):
+    tags, database = ["PM"], row.get("DB", "")
+    if "Embase" in database:
         tags += ["C5"]
-    elif is_medline:
-        tags += ["AN", "ID"] if "Ovid" in row.get("DB", "") else ["AN"]
-    elif row.get("DB") == "Scopus":
+    elif MEDLINE.search(f"{database} {row.get('DP', '')}"):
+        tags += ["AN", "ID"] if "Ovid" in database else ["AN"]
+    elif database == "Scopus":
         tags += ["C2"]
-    bare = (row[tag] for tag in tags if re.fullmatch(r"\d{1,8}", row.get(tag, "")))
+    if ovid := OVID_MEDLINE.search(f"{row.get('L2', '')} {row.get('UR', '')}"):
+        return ovid[1]
+    bare = (row[tag] for tag in tags if row.get(tag, "").isdigit())
     return next(bare, "") or pmid_in(" ".join(row.get(tag, "") for tag in ("AN", "UR", "C2", "M1")))
+
+
+def _addresses(record: dict[str, list[str]]) -> str:
+    """With Web of Science's brackets, where the record says whose they are.
+
+    Embase writes "(Voss A.; Roe C.) Address" in M1. Ovid writes "(Voss, Roe) Address" in AD for
+    Embase, and "Voss, Ana. Address" in M2 for MEDLINE.
+    """
+    lines, own = [plain(line) for line in record.get("AD", ()) if not EMAIL.fullmatch(line)], []
+    for found in filter(None, map(OWNED.match, lines + record.get("M1", []))):
+        owners = EMAIL.sub("", found[1])
+        own.append((owners if "." in owners else owners.replace(",", ";"), found[2]))
+    for line in record.get("M2", ()):
+        for name in record.get("A1") or record.get("AU") or ():
+            if line.startswith((f"{name.removesuffix('.')}. ", f"{name}: ")):
+                own.append((name, line[len(name) + 1 :]))
+    listed = (f"[{who}] {each}" for who, places in own for each in plain(places).split(";"))
+    return "; ".join(listed if own else filter(None, lines))
 
 
 def _references(notes: list[str]) -> str:
