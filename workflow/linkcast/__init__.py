@@ -13,6 +13,7 @@ _PUBLIC = {
     "Method": "methods.base",
     "NotApplicable": "errors",
     "Result": "forecasting.result",
+    "Reviewers": "forecasting.reviewing",
     "aig": "methods.graph_kernel.aig",
     "as_graph": "graph.load",
     "evaluate": "evaluation.backtest",

@@ -129,10 +129,26 @@ def parser() -> argparse.ArgumentParser:
         help="say which of an earlier run's suggestions came true (default: the run in --out)",
     )  # fmt: skip
 
-    recommend = command("recommend", "show one list with its reasons, from a finished run")
+    recommend = command("recommend", "show one list, or find reviewers, from a finished run")
     whose = recommend.add_mutually_exclusive_group(required=True).add_argument
     whose("node", nargs="?", default=None, metavar="NODE")
     whose("--text", metavar="FILE", help="rank the nodes for a newcomer's text or a manuscript")
+    whose(
+        "--manuscripts",
+        metavar="FILE",
+        action=Once,
+        help="id, title, abstract?, authors?: find their reviewers",
+    )
+    review = recommend.add_argument_group("with --manuscripts").add_argument
+    review("--max-load", metavar="N", type=int, help="the most manuscripts for one reviewer")
+    review(
+        "--coauthor-years",
+        metavar="N",
+        type=int,
+        help="in which a joint paper is a conflict (default: 5)",
+    )
+    review("--columns", metavar="ROLES", help="as id=Number,authors=Names")
+    review("--encoding", metavar="NAME", help="of the file, as cp1250 (default: detected)")
     recommend.add_argument("--out", metavar="DIR", help="default: the latest run in results/")
     recommend.add_argument("--top", metavar="K", type=int, help="default: as in the run")
 

@@ -14,6 +14,7 @@ from linkcast.forecasting.folders import latest_run, manifest
 from linkcast.terminal import printable
 
 NEAR_NAMES = 5
+FOR_MANUSCRIPTS = ("max_load", "coauthor_years", "columns", "encoding")
 
 
 def recommend(options: dict[str, Any]) -> str:
@@ -24,6 +25,13 @@ def recommend(options: dict[str, Any]) -> str:
     top = options.get("top", about["settings"]["top"])
     if top < 1:
         raise InputError(f"top must be at least 1, not {top}")
+    if "manuscripts" in options:
+        from linkcast.commands.by_manuscripts import reviewers_for
+
+        reviewing = {key: options[key] for key in FOR_MANUSCRIPTS if key in options}
+        return reviewers_for(options["manuscripts"], run, about["files"], top, reviewing)
+    for key in filter(options.__contains__, FOR_MANUSCRIPTS):
+        raise InputError(f"--{key.replace('_', '-')} goes with --manuscripts")
     try:
         if "text" in options:
             from linkcast.commands.by_text import rank_for_text

@@ -16,6 +16,7 @@ from linkcast.locations import WRITTEN, library_versions
 
 MANIFEST = "manifest.json"
 SAID = ("summary", "trust", "question", "basis", "since")  # in the manifest, by the run itself
+POOL = "model/reviewers.parquet"
 TABLES = ("metrics", "predictions", "differences", "claims")
 RESULT_FILES = (
     MANIFEST,
@@ -33,6 +34,11 @@ def write_results(
     texts = {key: results[key] for key in results if key != "files"}
     listed = {"format": FORMAT, "versions": versions, **about, **texts, "files": list(files)}
     contents = {**files, MANIFEST: json.dumps(listed, indent=1).encode()}
+    replace_files(out, contents, **origin)
+
+
+def replace_files(out: Path, contents: Mapping[str, bytes], **origin: str) -> None:
+    """Write these files in place of those that linkcast wrote there before."""
     refuse_to_overwrite(out, contents)
     earlier, checksums = own_files(out), last_written(out).get("checksums", {})
 
@@ -52,7 +58,8 @@ def write_results(
         with suppress(FileNotFoundError):  # one that the user has changed is theirs
             if zlib.crc32((out / name).read_bytes()) == checksums.get(name):
                 (out / name).unlink()
-    checksums = {name: zlib.crc32(content) for name, content in files.items()}
+    checksums = {name: zlib.crc32(content) for name, content in contents.items()}
+    checksums.pop(MANIFEST, None)
     _record(out, files=sorted(contents), checksums=checksums, **origin)
 
 

@@ -14,6 +14,7 @@ from linkcast.forecasting.exporting import profile_files
 from linkcast.forecasting.filtering import NO_FILTERS, StatedFilters
 from linkcast.forecasting.kernels import TopicModels
 from linkcast.forecasting.listing import node_interests, shown_topics
+from linkcast.forecasting.reviewing import pool_files
 from linkcast.graph.graph import Graph
 from linkcast.graph.of_papers import aliases_draft
 from linkcast.graph.terms import Terms
@@ -77,6 +78,7 @@ def described_run(
             *trust.idle_nodes(graph, filters.filters, task, words),
             *(_reworded(sentence, words) for sentence in filters.sentences),
         ],
+        applied_filters=filters.filters,
         is_in_no_list=mask.is_in_no_list,
         sweep=sweep,
         topics=shown_topics(topics),
@@ -114,6 +116,7 @@ def result_files(
 
     power = found.newcomers.power if found.newcomers else None
     files |= profile_files(run.graph, run.is_in_no_list, power)
+    files |= pool_files(graph, run.applied_filters, found.protocol)
     try:
         usable = graph.for_learning()
         files[f"model/{MODEL}"] = model_file(choice.method(methods), usable, choice.state)

@@ -11,10 +11,13 @@ import pandas as pd
 import pyarrow as pa
 
 from linkcast.errors import InputError
-from linkcast.forecasting.folders import TABLES, manifest, own_files, write_results
+from linkcast.forecasting.folders import POOL, TABLES, manifest, own_files, write_results
+from linkcast.forecasting.reviewing import Reviewers, find_reviewers
 from linkcast.graph.graph import Graph
 from linkcast.methods.base import Method
 from linkcast.methods.saving import MODEL, model_from
+from linkcast.reading.frames import Frame
+from linkcast.reading.tables.columns import Chosen
 from linkcast.report.since import RANKS
 from linkcast.storage import from_parquet
 
@@ -62,6 +65,36 @@ class Result:
         """Write the files of `linkcast run`. Only the results of an earlier run are replaced."""
         results = {"summary": self.summary, "trust": self.trust, "files": self._files()}
         write_results(Path(folder).expanduser(), results, self._about)
+
+    def reviewers(
+        self,
+        manuscripts: str | Path | Frame,
+        top: int | None = None,
+        max_load: int | None = None,
+        coauthor_years: int | None = None,
+        columns: Chosen = None,
+        encoding: str | None = None,
+    ) -> Reviewers:
+        """Give each manuscript its best reviewers without a conflict, after a run on papers.
+
+        Parameters:
+            manuscripts: A file or a frame with `id` and `title`, and any of `abstract`, `authors`,
+                `affiliations` and `keywords`.
+            top: The reviewers for each. By default it is the run's `top`.
+            max_load: The most manuscripts for one reviewer. By default there is no limit.
+            coauthor_years: For how many years a joint paper is a conflict. By default five.
+            columns: The columns' roles, as in "id=Number,authors=Names".
+            encoding: That of the file. By default it is detected.
+
+        >>> import linkcast, pandas as pd
+        >>> result = linkcast.forecast(dataset="demo", methods=["jaccard"], min_papers=12)
+        >>> new = pd.DataFrame({"id": [1, 2], "title": ["Parsing dialects", "Parsing speech"]})
+        >>> result.reviewers(new, top=2, max_load=1).assignments["load"].tolist()
+        [1, 1, 1, 1]
+        """
+        top = self._about["settings"]["top"] if top is None else top
+        options = top, max_load, coauthor_years, columns, encoding
+        return find_reviewers(self._files().get(POOL), "this result", manuscripts, *options)
 
     def __repr__(self) -> str:
         return self.summary.strip()

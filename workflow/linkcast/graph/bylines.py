@@ -52,18 +52,20 @@ def consortium_pairs(graph: Graph) -> sparse.csr_array:
 
 
 def lookalike_pairs(graph: Graph) -> sparse.csr_array:
-    """The pairs that may have met under a spelling that has too few papers to be a node.
-
-    A paper's `lookalikes` are the nodes that may be such an author of it, one to a line.
-    """
-    listed = graph.papers.get("lookalikes", pd.Series(dtype="str"))
-    names = listed[listed != ""].str.split("\n").explode()
-    node = graph.nodes.get_indexer(names)
-    perhaps = incidence(node[node >= 0], names.index[node >= 0], graph.authorship.shape)
+    """The pairs that may have met under a spelling that has too few papers to be a node."""
+    perhaps = possible_authorship(graph)
     written = graph.authorship + perhaps
     if graph.directed:
         return perhaps @ graph.citations @ written.T + written @ (graph.citations @ perhaps.T)
     return perhaps @ written.T + written @ perhaps.T
+
+
+def possible_authorship(graph: Graph) -> sparse.csr_array:
+    """Nodes by papers. A paper's `lookalikes` may be authors of it under such a spelling."""
+    listed = graph.papers.get("lookalikes", pd.Series(dtype="str"))
+    names = listed[listed != ""].str.split("\n").explode()
+    node = graph.nodes.get_indexer(names)
+    return incidence(node[node >= 0], names.index[node >= 0], graph.authorship.shape)
 
 
 def _sharing_a_column(left: sparse.csr_array, right: sparse.csr_array) -> sparse.csr_array:

@@ -16,6 +16,7 @@ from linkcast.graph.graph import Graph
 from linkcast.graph.terms import Terms
 from linkcast.plurals import counted
 from linkcast.recommend.facts.texts import Interests
+from linkcast.recommend.filters import Filters
 from linkcast.report import data_summary, trust
 from linkcast.report.headline import Headline, headline, in_terms
 from linkcast.report.page import figure
@@ -39,6 +40,7 @@ class Run:
     left_out: Mapping[str, str]
     notices: Sequence[str]  # on settings that are unused, and methods that do not suit the data
     filters: Sequence[str]
+    applied_filters: Filters
     is_in_no_list: np.ndarray
     sweep: pd.DataFrame | None  # the metrics for each of several cut-offs or seeds
     topics: Any  # of the first test window, or None

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from linkcast.errors import InputError
+from linkcast.linalg.blocks import blocks
 from linkcast.linalg.matrices import unit_vectors
 from linkcast.progress import progress
 from linkcast.text.encoder_files import first_line, resolved, revision
@@ -45,21 +46,42 @@ class Embeddings:
     def subset(self, kept: np.ndarray) -> Embeddings:
         return replace(self, vectors=self.vectors[kept])
 
-    def centred(self, vectors: np.ndarray | None = None) -> np.ndarray:
-        """These vectors, or its own, less the documents' mean and again of unit length.
-
-        All the texts of one field have a high cosine. Centred, two unrelated ones have about 0.
-        """
-        vectors = self.vectors if vectors is None else vectors
+    def centred(self) -> Centred:
+        # As if there were one more, of zeros, so that a sole document keeps its direction.
         mean = self.vectors.sum(axis=0) / (len(self.vectors) + 1)
-        return unit_vectors(vectors - mean) * vectors.any(axis=1, keepdims=True)
+        return Centred(self.encoder, mean, _centred(self.vectors, mean))
 
-    def of_nodes(self, authorship: sparse.csr_array) -> np.ndarray:
+    def of_nodes(self, authorship: sparse.csr_array) -> Centred:
         """The sum of each node's centred vectors, brought to unit length."""
-        return unit_vectors(authorship.astype(np.float32) @ self.centred())
+        own = self.centred()
+        return replace(own, vectors=unit_vectors(authorship.astype(np.float32) @ own.vectors))
 
 
-def caveat(embeddings: Embeddings | None) -> list[str]:
+@dataclass(frozen=True)
+class Centred:
+    """Vectors less the documents' mean, and again of unit length.
+
+    All the texts of one field have a high cosine. Centred, two unrelated ones have about 0.
+    """
+
+    encoder: Encoder
+    mean: np.ndarray
+    vectors: np.ndarray
+
+    def cosines(self, others: np.ndarray) -> np.ndarray:
+        """A row for each of some other vectors, as the encoder gave them."""
+        return _centred(others, self.mean) @ self.vectors.T
+
+    def pair_cosines(self, others: np.ndarray, rows: np.ndarray, own: np.ndarray) -> np.ndarray:
+        """`cosines(others)[rows, own]`."""
+        return cosines(_centred(others, self.mean), self.vectors, rows, own)
+
+
+def _centred(vectors: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    return unit_vectors(vectors - mean) * vectors.any(axis=1, keepdims=True)
+
+
+def caveat(embeddings: Embeddings | Centred | None) -> list[str]:
     """What a back-test says if it used an encoder."""
     if not embeddings:
         return []
@@ -72,6 +94,15 @@ def caveat(embeddings: Embeddings | None) -> list[str]:
 def combined(words: np.ndarray, encoded: np.ndarray) -> np.ndarray:
     """One similarity, from the cosine of TF-IDF vectors and that of centred embeddings."""
     return (1 - ENCODER_SHARE) * words + ENCODER_SHARE * encoded
+
+
+def cosines(
+    left: np.ndarray, right: np.ndarray, sources: np.ndarray, targets: np.ndarray
+) -> np.ndarray:
+    """The inner product of `left[source]` and `right[target]`, for each pair."""
+    pairs = blocks(np.arange(len(sources)), left.shape[1])
+    parts = [np.vecdot(left[sources[each]], right[targets[each]]) for each in pairs]
+    return np.concatenate([np.zeros(0, left.dtype), *parts])
 
 
 def encode(texts: pd.Series | None, encoder: str) -> Embeddings:

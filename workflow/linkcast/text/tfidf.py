@@ -3,10 +3,35 @@
 A word weighs (1 + log count) idf, as in scikit-learn's `TfidfTransformer(sublinear_tf=True)`.
 """
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from linkcast.linalg.matrices import column_counts, unit_rows, with_values
+from linkcast.text.words import WordCounts
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The words of some documents, with which later texts are compared."""
+
+    words: np.ndarray
+    idf: np.ndarray  # each word's inverse document frequency
+
+    @classmethod
+    def of(cls, text: WordCounts) -> Self:
+        return cls(text.words, inverse_document_frequency(text.counts))
+
+    def vectors(self, text: WordCounts) -> sparse.csr_array:
+        """The texts' TF-IDF vectors over these words, of unit length."""
+        position = pd.Index(self.words).get_indexer(text.words)
+        known = np.flatnonzero(position >= 0)
+        shape = len(text.words), len(self.words)
+        into_own = sparse.csr_array((np.ones(len(known)), (known, position[known])), shape)
+        return document_vectors(text.counts @ into_own, self.idf)
 
 
 def inverse_document_frequency(counts: sparse.csr_array, floor: float = 1) -> np.ndarray:

@@ -17,7 +17,7 @@ def encoder_features(graph: Graph, timed: bool) -> Iterator[NodeFeatures]:
     if not (embeddings := graph.corpus.embeddings):
         return
     weight = decay(rank_age(graph.document_times) * timed, tuning.DOCUMENT_HALF_LIFE)
-    own = embeddings.of_nodes(scaled(graph.authorship, columns=weight))
+    own = embeddings.of_nodes(scaled(graph.authorship, columns=weight)).vectors
     vectors = np.vstack([own, unit_vectors(graph.adjacency.astype(np.float32) @ own)])
     starts = {"encoded text": 0, "neighbours' encoded text": len(own)}
 

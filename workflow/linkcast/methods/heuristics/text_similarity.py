@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 
 from linkcast.graph.graph import Graph
-from linkcast.linalg.blocks import blocks
 from linkcast.linalg.matrices import column_counts
 from linkcast.linalg.products import row_dots, rows_times
 from linkcast.methods.base import Method, State
-from linkcast.text.encoder import combined
+from linkcast.text.encoder import combined, cosines
 
 DENSE_SHARE = 0.1  # words that this share of the nodes use are quicker in a dense product
 
@@ -22,7 +21,7 @@ class TextSimilarity(Method):
 
         score(x, y) = the cosine of v(x) and v(y), or 0 for a node without text
 
-    With a sentence encoder, the score is the mean of that and the same cosine of its vectors.
+    With a sentence encoder, the score is 0.7 of that plus 0.3 of its vectors' cosine.
 
     Examples
     --------
@@ -44,7 +43,8 @@ class TextSimilarity(Method):
     def prepare(self, graph: Graph, state: State) -> None:
         self.parts_: tuple[Any, ...] = ()
         embeddings = graph.corpus.embeddings
-        self.encoded_ = embeddings.of_nodes(graph.authorship).astype(float) if embeddings else None
+        encoded = embeddings and embeddings.of_nodes(graph.authorship)
+        self.encoded_ = encoded.vectors.astype(float) if encoded else None
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
         common, rare, rare_by_word = self.parts_ = self.parts_ or self._parts()
@@ -63,6 +63,4 @@ class TextSimilarity(Method):
         words = row_dots(self.graph_.text_vectors, self.graph_.text_vectors, sources, targets)
         if (encoded := self.encoded_) is None:
             return words
-        pairs = blocks(np.arange(len(sources)), encoded.shape[1])
-        cosines = [np.vecdot(encoded[sources[each]], encoded[targets[each]]) for each in pairs]
-        return combined(words, np.concatenate([np.zeros(0), *cosines]))
+        return combined(words, cosines(encoded, encoded, sources, targets))

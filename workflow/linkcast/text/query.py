@@ -1,0 +1,29 @@
+"""New texts, in the form in which they are compared with a network's documents."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from linkcast.text.corpus import Corpus
+from linkcast.text.encoder import Centred
+from linkcast.text.tfidf import Vocabulary
+from linkcast.text.words import count_words
+
+
+@dataclass(frozen=True)
+class Query:
+    vectors: sparse.csr_array  # TF-IDF, over the known words
+    encoded: np.ndarray | None  # by the run's encoder, if it had one
+
+    @classmethod
+    def of(cls, texts: pd.Series, vocabulary: Vocabulary, embeddings: Centred | None) -> Self:
+        encoded = embeddings.encoder.vectors(texts) if embeddings else None
+        return cls(vocabulary.vectors(count_words(texts)), encoded)
+
+    @classmethod
+    def of_corpus(cls, corpus: Corpus, vocabulary: Vocabulary) -> Self:
+        encoded = corpus.embeddings.vectors if corpus.embeddings else None
+        return cls(vocabulary.vectors(corpus.word_counts), encoded)
