@@ -216,7 +216,7 @@ OWNED = {
 }  # fmt: skip
 SHARED = {
     "ris": RIS,
-    "ris_loose": RIS.replace("  -", " -").replace("\n", "\r"),
+    "ris_loose": RIS.replace("TI  - ", "TI\xa0\xa0–\xa0").replace("  -", " -").replace("\n", "\r"),
     "bibtex": BIBTEX,
     "bibliometrix": table("TI~PY~DI~AB~SO~AU~DE~C1~DB", f"VOSS A;PEÑA B~coral;tides~{REEF};{POLAR}~ISI", "PEÑA B~NA~NA~ISI"),
     "ieee": table("Document Title~Publication Year~DOI~Abstract~Publication Title~Authors~Author Keywords~Author Affiliations", f"A. Voss; B. Peña~coral;tides~{REEF}; NA; {POLAR}", "B. Peña~~NA"),
@@ -324,6 +324,7 @@ DAMAGED = [
     (RIS[:-6], 18, "has no end"),
     (RIS.replace("ER  -\n", "", 1), 3, "has no end"),
     (RIS.replace("TY  - CONF\n", ""), 18, "belongs to no record"),
+    (RIS.replace("TI  - ", "T  - "), 6, "neither has a tag"),
     (RIS + "\nTY", 28, "has no end"),
     (BIBTEX[: BIBTEX.index("references")], 13, "cut short"),
     (BIBTEX.replace("{2001-05},", "{2001-05,"), 3, "lacks a brace"),

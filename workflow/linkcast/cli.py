@@ -40,9 +40,9 @@ def _input_options(command: argparse.ArgumentParser) -> None:
     data("--directed", action=either, help="whether a link points from source to target")
     data("--bipartite", action=either, help="whether sources and targets are two kinds of node")
     data(
-        "--papers", metavar="FILE", nargs="+", action="extend",
-        help="exports of Web of Science, Scopus or OpenAlex; or id, year, authors, title, "
-        "abstract?, references?",
+        "--papers", metavar="PATH", nargs="+", action="extend",
+        help="exports of bibliographic databases, or folders or zip archives of them; "
+        "or id, year, authors, title, abstract?, references?",
     )  # fmt: skip
     data(
         "--network",

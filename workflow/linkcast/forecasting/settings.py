@@ -142,7 +142,7 @@ class Settings(BaseModel, frozen=True):
     bipartite: bool | None = key(
         None, "Whether the two ends are two kinds of node. By default the file decides."
     )
-    papers: Files = key([], "Exports of bibliographic databases, or tables of papers.")
+    papers: Files = key([], "Exports or tables of papers, or folders or zip archives of them.")
     network: (
         Literal["citation", "coauthor", "keyword", "institution", "country", "paper"] | None
     ) = key(

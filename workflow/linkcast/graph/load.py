@@ -103,7 +103,7 @@ def read_papers(
     Parameters
     ----------
     paths
-        One file, or several of any mix of formats.
+        One file, folder or zip archive, or several, in any mix of formats.
     network
         `"coauthor"` or `"citation"` for a network of authors, which by default follows from the
         files. Or else `"keyword"`, `"institution"`, `"country"` or `"paper"`.

@@ -71,6 +71,7 @@ def _lists(cells: pd.Series, source: str) -> pa.Array:
 
 def _written_lists(cells: pd.Series, source: str) -> pd.Series:
     """A reference to a line. An old DOI may contain a semicolon, as in 10.1/x.CO;2-K."""
+    cells = cells.str.replace("\xa0", " ")
     if source in (PUBMED, CROSSREF):
         return cells
     if source in (RIS, BIBTEX):

@@ -4,6 +4,7 @@ from linkcast.errors import InputError
 
 NO_END = "the record that begins here has no end, as if the file were cut short"
 NO_START = "this field belongs to no record, as if the start of one were lost"
+STRAY = "this line neither has a tag nor continues a field"
 
 
 class NoPapers(InputError):

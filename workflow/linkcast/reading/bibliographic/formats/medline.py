@@ -8,7 +8,7 @@ import pandas as pd
 
 from linkcast.reading.bibliographic import databases
 from linkcast.reading.bibliographic.formats import tagged
-from linkcast.reading.bibliographic.formats.damage import NO_END, NO_START, damaged
+from linkcast.reading.bibliographic.formats.damage import NO_END, NO_START, STRAY, damaged
 from linkcast.reading.tables.columns import Columns
 from linkcast.reading.tables.table import Table
 
@@ -19,7 +19,7 @@ OF_AUTHORS = ("FAU", "AU", "AUID", "AD")
 
 
 def read(text: str, columns: Columns, name: str) -> Table:
-    fields = tagged.fields(text, r"(?=.{4}-)([A-Z]{2,4}) *-", 5)
+    fields = tagged.fields(text, r"(?=.{4}[-–])([A-Z]{2,4})\s*[-–]", 5)
     is_start = (fields["tag"] == "PMID").to_numpy()
     fields["record"], starts = is_start.cumsum() - 1, fields["line"].to_numpy()[is_start]
     _reject_damage(fields, starts, text.endswith(("\n", "\r")), name)
@@ -41,7 +41,7 @@ def _reject_damage(fields: pd.DataFrame, starts: np.ndarray, ends_line: bool, na
     if is_lost.any():
         raise damaged(name, fields["line"].iat[is_lost.argmax()], NO_START)
     if (strays := fields["stray"][(fields["stray"] > 0) & ~tag.isin(FREE_TEXT)]).any():
-        raise damaged(name, strays.iat[0], "this line neither has a tag nor continues a field")
+        raise damaged(name, strays.iat[0], STRAY)
 
     def has(*tags: str) -> np.ndarray:
         return np.bincount(record[tag.isin(tags)], minlength=len(starts)) > 0

@@ -12,6 +12,7 @@ from linkcast.reading.bibliographic import databases
 from linkcast.reading.bibliographic.formats.damage import (
     NO_END,
     NO_START,
+    STRAY,
     damaged,
     line_at,
     with_newlines,
@@ -26,7 +27,13 @@ TAGS = {a + b: a + b for a, b in product(ascii_uppercase, ascii_uppercase + digi
 BOUND = re.compile(r"\n(TY|ER)  -")
 FIELD = re.compile(r"\n(?:AU|A1|TI|T1|PY|Y1)  -")
 # rispy knows a tag only with its two spaces, and at the start of a line.
-LOOSE_TAG = re.compile(r"\n[ \t]*([A-Z][A-Z0-9])[ \t\xa0]{1,2}-(?:[ \xa0]|(?=\s))")
+LOOSE_TAG = re.compile(
+    r"\n(?![A-Z][A-Z0-9]  -[ \r\n])[ \t\xa0]*"
+    r"(TY|ER|A[1-4BDNU]|T[1-3I]|PY|Y[12]|D[ABOP]|N[12]|KW|J[2AFO]|VL|IS|[SE]P|SN|UR|PB|C[1-8Y]|LA"
+    r"|[LM][1-4]|ID|ST)[ \t\xa0]{1,2}[-–—](?=\s)[ \xa0]?"
+)
+# It would take any other line after an author for one more.
+NO_NAME = re.compile(r"\nA[U1]  -.*\n(?![A-Z][A-Z0-9]  -).*(?:\d| [-–—] |.{100})")
 LISTS = ("AU", "A1", "KW")
 MEDLINE = re.compile(r"medline|pubmed(?! central)|\bnlm\b", re.IGNORECASE)
 OVID_MEDLINE = re.compile(r"&D=(?:med|prem|mes)\w*&\S*?AN=(\d{1,8})\b")
@@ -35,9 +42,9 @@ OWNED = re.compile(r"\(([^()]+)\) (.+)")
 
 
 def read(text: str, columns: Columns, name: str) -> Table:
-    text = f"\n{with_newlines(text)}\n"
-    if "\nTY  - " not in text or "\nER  -" not in text or "\nAU - " in text or "\nER - " in text:
-        text = LOOSE_TAG.sub(r"\n\1  - ", text)
+    text = LOOSE_TAG.sub(r"\n\1  - ", f"\n{with_newlines(text)}\n")
+    if stray := NO_NAME.search(text):
+        raise damaged(name, line_at(text, stray.start()) + 1, STRAY)
     parser = rispy.RisParser(mapping=TAGS, list_tags=TAGS, delimiter_tags_mapping={})
     spans = list(_spans(text, name))
     rows = [_fields(parser.parse_lines(iter(text[a:b].split("\n")))[0]) for a, b in spans]
