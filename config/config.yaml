@@ -9,7 +9,7 @@ nodes: null # A table with the columns node, label and time, and one for each at
 attributes: null # The attributes that methods may learn from, or none. By default the dated ones.
 directed: null # Whether links point from source to target. By default the file decides.
 bipartite: null # Whether the two ends are two kinds of node. By default the file decides.
-papers: [] # Exports of bibliographic databases, or tables of papers.
+papers: [] # Exports or tables of papers, or folders or zip archives of them.
 network: null # Which network to make of papers: coauthor, citation, keyword, institution, country or paper.
 min_papers: null # Leave out the nodes that have fewer papers than this.
 columns: null # The roles of the columns, as "source,target,-,time" or {source: Who, target: Whom}.
