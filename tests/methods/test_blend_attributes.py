@@ -10,6 +10,7 @@ from linkcast.graph.value_vectors import value_vectors
 from linkcast.history.attributes import AttributeHistory
 from linkcast.methods.blend.attribute_features import _of_the_others
 from linkcast.methods.blend.career_features import career_features
+from linkcast.methods.blend.screening import with_telling_attributes
 
 SIZE, LINKS = 200, 420
 RULES = {
@@ -19,9 +20,9 @@ RULES = {
 }
 
 
-def planted(rule, attributes, predict="new"):
-    """A model of links so few that they alone show little, and random pairs with their truth."""
-    rng = np.random.default_rng(0)
+def planted(rule, attributes, seed=0):
+    """A graph of links so few that they alone show little, and random pairs with their truth."""
+    rng = np.random.default_rng(seed)
     nodes = pd.DataFrame({"node": range(SIZE), "age": rng.uniform(20, 60, SIZE)})
     nodes["rank"], nodes["unit"] = rng.integers(6, size=SIZE), rng.choice(list("abcdef"), SIZE)
     nodes["noise"] = rng.choice(list("uvwxyz"), SIZE)
@@ -29,7 +30,7 @@ def planted(rule, attributes, predict="new"):
     fits = RULES[rule](*(nodes.iloc[pairs[end]].reset_index() for end in pairs))
     links = pairs[fits][:LINKS].assign(time=np.arange(LINKS) // 60)
     graph = linkcast.from_pandas(links, nodes=nodes, attributes=attributes, directed=True)
-    return linkcast.method("blend", predict=predict).fit(graph), pairs[-1000:], fits[-1000:]
+    return graph, pairs[-1000:], fits[-1000:]
 
 
 @pytest.mark.slow
@@ -38,19 +39,33 @@ def planted(rule, attributes, predict="new"):
     [("next unit", "rank", "new"), ("near age", "age", "next")],
 )
 def test_an_attribute_that_decides_the_links_is_learned(rule, attribute, predict):
-    model, pairs, fits = planted(rule, attribute, predict)
+    graph, pairs, fits = planted(rule, attribute)
+    model = linkcast.method("blend", predict=predict).fit(graph)
     assert roc_auc_score(fits, model.score(pairs)) > 0.93
 
 
 @pytest.mark.slow
 def test_explanations_credit_the_attributes_and_a_model_keeps_them(tmp_path):
-    model, pairs, fits = planted("same unit", "unit,noise")
+    graph, pairs, fits = planted("same unit", "unit,noise")
+    model = linkcast.method("blend").fit(graph)
+    without_noise = linkcast.method("blend").fit(planted("same unit", "unit")[0])
+    assert model.score(pairs).tolist() == without_noise.score(pairs).tolist()
     assert roc_auc_score(fits, model.explain(pairs)["attributes"]) > 0.95
     model.save(tmp_path)
     assert linkcast.load_model(tmp_path).score(pairs) == pytest.approx(model.score(pairs))
     model.update(pd.DataFrame({"source": [-1], "target": [0], "time": [9]}))
     rows = model.graph_.attributes["unit"].rows
     assert model.graph_.nodes[rows["node"]].tolist() == list(range(SIZE))
+
+
+def test_screening_keeps_the_attribute_that_decides_and_seldom_another():
+    others = 0
+    for seed, (rule, deciding) in enumerate(zip(RULES, ["unit", "rank", "age"], strict=True)):
+        graph = planted(rule, "unit,rank,age,noise", seed)[0]
+        kept = with_telling_attributes(graph, seed).learned_attributes
+        assert deciding in kept
+        others += len(kept) - 1
+    assert others <= 1  # of 9
 
 
 def test_values_as_of_a_time_and_the_activity_of_the_others():

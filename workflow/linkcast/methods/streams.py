@@ -11,4 +11,5 @@ class Stream(IntEnum):
     PERCEPTRONS = 5
     TRAINING_EXAMPLES = 6
     NODE_VECTORS = 7
+    PERMUTATIONS = 8
     RANDOM_SCORES = 0x5C07E

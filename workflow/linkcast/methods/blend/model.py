@@ -10,6 +10,7 @@ from linkcast.methods.base import EVERY_TASK, Method, Seed, Some, State
 from linkcast.methods.blend import windows
 from linkcast.methods.blend.events import model as events
 from linkcast.methods.blend.node_features import GROUPS, Group
+from linkcast.methods.blend.screening import with_telling_attributes
 from linkcast.methods.feature_groups import feature_groups
 
 EXPLAINED_AT_ONCE = 8192
@@ -66,6 +67,8 @@ class Blend(Method):
         return self.predict == "next"
 
     def learn(self, graph: Graph, state: State) -> State:
+        if "attributes" in self.features:
+            graph = with_telling_attributes(graph, self.seed)
         if self.streams:
             return events.learn(graph, self.features, self.seed)
         return windows.learn(graph, self.task, self.features, self.seed)
