@@ -3,12 +3,13 @@ PYTHON ?= $(shell for p in python$$(cat .python-version) python3 python3.15; do 
 	$$p -c '$(SUPPORTED)' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 READY := .venv/ready
+PAGE_READY := page/node_modules/.package-lock.json
 INSTALL := -m pip install --quiet --constraint envs/requirements.txt
 # The tests' processes fill the cores, so idle BLAS threads would only take their time.
 # The test that results do not depend on those threads sets their number itself.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run test test-slow test-browser test-cluster test-conda test-install benchmark
+.PHONY: run page test test-slow test-browser test-cluster test-conda test-install benchmark
 
 run: $(READY)
 	$(BIN)/linkcast run
@@ -22,8 +23,13 @@ test: $(READY)
 test-slow: $(READY)
 	$(PYTEST) -m slow
 
-test-browser: $(READY)
-	$(BIN)/python $(INSTALL) playwright
+# The report's script is committed, so that users need no Node.js.
+page: $(PAGE_READY)
+	cd page && npm run --silent format && npm run --silent build
+
+test-browser: $(READY) $(PAGE_READY)
+	cd page && npm run --silent check
+	$(BIN)/python $(INSTALL) pypdf selenium
 	$(BIN)/pytest tests/browser
 
 # As root, with Slurm and munge installed. The cluster lives in a network of loopback alone.
@@ -44,6 +50,9 @@ test-install: $(READY)
 benchmark: $(READY)
 	$(BIN)/python -m pip install --quiet --editable '.[benchmark]'
 	$(BIN)/python benchmarks/run.py
+
+$(PAGE_READY): page/package-lock.json
+	cd page && npm ci --silent
 
 # pip would compile on one core, the libraries' own tests too, and leave linkcast to every job.
 $(READY): pyproject.toml envs/requirements.txt

@@ -62,7 +62,7 @@ def test_two_kinds_are_reported_apart_and_users_come_first(shop, tmp_path):
     odds = re.search(r"a user's top 10 .* to 85, about (\d+) in (\d+) ", result.trust)
     assert 10 * int(odds[1]) / int(odds[2]) == pytest.approx(found.at["sources", "hits"], rel=0.05)
     page = (tmp_path / "out" / "report.html").read_text()
-    assert set(re.findall(r'<tr><td class="name"><a href="#node-\d+">(.)', page)) == {"u"}
+    assert set(re.findall(r'<td class="source"><a href="#name=(.)', page)) == {"u"}
 
 
 def test_the_share_that_no_test_could_cover(shop):

@@ -61,8 +61,9 @@ def test_a_forecast_in_python_writes_the_same_files(finished, papers_file, tmp_p
 @pytest.mark.slow
 def test_report_is_one_page_with_every_part(finished):
     page = BeautifulSoup((finished / "report.html").read_text(), "html.parser")
-    sections = "lists predictions served methods topics data split hrg supervised_walk"
+    sections = "predictions lists map topics served methods data split"
     assert [h["id"] for h in page("h2")] == sections.split()
+    assert {"hrg", "supervised_walk"} <= {h.get("id") for h in page("h3")}
     assert len(page.select(".panels")) == 6
     assert "4 chains" in page.text
     assert (finished / "consensus.nwk").read_text().endswith(";\n")
@@ -101,7 +102,7 @@ def test_hostile_names_stay_text_and_collapsed_topics_stop_nothing_else(command,
     assert set(pd.read_parquet(out / "predictions.parquet")["source"]) == set(network)
     assert {"'=1+1", "'@<i>1"} <= set(pd.read_csv(out / "predictions.csv")["source"])
     page = BeautifulSoup((out / "report.html").read_text(), "html.parser")
-    assert (len(page("script")), page("i")) == (2, [])
+    assert (len(page("script", type=False)), page("i")) == (1, [])
     assert "@<i>" in page.text
 
 

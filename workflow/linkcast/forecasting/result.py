@@ -102,7 +102,8 @@ class Result:
     def _repr_html_(self) -> str:
         page = html.escape(self._files()["report.html"].decode())
         style = f'style="width: 100%; height: {FRAME_HEIGHT}px; border: 0"'
-        return f'<iframe title="report" sandbox="allow-scripts" {style} srcdoc="{page}"></iframe>'
+        sandbox = 'sandbox="allow-scripts allow-downloads"'
+        return f'<iframe title="report" {sandbox} {style} srcdoc="{page}"></iframe>'
 
 
 def load(folder: str | Path) -> Result:

@@ -1,10 +1,13 @@
 """How the files were read, for `linkcast inspect` and for the report."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
 from linkcast.graph.graph import TARGET_KIND, Graph
 from linkcast.graph.of_papers import aliases_draft
+from linkcast.graph.terms import Terms
 from linkcast.reading.bibliographic.names import letters
 
 
@@ -24,6 +27,16 @@ def facts(graph: Graph) -> dict[str, str]:
         "Text": f"{documents:,} documents, for {with_text:,} nodes ({with_text / size:.0%})"
         if graph.has_text
         else "none",
+    }
+
+
+def in_terms(facts: Mapping[str, str], terms: Terms) -> dict[str, str]:
+    """In the data's own words. Columns keep the names of their roles."""
+    return {
+        terms.reworded(title.removesuffix(" of node")): fact
+        if title.endswith("read as")
+        else terms.reworded(fact)
+        for title, fact in facts.items()
     }
 
 

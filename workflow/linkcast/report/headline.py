@@ -252,4 +252,4 @@ def _score(protocol: Protocol, best: str, terms: Terms, is_probability: bool) ->
         event = "a link between the two is missing, if about a tenth of all links are"
     elif terms.is_mutual:
         event = f"the two {terms.member.many} will {terms.verb} in that period"
-    return f"A score is the estimated probability that {event}, so 0.05 means 1 in 20."
+    return f"A score is the estimated probability that {event}, so 0.05, or 5%, means 1 in 20."

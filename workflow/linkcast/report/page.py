@@ -9,6 +9,8 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from linkcast.plurals import capitalized
+
 
 def figure(value: float, digits: int = 3) -> str:
     """A number to `digits` significant digits, without an exponent."""
@@ -36,5 +38,9 @@ def render(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"figure": figure, "thousands": "{:,.0f}".format}
+    environment.filters |= {
+        "figure": figure,
+        "thousands": "{:,.0f}".format,
+        "capitalized": capitalized,
+    }
     return environment.get_template(template).render(**values)

@@ -179,7 +179,7 @@ def reliability(by_method: Mapping[str, pd.DataFrame]) -> Markup:
     return plot.svg
 
 
-def neighbourhood(aig: nx.Graph) -> Markup:
+def neighbourhood(aig: nx.Graph, labels: Mapping[str, str]) -> Markup:
     """The focal link on top, its shared neighbours below it, and each end's own to its side."""
     ends = aig.graph["focal"]
     place = {ends[0]: (-0.45, 0.0), ends[1]: (0.45, 0.0)}
@@ -187,7 +187,7 @@ def neighbourhood(aig: nx.Graph) -> Markup:
         members = [node for node, at in aig.nodes(data=True) if at["side"] == side and at["hops"]]
         place |= {node: (x, -1.2 - row) for row, node in enumerate(members)}
     depth = -min(y for _, y in place.values())
-    with drawing(1, 1 + 0.38 * depth) as plot:
+    with drawing(1, 1 + 0.38 * depth, width=7) as plot:
         axes = plot.axes[0]
         for u, v, focal in aig.edges(data="focal"):
             is_arm = u in ends or v in ends
@@ -204,7 +204,7 @@ def neighbourhood(aig: nx.Graph) -> Markup:
                 "fc": "white",
                 "ec": SECOND if node in ends else MUTED,
             }
-            axes.text(x, y, label(node), ha="center", va="center", bbox=box, size=9)
+            axes.text(x, y, label(labels[node]), ha="center", va="center", bbox=box, size=9)
         axes.set(xlim=(-1.35, 1.35), ylim=(-depth - 0.5, 0.5))
         axes.axis("off")
     return plot.svg

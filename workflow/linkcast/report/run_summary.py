@@ -201,10 +201,7 @@ def summary(run: Run) -> str:
 def _reading(run: Run) -> list[str]:
     """How each column was used, and what became of each row. Columns keep their roles' names."""
     reworded = run.terms.reworded
-    lines = [
-        f"{reworded(title.removesuffix(' of node'))}: "
-        + (fact if title.endswith("read as") else reworded(fact))
-        for title, fact in run.graph.facts.items()
-    ]
+    facts = data_summary.in_terms(run.graph.facts, run.terms)
+    lines = [f"{title}: {fact}" for title, fact in facts.items()]
     counts = data_summary.counts(run.graph)
     return lines + [f"{count:>12,}  {reworded(note)}" for note, count in counts.items()]

@@ -1,0 +1,60 @@
+"""The ways in which a reader can group and filter the nodes: by community, and by attribute."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from linkcast.graph.attributes import Attribute
+from linkcast.graph.graph import Graph
+from linkcast.reading.bibliographic.attributes import INSTITUTION
+from linkcast.recommend.facts.texts import Interests
+from linkcast.report.communities import communities
+
+DESCRIBED_COMMUNITIES = 20  # as many as the map shows
+TOPIC_WORDS = 5
+
+
+@dataclass(frozen=True)
+class Grouping:
+    name: str
+    rows: pd.DataFrame  # `node` and `value`, as text; a node's main value is its first
+    notes: dict[str, str] = field(default_factory=dict)  # by value
+
+
+def groupings(graph: Graph, labels: pd.Index, topics: Interests | None) -> list[Grouping]:
+    """The communities first, and then the attribute that the page gives under each name."""
+    name = "community" + " in the network" * ("community" in graph.attributes)
+    keys = sorted(graph.attributes, key=lambda key: key != INSTITUTION)
+    found = [Grouping(key, _values(graph.attributes[key], graph)) for key in keys]
+    return [_by_community(name, graph, labels, topics), *(own for own in found if len(own.rows))]
+
+
+def _by_community(name: str, graph: Graph, labels: pd.Index, topics: Interests | None) -> Grouping:
+    """Each is named after its most linked member; with two kinds, of the suggested kind."""
+    community = communities(graph)
+    leading = np.lexsort((-graph.degree, -graph.kinds, community))
+    names = "Around " + labels[leading[np.unique(community[leading], return_index=True)[1]]]
+    node = np.flatnonzero(graph.degree)
+    rows = pd.DataFrame({"node": node, "value": names[community[node]]})
+    if topics is None:
+        return Grouping(name, rows)
+    members = sparse.csr_array((np.ones(len(labels)), (community, np.arange(len(labels)))))
+    shares = (members[:DESCRIBED_COMMUNITIES] @ topics.shares).toarray()
+    notes = {
+        names[each]: ", ".join(topics.words[own.argmax()][:TOPIC_WORDS])
+        for each, own in enumerate(shares)
+        if own.any()
+    }
+    return Grouping(name, rows, notes)
+
+
+def _values(attribute: Attribute, graph: Graph) -> pd.DataFrame:
+    """What holds now, with first the value that a node has had most often, or else most share."""
+    own = attribute.history(graph).groupby(["node", "value"]).size().rename("own")
+    rows = attribute.current(graph).join(own, on=["node", "value"])
+    rows["shared"] = rows.groupby("value")["node"].transform("size")
+    rows = rows.sort_values(["node", "own", "shared"], ascending=[True, False, False])
+    value = rows["value"].map("{:.12g}".format) if attribute.is_number else rows["value"]
+    return pd.DataFrame({"node": rows["node"], "value": value})
