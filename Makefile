@@ -48,7 +48,7 @@ test-install: $(READY)
 	$(BIN)/pytest tests/install
 
 benchmark: $(READY)
-	$(BIN)/python -m pip install --quiet --editable '.[benchmark]'
+	$(BIN)/python -m pip install --quiet --editable '.[benchmark,browser]'
 	$(BIN)/python benchmarks/run.py
 
 $(PAGE_READY): page/package-lock.json

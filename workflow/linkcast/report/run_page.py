@@ -49,7 +49,7 @@ def run_page(run: Run) -> str:
         shares={title: share_of(own, found.protocol) for title, own in by_degree.items()},
         quiet_test=log_statements.quiet_ties(found),
         newcomers=found.newcomers,
-        for_newcomers=None if tested is None else _rows(tested, _newcomer_titles(run)),
+        for_newcomers=None if tested is None else _for_newcomers(tested, run),
         compared=_compared(run),
         apart=_rows(found.metrics, run.titles_apart, run.ranking),
         by_cutoff=by_cutoff,
@@ -106,8 +106,9 @@ def _rows(
     }
 
 
-def _newcomer_titles(run: Run) -> dict[str, str]:
-    return {key: run.titles[key] for key in ("precision_at_k", "hit_rate_at_k", "mrr")}
+def _for_newcomers(metrics: pd.DataFrame, run: Run) -> dict[str, dict[str, Any]]:
+    titles = {key: run.titles[key] for key in ("precision_at_k", "hit_rate_at_k", "mrr")}
+    return _rows(metrics.assign(method=metrics["method"].map(run.terms.reworded)), titles)
 
 
 def _compared(run: Run) -> dict[str, dict[str, Any]]:
