@@ -152,7 +152,7 @@ export function MapDrawing({ report, attribute, groups, chosen, choose }: Props)
             </text>
           ))}
           {groups.map((group, at) => (
-            <text key={group.value} x={discs[at].x} y={discs[at].y - discs[at].r} dy="-0.6em">
+            <text key={group.value} x={discs[at].x} y={discs[at].y - discs[at].r} dy="-0.35em">
               {at + 1}
               <tspan> {shortened(title(group), Math.round(7 + discs[at].r / 4))}</tspan>
             </text>

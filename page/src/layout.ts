@@ -5,7 +5,7 @@ import type { Group } from "./groups.ts";
 import { type Report, row } from "./report.ts";
 
 export const [WIDTH, HEIGHT] = [800, 620];
-const MARGIN = 26;
+const MARGIN = 32;
 const MAX_STRETCH = 1.6;
 const LINKS_A_DOT = 3; // more would fill a dense group with grey
 const [LARGEST_DISC, SMALLEST_DISC, GAP] = [100, 16, 28];

@@ -4,8 +4,10 @@ import re
 
 import networkx as nx
 import pytest
-from reports import HOSTILE, address, list_of
+from reports import HOSTILE, address, list_of, saved
 from selenium.webdriver import Keys
+
+from linkcast.report import explorer
 
 NAME, SUGGESTED = "#profile h3", "#suggestions .target > a"
 
@@ -84,6 +86,23 @@ def test_an_address_holds_after_more_papers(page, authors):
     assert "is not in this report" in page.texts("#found")[0]
     assert page.texts("#matches a")[0] == name
     assert page.is_in_view("#found")
+
+
+def test_a_page_without_predictions_or_beyond_its_limits_still_works(page, tmp_path, monkeypatch):
+    page.open(saved(tmp_path / "full", ["jaccard"], graph=nx.complete_graph("abc")).file)
+    assert page.texts(".odds") == ["Untested"]
+    assert page.texts("#no-list")[0].startswith("There is no list for a.")
+    assert len(page.texts("[data-member]")) == 3
+
+    limits = {"MAX_LISTS": 20, "LISTS_OF_A_SAMPLE": 2, "TOP_PAIRS": 1, "MAX_MEMBERS": 20}
+    for name, limit in limits.items():
+        monkeypatch.setattr(explorer, name, limit)
+    report = saved(tmp_path / "part", ["jaccard"], graph=nx.les_miserables_graph(), top=3)
+    page.open(report.file, address("Valjean"))
+    assert page.texts(SUGGESTED) == list_of(report, "Valjean")["target"].tolist()
+    assert page.texts("#summary") == ["36 connections."]
+    page.click(SUGGESTED)
+    assert "only some of the lists" in page.texts("#no-list")[0]
 
 
 def test_a_reply_is_drawn_with_arrows(page, messages):

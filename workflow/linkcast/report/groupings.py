@@ -14,6 +14,8 @@ from linkcast.report.communities import communities
 
 DESCRIBED_COMMUNITIES = 20  # as many as the map shows
 TOPIC_WORDS = 5
+MAX_NUMBERS = 12  # distinct ones, for numbers to be categories such as grades
+MIN_SHARED = 0.25  # of the nodes must have a value that another has too
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,16 @@ def groupings(graph: Graph, labels: pd.Index, topics: Interests | None) -> list[
     name = "community" + " in the network" * ("community" in graph.attributes)
     keys = sorted(graph.attributes, key=lambda key: key != INSTITUTION)
     found = [Grouping(key, _values(graph.attributes[key], graph)) for key in keys]
-    return [_by_community(name, graph, labels, topics), *(own for own in found if len(own.rows))]
+    found = [own for own in found if _forms_groups(own.rows, graph.attributes[own.name])]
+    return [_by_community(name, graph, labels, topics), *found]
+
+
+def _forms_groups(rows: pd.DataFrame, attribute: Attribute) -> bool:
+    """An e-mail address or a salary does not, and has no place in a page that is forwarded."""
+    if attribute.is_number and rows["value"].nunique() > MAX_NUMBERS:
+        return False
+    is_shared = rows["value"].duplicated(keep=False).groupby(rows["node"]).any()
+    return bool(len(rows)) and is_shared.mean() >= MIN_SHARED
 
 
 def _by_community(name: str, graph: Graph, labels: pd.Index, topics: Interests | None) -> Grouping:
