@@ -287,6 +287,15 @@ def test_a_folder_of_every_format_with_clutter_has_each_paper_once(tmp_path):
     assert not (tmp_path.parent / "a.ris").exists()
 
 
+def test_a_folder_of_single_works_of_which_some_lack_a_year_or_an_author(tmp_path):
+    odd = [{"DOI": "10.1/c", "title": ["\ud800"]}, WORKS[1] | {"DOI": "10.1/d", "author": []}]
+    for number, work in enumerate(WORKS + odd):
+        (tmp_path / f"{number}.json").write_text(json.dumps({"message": work}))
+    notes = read_paper_files([tmp_path]).notes
+    assert (notes["Papers"], notes["Papers without authors"], notes["Authors"]) == (3, 1, 2)
+    assert notes["Records without a year, dropped"] == 1
+
+
 def test_what_an_archive_may_not_do(tmp_path, monkeypatch):
     def refused(message, content=RIS, name="a.ris", keep=None):
         path = tmp_path / "x.zip"
@@ -329,7 +338,8 @@ DAMAGED = [
     (BIBTEX[: BIBTEX.index("references")], 13, "cut short"),
     (BIBTEX.replace("{2001-05},", "{2001-05,"), 3, "lacks a brace"),
     (BIBTEX.replace("{10.1/A},", "{10.1/A}},"), 7, "belongs to no record"),
-    ('@string{a="aaaaaaaaaa"}\n' + "@string{a=a#a}\n" * 40, 11, "past the limit"),
+    (BIBTEX.replace("{2001-05},", "{2001-05}"), 3, "or a comma"),
+    ('@string{a="aaaaaaaaaa"}\n' + "@string{a=a#a}\n" * 40, 9, "past the limit"),
     (MEDLINE[: MEDLINE.index("SO  - Ice")], 27, "has no end"),
     (MEDLINE.replace("PMID- 12\n", ""), 27, "belongs to no record"),
     (MEDLINE.replace("FAU - Peña", "FA Peña"), 13, "neither has a tag"),
@@ -344,6 +354,11 @@ DAMAGED = [
     (WOS_TEXT.replace("ER\n", "", 1), 2, "has no end"),
     (WOS_TEXT.replace("\nPT J\nAU b", "\nAU b"), 7, "belongs to no record"),
     ("PT\tAU\tTI\tPY\tUT\nJ\ta\tx\t2000\t1\nJ\tb\ty", 3, "number of fields"),
+    (
+        WITHOUT["lens"].replace("Author/s", "Other"),
+        1,
+        "export of Lens has no column for the authors",
+    ),
     (OWNED["scopus"][:-2], 3, "never closed"),
 ]
 
@@ -384,7 +399,7 @@ def test_names_and_parents_in_bibtex():
     text = (
         "@inproceedings{a, crossref={p}, title={x}, author={{Reef and Tide Group} and Roe, Jr., Cy"
         " and Ana {Ruiz Orr} AND family=Voss, given=Di, prefix=van}}\n"
-        "@proceedings{p, title={Reef Days}, year=2004}"
+        "@proceedings{p,\n% year={1999},\n% old, or not\ntitle={Reef Days}, % why\nyear=2004}"
     )
     names = ["Reef and Tide Group", "Roe, Cy, Jr.", "Ruiz Orr, Ana", "van Voss, Di"]
     assert [each.name for each in authors_of(text)["authors"][0]] == names

@@ -106,19 +106,23 @@ def of_papers(table: Table, source: str | None, has_owners: pd.Series) -> pd.Ser
     if table.has("countries"):
         separator, countries = "|" if source == OPENALEX else ";", table.text("countries")
         cells = cells.combine(countries, lambda own, named: _located(own, named, separator))
-    elif source not in (None, SCOPUS, DIMENSIONS, OPENALEX):
-        cells = cells.where(cells != "", table.text("affiliations"))
+    if source not in (None, SCOPUS, DIMENSIONS):
+        listed = table.text("affiliations")[(cells == "") & ~has_owners]
+        if source == OPENALEX:
+            listed = listed.map(lambda cell: ";".join(openalex.addresses(cell)))
+        cells = cells.mask(cells.index.isin(listed.index), listed.astype("str"))
     is_named = cells.str.contains("[", regex=False)
     rest = cells.where(is_named & has_owners, "").str.replace(BRACKETED.pattern, "", regex=True)
     cells = cells.mask(has_owners, rest).str.replace(r"\[[^\[\]]*\] ?", "", regex=True)
-    cells = cells.str.replace("|", ";").str.replace(r"(^|;)( ?NA(;|$))+", ";", regex=True)
+    cells = cells.str.replace("|", ";").str.replace(r"(^|;)( ?(NA|None)(;|$))+", ";", regex=True)
     return cells.str.strip("; ")
 
 
 def _located(institutions: str, countries: str, separator: str) -> str:
     """Each list names its items once, so they pair up only where there is one country."""
     own, named = (
-        [e.strip() for e in c.split(separator) if e.strip()] for c in (institutions, countries)
+        [e.strip() for e in c.split(separator) if e.strip() not in ("", "None")]
+        for c in (institutions, countries)
     )
     named = list(dict.fromkeys(map(openalex.country, named)))
     return ";".join(

@@ -35,6 +35,7 @@ EXPORTS = (".ris", ".bib", ".bibtex", ".nbib", ".ciw", ".enw")  # are never take
 PACKED = (".xz", ".bz2", ".zst", ".7z", ".rar", ".tar", ".tgz")
 TEXT = ("", ".txt", ".csv", ".tsv", ".tab", ".xml", ".json", ".jsonl", ".ndjson", ".medline")
 OPENED = (".zip", *TEXT, *EXPORTS, *PARQUET, *WORKBOOK)
+UNPACKING_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 EMPTY, CLUTTERED = "Pages without works, skipped", "Files that are not exports, skipped"
 
 
@@ -131,7 +132,9 @@ class Collection:
                         is_packed = inner.lower().endswith(".gz")
                         self._unpack(GzipFile(fileobj=stream) if is_packed else stream, file, name)
                     self._add_member(file, inner, name, depth + 1)
-        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError) as error:
+        except InputError:
+            raise
+        except UNPACKING_FAULTS as error:
             raise InputError(
                 f"{place}: is damaged or cut short, and cannot be unpacked: {error}"
             ) from None

@@ -121,18 +121,22 @@ MARKS = {
     PUBMED: "Journal/Book",
     SCOPUS: "EID Authors_ID Source_title Author_full_names DOI",
 }
+WEAK_MARKS = {"doi", "citationcount", "authorids"}
 
 
 def source_of(table: Table) -> str | None:
     return next((source for source in COLUMNS if table.form.startswith(source)), None)
 
 
+def marks(source: str, header: list[str]) -> set[str]:
+    return set(map(folded, header)) & set(map(folded, MARKS.get(source, "").split()))
+
+
 def is_from(source: str, header: list[str], clean: Columns) -> bool:
-    marks = set(map(folded, header)) & set(map(folded, MARKS[source].split()))
-    if not marks or COLUMNS[source].missing(header):
+    if not (found := marks(source, header)) or COLUMNS[source].missing(header):
         return False
     # A mark that any table may have does not outweigh the user's choice of columns.
-    is_plain = not clean.missing(header) and marks <= {"doi", "citationcount", "authorids"}
+    is_plain = not clean.missing(header) and found <= WEAK_MARKS
     return not is_plain and bool(replace(clean, chosen={}).missing(header))
 
 

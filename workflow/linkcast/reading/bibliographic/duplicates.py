@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from linkcast.errors import InputError
 from linkcast.reading.bibliographic.bylines import Mention
+from linkcast.reading.bibliographic.databases import BIBTEX, RIS
 from linkcast.reading.bibliographic.names import compatible, fullness, letters, parse
 from linkcast.reading.bibliographic.references import TELLING_TITLE, without_markup
 
@@ -131,6 +132,10 @@ def _same_paper(records: pd.DataFrame) -> np.ndarray:
             first=pd.Series(["".join(own[:1]) for own in surnames], dtype="str"),
             described=title + " " + pd.Series(map(" ".join, surnames), dtype="str"),
             is_telling=title.str.len() >= TELLING_TITLE,
+        )
+        # A format such as RIS holds the records of several databases, whose ids begin differently.
+        about["source"] = about["source"].mask(
+            about["source"].isin([RIS, BIBTEX]), about["own"].str[:4]
         )
         about["doi"] = about["doi"].where(about["doi"].str.startswith("10."), "")
         keys += [*_by_identifier(about, "doi"), *_by_identifier(about, "pmid")]

@@ -1,6 +1,7 @@
 """Records of papers from any number of files, merged into documents with authors and citations."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -125,10 +126,26 @@ def read_records(
     tables: Sequence[Table], dated: bool = False, verbatim: bool = False
 ) -> pd.DataFrame:
     """All records, in an order that is not the files', each with the number of its `document`."""
-    parts = [_records(table, dated, verbatim) for table in tables]
+    parts = [_records(table, dated, verbatim) for table in _pooled(tables)]
     if all(part is None for part in parts):
         raise InputError(f"{tables[0].name}: no record has a year. Export the full records")
     return duplicates.numbered(pd.concat(parts, ignore_index=True))
+
+
+def _pooled(tables: Sequence[Table]) -> list[Table]:
+    """Files of one record each as one table, since a folder may hold thousands of them."""
+    groups = defaultdict(list)
+    for number, table in enumerate(tables):
+        is_single = len(table.cells) == 1 and databases.source_of(table) in databases.FREE_DATES
+        groups[table.form if is_single else number].append(table)
+    return [
+        replace(
+            own[0], cells=pd.concat([t.cells.assign(file=t.name) for t in own], ignore_index=True)
+        )
+        if own[1:]
+        else own[0]
+        for own in groups.values()
+    ]
 
 
 def _missing_pages(tables: Sequence[Table]) -> Facts:
@@ -199,12 +216,14 @@ def _records(table: Table, dated: bool, verbatim: bool) -> pd.DataFrame | None:
             "time": year,
             "abstract": without_notices(table.text("abstract")),
             **authors,
-            **{role: table.text(role) for role in ("title", "references", "volume", "venue")},
-            "page": table.text("page").str.replace(r" ?[-–,;].*", "", regex=True),
+            "title": table.text("title").str.replace("\xa0", " ").str.normalize("NFC"),
+            **{role: table.text(role) for role in ("references", "venue")},
+            "volume": table.text("volume").str.removesuffix(".0"),
+            "page": table.text("page").str.replace(r" ?[-–,;].*|\.0$", "", regex=True),
             "keywords": keywords,
             "subjects": subjects(table),
             "source": source or "",
-            "file": table.name,
+            "file": table.cells.get("file", table.name),
         }
     )
 

@@ -17,15 +17,16 @@ from linkcast.reading.bibliographic.names import SUFFIX
 from linkcast.reading.tables.columns import Columns
 from linkcast.reading.tables.table import Table
 
-MARK = r"""[ \t]*@(?:\w+\s*[{(]\s*(?:[^\n=]*,\s*)?[\w-]+\s*=|(?i:comment|preamble)\s*\{)"""
-MAX_STRING = 10_000  # characters; strings that are made of strings can grow without limit
-COMMENTED_OUT = re.compile(r"(?m)^[ \t]*%.*@.*(?:\n[ \t]*%.*)*")
+MARK = r"""[ \t]*@(?:\w+\s*[{(]\s*(?:[^\n=]*,\s*)?(?:[\w-]+\s*=|%)|(?i:comment|preamble)\s*\{)"""
+MAX_STRING = 2000  # characters; strings that are made of strings can grow without limit
+COMMENTED_OUT = re.compile(r"(?m)^[ \t]*%(?:.*@.*(?:\n[ \t]*%.*)*|[ %]*[\w-]+ *=.*|[^{}\n\"]*$)")
 # bibtexparser needs a key, which EndNote leaves out, without a comma, which Scopus leaves in.
 KEY = re.compile(r"(?i)(@(?!string|comment|preamble)\w+ ?\{)(?:(?=\s*[\w-]+\s*=)|([^\n={}]*),)")
 FIELD = re.compile(r"""[\s,]*[\w-]+\s*=\s*[{"]""")
-DELIMITER = re.compile(r'\\.|[{}"#]')
+DELIMITER = re.compile(r'\\.|[{}"#=]')
 LINES = ("cited-references", "affiliation", "orcid-numbers", "researcherid-numbers")
 VERBATIM = ("url", "doi", "file", "crossref", "author", "eprint")
+BROKEN = "the entry that begins here is cut short, or lacks a brace, a quote or a comma"
 Entry = dict[str, str]
 
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # its faults are raised here
@@ -53,25 +54,26 @@ def _entries(text: str, name: str) -> Iterator[tuple[int, str, Entry]]:
     for block in parse_string(text, parse_stack=[]).blocks:
         line = (block.start_line or 0) + 1
         block = getattr(block, "ignore_error_block", None) or block  # a repeated key or field
-        if isinstance(block, model.ParsingFailedBlock):
-            cause = "the entry that begins here is cut short, or lacks a brace, a quote or a comma"
-            raise damaged(name, line, cause)
-        if isinstance(block, model.ImplicitComment) and FIELD.match(block.comment):
-            raise damaged(name, line, NO_START)
-        if isinstance(block, model.String):
-            strings[block.key.lower()] = value = _value(block.value, strings)
-            if len(value) > MAX_STRING:
-                raise damaged(
-                    name, line, f"the string is past the limit of {MAX_STRING:,} characters"
-                )
-        elif isinstance(block, model.Entry) and block.entry_type not in ("set", "control"):
-            yield line, block.key, _entry(block, strings)
+        try:
+            if isinstance(block, model.ParsingFailedBlock):
+                raise ValueError(BROKEN)
+            if isinstance(block, model.ImplicitComment) and FIELD.match(block.comment):
+                raise ValueError(NO_START)
+            if isinstance(block, model.String):
+                strings[block.key.lower()] = value = _value(block.value, strings)
+                if len(value) > MAX_STRING:
+                    raise ValueError(f"the string is past the limit of {MAX_STRING:,} characters")
+            elif isinstance(block, model.Entry) and block.entry_type not in ("set", "control"):
+                yield line, block.key, _entry(block, strings)
+        except ValueError as error:
+            raise damaged(name, line, str(error)) from None
 
 
 def _entry(block: Any, strings: dict[str, str]) -> Entry:
     entry: Entry = {}
     for field in block.fields:
-        key, value = field.key.lower(), _value(field.value, strings)
+        key = field.key.rpartition("\n")[2].strip().lower()  # a comment may stand before it
+        value = _value(field.value, strings)
         if key not in entry:  # as in BibTeX, the first counts
             entry[key] = value
         elif key == "keywords":
@@ -82,10 +84,12 @@ def _entry(block: Any, strings: dict[str, str]) -> Entry:
 def _value(written: str, strings: dict[str, str]) -> str:
     """Without its braces or quotes, and with the strings that # joins."""
     parts, start, depth, is_quoted = [], 0, 0, False
-    for found in DELIMITER.finditer(written) if "#" in written else ():
+    for found in DELIMITER.finditer(written) if "#" in written or "=" in written else ():
         depth += (found[0] == "{") - (found[0] == "}")
         is_quoted ^= found[0] == '"' and not depth
-        if found[0] == "#" and not (depth or is_quoted):
+        if found[0] in "#=" and not (depth or is_quoted):
+            if found[0] == "=":
+                raise ValueError(BROKEN)  # bibtexparser runs two fields without a comma into one
             parts.append(written[start : found.start()])
             start = found.end()
     parts = [part.strip() for part in [*parts, written[start:]]]

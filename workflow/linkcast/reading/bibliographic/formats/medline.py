@@ -13,7 +13,7 @@ from linkcast.reading.tables.columns import Columns
 from linkcast.reading.tables.table import Table
 
 MARK = r"PMID- ?\d+\s*$"
-FREE_TEXT = ("AB", "OAB", "TI", "TT", "OT", "CI", "OCI", "COIS", "GR", "GN", "SO")
+FREE_TEXT = ("AB", "OAB", "TI", "TT", "OT", "CI", "OCI", "COIS", "GR", "GN")
 NOT_AUTHORS = ("CN", "FIR", "IR", "FED", "ED", "FPS", "PS")  # groups, investigators and editors
 OF_AUTHORS = ("FAU", "AU", "AUID", "AD")
 
@@ -47,8 +47,8 @@ def _reject_damage(fields: pd.DataFrame, starts: np.ndarray, ends_line: bool, na
         return np.bincount(record[tag.isin(tags)], minlength=len(starts)) > 0
 
     # No tag ends a record, but PubMed writes SO last in each that is not of a book.
-    is_cut = ~has("SO", "BTI") & (has("SO").any() | has("DCOM", "LR"))
-    is_cut[-1] |= not (ends_line or (has("DP")[-1] and has("AU", "FAU", "SO")[-1]))
+    is_cut = ~has("SO", "BTI") & has("SO").any()
+    is_cut[-1] |= not (ends_line or has("SO")[-1] or (has("AU", "FAU") & ~has("LR"))[-1])
     if is_cut.any():
         raise damaged(name, starts[is_cut.argmax()], NO_END)
 

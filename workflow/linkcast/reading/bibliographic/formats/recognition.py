@@ -51,6 +51,8 @@ def parse(text: str, columns: Columns, name: str) -> Table:
             raise InputError(f"{name}: is in the format of {form}, which is not read. {ADVICE}")
     if top.lstrip().startswith("<"):
         raise NoPapers(f"{name}: is XML or HTML, but not PubMed's XML. {ADVICE}")
+    if not columns.chosen:
+        tables.reject_incomplete(top, name)
     try:
         return with_header(text, columns, name)
     except InputError as error:

@@ -45,7 +45,9 @@ def read(text: str, columns: Columns, name: str) -> Table:
     text = LOOSE_TAG.sub(r"\n\1  - ", f"\n{with_newlines(text)}\n")
     if stray := NO_NAME.search(text):
         raise damaged(name, line_at(text, stray.start()) + 1, STRAY)
-    parser = rispy.RisParser(mapping=TAGS, list_tags=TAGS, delimiter_tags_mapping={})
+    parser = rispy.RisParser(
+        mapping=TAGS, list_tags=TAGS, delimiter_tags_mapping={}, skip_unknown_tags=True
+    )
     spans = list(_spans(text, name))
     rows = [_fields(parser.parse_lines(iter(text[a:b].split("\n")))[0]) for a, b in spans]
     frame = pd.DataFrame(rows, dtype="str")

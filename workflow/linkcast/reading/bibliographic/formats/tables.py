@@ -1,8 +1,8 @@
 """Exports that are tables: CSV, tab-delimited text and the sheets of workbooks."""
 
 import re
-from collections.abc import Callable
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import islice, product
 
 import numpy as np
 import pandas as pd
@@ -25,15 +25,31 @@ Rows = tuple[pd.DataFrame, Callable[[int], int]]  # and the line of each
 
 def find_source(text: str, columns: Columns) -> tuple[str, Layout] | None:
     """Whose export the table is, and where its header stands. The clean table is nobody's."""
+    for layout in _layouts(text):
+        for source in databases.MARKS:
+            if databases.is_from(source, layout.header, columns):
+                return source, layout
+        if not columns.missing(layout.header):
+            return None
+    return None
+
+
+def reject_incomplete(text: str, name: str) -> None:
+    """An export that lacks one of the columns that linkcast needs."""
+    for layout, (source, own) in product(_layouts(text), databases.COLUMNS.items()):
+        if databases.marks(source, layout.header) - databases.WEAK_MARKS and (
+            len(missing := own.missing(layout.header)) == 1
+        ):
+            raise InputError(
+                f"{name}, line {layout.above + 1}: this export of {source} has no column for the "
+                f"{missing[0]}. Export the full records"
+            )
+
+
+def _layouts(text: str) -> Iterator[Layout]:
     for above, line in enumerate(delimited.first_lines(text, delimited.LINES_ABOVE_HEADER)):
         for delimiter in (each for each in delimited.DELIMITERS if each in line and each != " "):
-            header = cells.fields(line, delimiter)
-            for source in databases.MARKS:
-                if databases.is_from(source, header, columns):
-                    return source, Layout(above, delimiter, header)
-            if not columns.missing(header):
-                return None
-    return None
+            yield Layout(above, delimiter, cells.fields(line, delimiter))
 
 
 def read(text: str, source: str, layout: Layout, columns: Columns, name: str) -> Table:
@@ -110,6 +126,8 @@ def _fitted(row: list[str], header: list[str]) -> list[str]:
 def _unquoted_rows(text: str, layout: Layout, name: str) -> Rows:
     """In Web of Science's own files a quote is text, and may be alone."""
     header, lines = layout.header, pc.ascii_rtrim_whitespace(tagged.lines(text))
+    if pc.any(pc.ends_with(lines, '\t""')).as_py():
+        lines = pc.replace_substring_regex(lines, '(\t"")+$', "")
     is_skipped = pc.or_(pc.equal(lines, lines[layout.above]), pc.starts_with(lines, "```"))
     is_row = (pc.binary_length(lines).to_numpy() > 0) & ~is_skipped.to_numpy(False)
     is_row[: layout.above] = False

@@ -39,11 +39,18 @@ def read(text: str, columns: Columns, name: str) -> Table:
             ) from None
     if not rows:
         raise EmptyPage(f"{name}: holds no works")
-    frame = pd.DataFrame(rows, dtype="str")
+    try:
+        frame = pd.DataFrame(rows, dtype="str")
+    except UnicodeEncodeError:  # JSON can escape half of a character
+        frame = pd.DataFrame(rows, dtype=object).map(_whole_characters, "ignore").astype("str")
     table = databases.table(
         frame, lambda n: line_at(text, starts[n]), source, "JSON", columns, name
     )
     return replace(table, notes=table.notes | {QUERY_SIZE: max(sizes)})
+
+
+def _whole_characters(value: object) -> str:
+    return str(value).encode(errors="replace").decode()
 
 
 def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:
@@ -70,7 +77,8 @@ def _works(value: Any, sizes: list[int]) -> Iterator[Any]:
     if isinstance(value.get("message"), dict):
         value = value["message"]
     if "results" in value or "items" in value:
-        sizes.append(int((value.get("meta") or {}).get("count") or value.get("total-results") or 0))
+        size = str((value.get("meta") or {}).get("count") or value.get("total-results"))
+        sizes.append(int(size) if size.isdecimal() else 0)
         yield from value.get("results") or value.get("items") or ()
     else:
         yield value
