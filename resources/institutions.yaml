@@ -65,6 +65,7 @@ US:
   - Massachusetts Institute of Technology = MIT
   - NASA = National Aeronautics and Space Administration
   - National Institute of Standards and Technology = NIST = Natl Inst Stand & Technol
+  - National Cancer Institute = NCI
   - National Institutes of Health = NIH
   - New York University = NYU
   - North Carolina State University = NCSU = NC State University
@@ -73,6 +74,8 @@ US:
   - Pacific Northwest National Laboratory = PNNL = Pacific NW Natl Lab
   - Pennsylvania State University = Penn State
   - Princeton University
+  - Mayo Clinic
+  - Cleveland Clinic
   - Rutgers University = Rutgers = Rutgers State University
   - Stanford University
   - University of Pennsylvania = UPenn
@@ -126,6 +129,7 @@ US:
   - University of Texas at Austin = UT Austin
   - University of Texas at Dallas = UT Dallas = University of Texas, Richardson
   - University of Texas at El Paso = UTEP
+  - University of Texas MD Anderson Cancer Center = MD Anderson Cancer Center = UT MD Anderson Cancer Center
   - University of Texas at San Antonio = UTSA
   - University of Wisconsin-Madison = University of Wisconsin = UW Madison
   - University of Wisconsin-Milwaukee = University of Wisconsin, Milwaukee
@@ -182,13 +186,15 @@ DE:
   - Heidelberg University = Ruprecht Karls University Heidelberg
   - Karlsruhe Institute of Technology = KIT
   - LMU Munich = LMU = University of Munich = Ludwig Maximilians University Munich = Ludwig Maximilians University
-  - RWTH Aachen University = RWTH = RWTH Aachen = Rhein Westfal TH Aachen = Aachen University
+  - RWTH Aachen University = RWTH = RWTH Aachen = Rhein Westfal TH Aachen = Aachen University = Aachen University of Technology
+  - TU Dresden = TUD Dresden University of Technology
   - Technical University of Munich = TUM
   - University of Erlangen-Nuremberg = Friedrich Alexander University Erlangen Nürnberg = University of Erlangen = FAU
   - University of Freiburg = Albert Ludwigs University Freiburg
+  - University of Kaiserslautern = TU Kaiserslautern = University of Kaiserslautern-Landau = RPTU
   - University of Magdeburg = Otto von Guericke University Magdeburg = Otto von Guericke University
   - University of Tübingen = Eberhard Karls University Tübingen
-  - Zuse Institute Berlin = ZIB
+  - Zuse Institute Berlin = ZIB = Zuse Institute
 DK:
   - Technical University of Denmark = DTU = Danmarks Tekniske Universitet
   - University of Copenhagen = Københavns Universitet
@@ -232,6 +238,7 @@ IN:
 CN:
   - Beihang University = Beijing University of Aeronautics and Astronautics
   - Chinese Academy of Sciences = CAS
+  - Northwest University (China) = Northwest University
   - Northeastern University (China) = Northeastern University
   - National University of Defense Technology = NUDT
   - Peking University = Beijing University
@@ -255,6 +262,8 @@ SG:
   - A*STAR = ASTAR = Agency for Science Technology and Research
   - Nanyang Technological University = NTU
   - National University of Singapore = NUS
+ZA:
+  - North-West University
 BR:
   - University of Campinas = Unicamp = Universidade Estadual de Campinas
   - University of São Paulo = USP

@@ -10,6 +10,7 @@ from linkcast.errors import InputError
 from linkcast.evaluation.protocol import back_test_windows
 from linkcast.graph.cutoffs import TimeCut
 from linkcast.graph.members import paper_names
+from linkcast.graph.of_papers import aliases_draft
 from linkcast.tasks.bounds import Bounds
 from linkcast.tasks.holdout import Fold
 from linkcast.tasks.new import NEW_LINKS
@@ -52,6 +53,16 @@ def test_each_network_has_the_links_that_its_papers_make(path):
     papers = linkcast.read_papers(path, "paper")
     assert links(papers) == {("b", "a", 2019), ("c", "a", 2020), ("c", "b", 2020), ("d", "c", 2020)}
     assert list(papers.labels) == ["Reefs (2018)", "Kelp (2019)", "Seals (2020)", "Ice (2020)"]
+
+
+def test_initials_are_not_suggested_to_what_they_may_stand_for(path):
+    path.write_text(
+        TABLE.replace("reefs;Tides", "reefs;SST").replace("seals,", "sea surface tide,")
+    )
+    graph = linkcast.read_papers(path, "keyword")
+    assert aliases_draft(graph).to_numpy().tolist() == [["SST", "sea surface tide", "initials"]]
+    found = linkcast.method("adamic_adar").fit(graph).recommend(nodes=["SST"])
+    assert set(found["target"]) == {"Tides", "kelp"}
 
 
 def test_a_node_joins_only_when_it_has_enough_papers(path):

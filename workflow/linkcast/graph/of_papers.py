@@ -22,6 +22,7 @@ from linkcast.graph.paper_defaults import (
 from linkcast.graph.parts import incidence, positions
 from linkcast.graph.terms import OF_PAPERS
 from linkcast.plurals import Noun, capitalized
+from linkcast.reading.bibliographic import keywords
 from linkcast.reading.bibliographic.attributes import COUNTRY, INSTITUTION, KEYWORD
 from linkcast.reading.records import Documents
 from linkcast.text.corpus import Corpus
@@ -32,6 +33,7 @@ OF_CITATIONS = ("citation", PAPER)
 
 def paper_graph(papers: Documents, network: Network | None, min_papers: int | None) -> Graph:
     """The network of the nodes that have `min_papers`. What is None follows from the papers."""
+    assert papers.citations is not None
     network, why_network = (network, "as asked") if network else default_network(papers)
     _check(papers, network, min_papers)
     held, why_pruned = members(papers, network), ""
@@ -43,15 +45,14 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int | No
     time = clock.ticks(papers.rows["time"])
     nodes, (node,) = positions(held["node"])
     written = incidence(node, held["document"], (len(nodes), len(time)))
-    rows = papers.rows.drop(columns=["id", "time"])
+    rows, alike = papers.rows.drop(columns=["id", "time"]), papers.lookalikes
     if network not in OF_AUTHORS:
         rows = _with_sizes(rows, written.sum(axis=0).astype(int), network)
-        papers = replace(papers, lookalikes=None)
+        alike = keywords.lookalikes(held["node"]) if network == KEYWORD else None
     is_kept = np.diff(written.indptr) >= min_papers
     if not is_kept.any():
         raise InputError(f"no {member} has {min_papers} or more papers")
     nodes, written = nodes[is_kept], written[is_kept]
-    assert papers.citations is not None
     graph = Graph(
         nodes=nodes,
         joined=joining_times(written, time, min_papers),
@@ -59,14 +60,14 @@ def paper_graph(papers: Documents, network: Network | None, min_papers: int | No
         edges=pd.DataFrame(),
         directed=network in OF_CITATIONS,
         clock=clock,
-        lookalikes=_lookalikes(papers, nodes),
+        lookalikes=_lookalikes(alike, nodes),
         document_times=time,
         authorship=written,
         corpus=Corpus(papers.texts),
         citations=incidence(
             papers.citations["citing"], papers.citations["cited"], (len(time), len(time))
         ),
-        papers=rows.assign(lookalikes=_left_out(papers, nodes)),
+        papers=rows.assign(lookalikes=_left_out(alike, held, nodes, rows.index)),
         mentions=mentions_of(papers),
         min_papers=min_papers,
         network=network,
@@ -129,19 +130,21 @@ def aliases_draft(graph: Graph) -> pd.DataFrame:
     return pairs.reindex(columns=DRAFT_COLUMNS, fill_value="").astype("str")
 
 
-def _lookalikes(papers: Documents, authors: pd.Index) -> pd.DataFrame:
-    pairs = pd.DataFrame(papers.lookalikes, columns=DRAFT_COLUMNS, dtype="str")
+def _lookalikes(alike: pd.DataFrame | None, authors: pd.Index) -> pd.DataFrame:
+    pairs = pd.DataFrame(alike, columns=DRAFT_COLUMNS, dtype="str")
     source, target = (authors.get_indexer(pairs[end]) for end in ("alias", "name"))
     located = pd.DataFrame({"source": source, "target": target, "evidence": pairs["evidence"]})
     return located[(source >= 0) & (target >= 0)].reset_index(drop=True)
 
 
-def _left_out(papers: Documents, authors: pd.Index) -> pd.Series:
+def _left_out(
+    alike: pd.DataFrame | None, held: pd.DataFrame, authors: pd.Index, papers: pd.Index
+) -> pd.Series:
     """For each paper, the lookalikes of those of its authors who are no nodes, one to a line."""
-    pairs = pd.DataFrame(papers.lookalikes, columns=["alias", "name"], dtype="str")
+    pairs = pd.DataFrame(alike, columns=["alias", "name"], dtype="str")
     both_ways = pd.DataFrame(
         np.vstack([pairs, pairs.iloc[:, ::-1]]), columns=["node", "lookalike"], dtype="str"
     )
     is_open = ~both_ways["node"].isin(authors) & both_ways["lookalike"].isin(authors)
-    listed = papers.authorship.merge(both_ways[is_open]).groupby("document")["lookalike"]
-    return listed.agg("\n".join).reindex(papers.rows.index, fill_value="").astype("str")
+    listed = held.merge(both_ways[is_open]).groupby("document")["lookalike"]
+    return listed.agg("\n".join).reindex(papers, fill_value="").astype("str")

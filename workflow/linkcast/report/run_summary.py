@@ -146,10 +146,13 @@ class Run:
         """What the user may want to act on."""
         said = trust.unused_text(self.graph)
         if pairs := len(self.graph.lookalikes):
+            one, two = (
+                ("keyword", "keywords") if self.graph.network == "keyword" else ("person", "people")
+            )
             said.append(
-                f"{counted(pairs, 'pair')} of names may be one person. Such pairs are not "
+                f"{counted(pairs, 'pair')} of names may be one {one}. Such pairs are not "
                 "suggested. To merge them, copy aliases-draft.csv, delete the lines that are two "
-                "people, and pass the copy as --aliases."
+                f"{two}, and pass the copy as --aliases."
             )
         return said
 

@@ -27,7 +27,8 @@ KINDS = {
     "res": r"res|research",
     "ctr": r"ctr|center|centers|centre|centres|centro|centrum|zentrum",
     "lab": r"labs?|laborato\w+",
-    "hosp": r"hosp|hospitals?|hospitalier|hopita\w+|hop|osped\w*|klinikum",
+    "hosp": r"hosp|hospitals?|hospitalier|hopita\w+|hop|osped\w*|klinikum"
+    r"|\w*(?:krankenhaus|ziekenhuis|sykehus|sjukhus|hospitalet)",
     "coll": r"coll|college",
     "sch": r"sch|school",
     "acad": r"a[ck]ad|a[ck]adem\w+",
@@ -75,6 +76,7 @@ PROPER = {
     "w": "west",
     "st": "saint",
     "mt": "mount",
+    "cty": "county",
     "calif": "california",
     "penn": "pennsylvania",
     "amer": "american",
@@ -82,12 +84,11 @@ PROPER = {
     "mem": "memorial",
 }
 IN_ENGLISH = """
-    wien:vienna munchen:munich muenchen:munich koln:cologne milano:milan torino:turin roma:rome
+    wien:vienna munchen:munich koln:cologne nurnberg:nuremberg milano:milan torino:turin roma:rome
     napoli:naples firenze:florence genova:genoa padova:padua lisboa:lisbon sevilla:seville
-    geneve:geneva gent:ghent antwerpen:antwerp goteborg:gothenburg zuerich:zurich
-    tuebingen:tubingen goettingen:gottingen muenster:munster wuerzburg:wurzburg
-    duesseldorf:dusseldorf nurnberg:nuremberg nuernberg:nuremberg luebeck:lubeck
-    catalunya:catalonia cataluna:catalonia bengaluru:bangalore
+    geneve:geneva gent:ghent antwerpen:antwerp goteborg:gothenburg goteborgs:gothenburg
+    linkopings:linkoping lunds:lund stockholms:stockholm catalunya:catalonia cataluna:catalonia
+    bengaluru:bangalore
 """
 PROPER |= dict(pair.split(":") for pair in IN_ENGLISH.split())
 EXPANDED = {
@@ -96,6 +97,7 @@ EXPANDED = {
     "chu": ("ctr", "hosp", "univ"),
     "universitatsklinikum": ("univ", "hosp"),
 }
+SYSTEMS = {"univ california", "univ texas", "state univ california", "state univ newyork", "suny"}
 MISTYPED = ("university", "technology", "institute", "laboratory", "department", "california")
 MIN_SIMILARITY = 0.85  # one wrong letter in seven
 KIND = re.compile("|".join(f"(?P<{kind}>{forms})" for kind, forms in KINDS.items()))
@@ -117,8 +119,8 @@ def words(name: str) -> Words:
     >>> words("Technische Universität München")
     ('tech', 'univ', 'munich')
     """
-    name = re.sub(r"(?<=\b\w)\.(?=\w\b)|['’](?=s\b)", "", name)  # M.I.T. and King's
-    name = re.sub(r"\b(\w) ?& ?(\w)\b", r"\1\2", name)  # A&M
+    name = re.sub(r"(?<=\b\w)\.(?=\w\b)|(?<=\w\w)['’]+", "", name)  # M.I.T., King's and Xi'an
+    name = re.sub(r"\b(\w)(?: ?& ?| and )(\w)\b", r"\1\2", name)  # A&M
     return tuple(each for word in re.findall(r"[^\W_]+", name) for each in _word(word))
 
 
@@ -130,7 +132,8 @@ def _word(written: str) -> Words:
     if len(word) > 7 and not KIND.fullmatch(word):
         word = next(iter(get_close_matches(word, MISTYPED, 1, MIN_SIMILARITY)), word)
     kind = KIND.fullmatch(word)
-    return EXPANDED.get(word, (str(kind.lastgroup) if kind else PROPER.get(word, word),))
+    plain = re.sub("(?<=[aou])e(?=\\w)", "", word)  # Tuebingen is Tübingen
+    return EXPANDED.get(word, (str(kind.lastgroup) if kind else PROPER.get(plain, plain),))
 
 
 def key(name: Words) -> str:
@@ -142,13 +145,18 @@ def key(name: Words) -> str:
 @lru_cache(1 << 18)
 def is_generic(name: Words) -> bool:
     """Whether many have it, as with "University Hospital", so that it needs a place beside it."""
-    return all(word in KINDS or word == "indian" for word in name)
+    return all(word in KINDS or word in ("indian", "american") for word in name)
 
 
 @lru_cache(1 << 18)
 def is_listed(name: Words) -> bool:
     """Whether `known` may give a name for it."""
     return key(name) in _table()
+
+
+def is_system(name: Words) -> bool:
+    """Whether each of its campuses is an institution of its own."""
+    return key(name) in SYSTEMS
 
 
 def known(name: Words, rest: str, country: str) -> str:

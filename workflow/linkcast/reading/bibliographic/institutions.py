@@ -15,6 +15,7 @@ from linkcast.reading.bibliographic.institution_names import (
     home_countries,
     is_generic,
     is_listed,
+    is_system,
     key,
     known,
     words,
@@ -36,7 +37,7 @@ BRACKETS = re.compile(r"\s*\(([^()]*)\)")
 AND = re.compile(r"(,? and | & | ?/ ?| \+ |(?<=[a-zA-Z]{2})\. (?=[A-Z]))")
 UNIT = re.compile(
     r"\b(?:dep(?:t|to|art\w+)?|dpto?|d[eéi]part\w+|dipartimento|div(?:ision)?|fac(?:ult\w+)?"
-    r"|fakult\w+|fachbereich|abt(?:eilung)?|lehrstuhl|chair|sect(?:ion)?|unit|unidade?|servicio"
+    r"|fakult\w+|fachbereich|a[fv]deling|abt(?:eilung)?|lehrstuhl|chair|sect(?:ion)?|unit|unidade?|servicio"
     r"|service d\w*|program(?:me)?|gr(?:ou)?p|team|branch|campus|graduate|grad)\b",
     re.IGNORECASE,
 )
@@ -56,7 +57,7 @@ NOBODY = re.compile(
 UNIVERSITY = r"Univ(?!ersita[ir])\w*\.?"
 STARTS_A_NAME = re.compile(rf"(?:[Tt]he )?(?:{UNIVERSITY}|TU) ")
 WITHIN = re.compile(
-    rf"^(.+ .+|\S+(?= at)) (?:at|of|in|to|-|–) (?:the )?((?:\S+ ){{0,4}}?{UNIVERSITY}(?: .*)?)$"
+    rf"^(.+ .+|\S+(?= at)) (at|of|in|to|-|–) (?:the )?((?:\S+ ){{0,4}}?{UNIVERSITY}(?: .*)?)$"
 )
 AFTER_UNIT = re.compile(
     rf"(?:(?:State|Technical|Technische|Medical|National|City) )?{UNIVERSITY} (?:of|de|di) .*"
@@ -65,7 +66,11 @@ AFTER_UNIT = re.compile(
 OWN_SCHOOL = re.compile(
     r"—.*| (?:-|–|(?:Grad\w* )?Sch(?:ool)?|College of|Faculty|Dep(?:t|artment)"
     r"|Med(?:ical)? (?:C|Sch)\w+|Health Sciences? Cent\w+)(?!\w).*"
+    r"|(?<=\w University) (?!of )(?:\S+ ){1,3}(?:School|Cent(?:er|re)|Institute)\b.*"
+    r"| in [A-Z]\w+$|(?<=[a-z]) (?![IVX]+$)[A-Z]{3,}$"  # its city, or its acronym
 )
+# These begin other names too.
+ORDINARY_WORD = re.compile(r"(?:Apple|Amazon|Kit|Meta|Oracle)\b(?! (?:AI|Lab|Plat|Re[as]|Web))")
 INSIDE = {"inst", "ctr", "lab", "sch", "coll", "clin", "minist"}  # may be a part of an institution
 ALONE = {"hosp", "acad", "fdn", "council", "polytech"}
 NATIONAL = {"natl", "acad", "minist", "council"}
@@ -122,9 +127,9 @@ def _are_two(left: str, joint: str, right: str, has_parts: bool) -> bool:
         return bool(UNIT.match(left) and STARTS_A_NAME.match(right))
     if UNIT.match(right):
         return _is_whole(left)
-    if is_generic(words(right)) or right.startswith("Technol"):
+    if is_generic(words(right)) or right.startswith(("Technol", "Develop")):
         return False
-    return bool(STARTS_A_NAME.match(right) or is_listed(words(right))) or (
+    return bool(STARTS_A_NAME.match(right) or _listed_spellings(right)) or (
         _is_whole(left) and (_is_whole(right) or _rank(right) == Rank.INSTITUTE)
     )
 
@@ -140,8 +145,10 @@ def _places(address: str) -> list[Place]:
     listed = [_known(parts, place, code) for place in range(len(parts))]
     names = [own or _trimmed(part) for own, part in zip(listed, parts, strict=True)]
     ranks = [Rank.UNIVERSITY if own else _rank(n) for own, n in zip(listed, names, strict=True)]
+    chosen = _chosen(names, ranks, is_abbreviated=not SPELLED_OUT.search(address))
+    distinctive = [place for place in chosen if listed[place] or not _needs_place(names[place])]
     found = []
-    for place in _chosen(names, ranks, is_abbreviated=not SPELLED_OUT.search(address)):
+    for place in distinctive or chosen[:1]:
         name = listed[place] or _with_place(names[place], parts[place + 1 :], country)
         if name := listed[place] or known(words(name), "", code) or name:
             home = countries.country_name(home_countries().get(name, ""))
@@ -152,8 +159,7 @@ def _places(address: str) -> list[Place]:
 def _chosen(names: list[str], ranks: list[Rank], is_abbreviated: bool) -> list[int]:
     """Which parts are institutions: every university, or else the one likeliest part."""
     if Rank.UNIVERSITY in ranks:
-        all_of = [place for place, rank in enumerate(ranks) if rank == Rank.UNIVERSITY]
-        return [place for place in all_of if not _needs_place(names[place])] or all_of[:1]
+        return [place for place, rank in enumerate(ranks) if rank == Rank.UNIVERSITY]
     # Past the first part, a bare name is the city, unless it is an acronym or another follows.
     open_to = [
         place
@@ -193,7 +199,9 @@ def _listed_spellings(part: str) -> list[Words]:
     """The whole, what is in brackets, and the start of "MIT Media Lab" or "Google Research"."""
     name = words(_trimmed(part))
     spellings = [words(part), name]
-    if {"univ", "coll", "hosp"}.isdisjoint(name):
+    if "univ" in name and "sch" in words(part):  # the school may be named after a donor
+        spellings.append(name[:-1])
+    if {"univ", "coll", "hosp"}.isdisjoint(name) and not ORDINARY_WORD.match(part):
         spellings += [*map(words, BRACKETS.findall(part)), name[:2], name[:1]]
     return list(filter(is_listed, spellings))
 
@@ -206,9 +214,9 @@ def _trimmed(part: str) -> str:
     if "univ" not in words(name):
         unit, _, whole = name.partition(" at ")
         return inner or (whole.removeprefix("the ") if whole and _is_inside(unit) else name)
-    if (within := WITHIN.match(name)) and _is_inside(within[1]):
-        name = within[2]
-    elif (after := AFTER_UNIT.search(name)) and UNIT.search(name, 0, after.start()):
+    if (within := WITHIN.match(name)) and (within[2] == "at" or _is_inside(within[1])):
+        name = within[3]
+    elif (after := AFTER_UNIT.search(name)) and _is_inside(name[: after.start()]):
         name = after[0]
     shorter = OWN_SCHOOL.sub("", name)
     return shorter if "univ" in words(shorter) and not is_generic(words(shorter)) else name
@@ -224,13 +232,15 @@ def _rank(name: str) -> Rank:
     own = words(name)
     kinds, joined = set(own), " ".join(own)
     is_street = STREET.search(name) and "hosp" not in own[-1:]
-    if not own or is_street or countries.is_region(name) or UNIT.match(name):
+    if not own or is_street or countries.is_region(name):
+        return Rank.NONE
+    if UNIT.match(name.removeprefix("University ")):
         return Rank.NONE
     if NOBODY.fullmatch(" ".join(re.findall(r"\w+", name.lower()))) or own[-1] == "campus":
         return Rank.NONE
     if ("univ" in kinds and "hosp" not in kinds) or re.search(r" inst (sci )?tech", joined):
         return Rank.UNIVERSITY
-    if COMPANY.search(name) or kinds & ALONE or re.search(r".med ctr|.natl lab|. clin$", joined):
+    if COMPANY.search(name) or kinds & ALONE or re.search(r".med ctr|.natl lab", joined):
         return Rank.BODY
     if UNIT.search(name) or own[0] == "sch" or "key" in kinds:
         return Rank.NONE
@@ -241,15 +251,17 @@ def _rank(name: str) -> Rank:
 
 
 def _needs_place(name: str) -> bool:
-    return is_generic(words(name)) and not COMPANY.search(name) and name not in home_countries()
+    return is_generic(words(name)) and not COMPANY.search(name)
 
 
 def _with_place(name: str, later: list[str], country: str) -> str:
     """A name that many have, such as "University Hospital", with its city or its country."""
-    if not _needs_place(name):
+    if not (_needs_place(name) or is_system(words(name))):
         return name
     towns = [town for town in map(countries.without_postcode, later) if words(town)]
     cities = [town for town in towns if _rank(town) == Rank.NAME and not town.isupper()]
+    if is_system(words(name)):
+        return ", ".join([name, *cities[-1:]])
     regions = [town for town in towns if len(town) > 3 and countries.is_region(town)]
     kinds = set(words(name))
     is_national = kinds & NATIONAL and not {"inst", "tech"} <= kinds

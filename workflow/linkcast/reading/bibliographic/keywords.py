@@ -11,6 +11,7 @@ from linkcast.reading.bibliographic.names import letters
 BRACKETED = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
 # C, C++ and C# are three languages, and 1.5 is not 15.
 WORD = re.compile(r"[^\W_]+(?:(?<=\d)\.\d+)*(?:\+\+|[+#](?!\w))?")
+ACRONYM = re.compile(r"[A-Z][A-Za-z]+[A-Z]s?")  # two letters would fit too many keywords
 NO_PLURALS = {"aids", "news", "windows", "mems"}  # as keywords of their own
 NO_KEYWORDS = {"", "na", "none", "null", "nan", "nokeyword", "notavailable"}
 # What tells one year's meeting from the next.
@@ -69,6 +70,24 @@ def _singular(written: str) -> str:
     if simplemma.is_known(word, lang="en"):
         return letters(simplemma.lemmatize(word, lang="en"))
     return re.sub(r"(?<![sui])s$", "", re.sub("ies$", "y", word))
+
+
+def lookalikes(keywords: pd.Series) -> pd.DataFrame:
+    """`alias`, `name` and `evidence`, for the keywords that are the initials of others.
+
+    >>> lookalikes(pd.Series(["IoT", "Internet of Things", "iota"])).to_numpy().tolist()
+    [['IoT', 'Internet of Things', 'initials']]
+    """
+    names = keywords.drop_duplicates().tolist()
+    short = {keyword_key(name): name for name in names if ACRONYM.fullmatch(name)}
+    pairs = {
+        (short[initials], name, "initials")
+        for name in names
+        for words in [WORD.findall(name.lower())]
+        for kept in (words, [word for word in words if word not in ("of", "and", "the", "for")])
+        if (initials := "".join(word[0] for word in kept)) in short
+    }
+    return pd.DataFrame(sorted(pairs), columns=["alias", "name", "evidence"], dtype="str")
 
 
 def with_long_forms(keys: pd.Series, short_keys: pd.Series, times: pd.Series) -> pd.Series:

@@ -27,7 +27,9 @@ def read(folder: Path) -> Documents:
     )
     if joined.empty:
         raise InputError(f"{path}: none of its DOIs is in the file of references beside it")
-    joined["affiliations"] = _affiliations(joined, folder / AFFILIATIONS)
+    listed = _affiliations(joined, folder / AFFILIATIONS)
+    is_aligned = listed.str.count(";") == joined["authors"].str.count(";")
+    joined = joined.assign(affiliations=listed.where(is_aligned), addresses=listed.mask(is_aligned))
     return papers([from_frame(joined, PAPERS, str(path))])
 
 
