@@ -151,8 +151,11 @@ def _places(address: str) -> list[Place]:
     for place in distinctive or chosen[:1]:
         name = listed[place] or _with_place(names[place], parts[place + 1 :], country)
         if name := listed[place] or known(words(name), "", code) or name:
-            home = countries.country_name(home_countries().get(name, ""))
-            found.append(Place(name, institution_key(name), country, home))
+            home = home_countries().get(name, "")
+            own = home if code == "CN" and home in countries.APART else code
+            found.append(
+                Place(name, institution_key(name), *map(countries.country_name, (own, home)))
+            )
     return found or ([Place("", "", country)] if country else [])
 
 
@@ -214,6 +217,7 @@ def _trimmed(part: str) -> str:
     if "univ" not in words(name):
         unit, _, whole = name.partition(" at ")
         return inner or (whole.removeprefix("the ") if whole and _is_inside(unit) else name)
+    name = re.sub(r" \d{4,}\b.*", "", name)  # a postcode without its comma
     if (within := WITHIN.match(name)) and (within[2] == "at" or _is_inside(within[1])):
         name = within[3]
     elif (after := AFTER_UNIT.search(name)) and _is_inside(name[: after.start()]):
