@@ -131,6 +131,8 @@ def test_keywords():
         ["UAVs", "UAV", "UAVS"],
         ["mice", "Mouse"],
         ["Wi-Fi", "WiFi"],
+        ["tumour localisation", "tumor localization"],
+        ["exercises", "exercise"],
         *([word] for word in ("C", "C++", "C#", "GPS", "GP", "AIDS", "aid", "learning", "learn")),
         *([word] for word in ("Mercury (planet)", "Mercury (element)", "Web 2.0", "Web 20")),
     ]

@@ -49,7 +49,7 @@ def _abbreviates(short: str, long: str) -> bool:
 
 
 def keyword_key(keyword: str) -> str:
-    """Without case, accents, spaces, hyphens and plurals. It is "" for what is no keyword.
+    """Without case, accents, spaces, hyphens, plurals and British endings; "" if it is none.
 
     >>> keyword_key("Case-Studies") == keyword_key("case study")
     True
@@ -63,6 +63,8 @@ def keyword_key(keyword: str) -> str:
 @lru_cache(1 << 18)
 def _singular(written: str) -> str:
     word = letters(written) if written.isalnum() else written.lower()
+    word = re.sub(r"(?<=\w{3})is(?=ation|e[dsr]?$|ing$)", "iz", word)
+    word = re.sub(r"(?<=behavi|neighb)our|(?<=col|tum|lab)our", "or", word)
     if re.fullmatch(r"[A-Z]{2,}s", written):  # APs, but not GPS
         return word[:-1]
     if len(word) < 4 or not word.isalpha() or word.endswith(("ing", "ed", "er", "est")):
