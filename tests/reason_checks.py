@@ -188,7 +188,8 @@ class Papers(Links):
                 and (number(m), number(n)) == (since(u, year), since(v, year)),
             "Their texts share the words (.+)": both_use,
             r"Both have texts on topic \d+ \((.+)\)": both_use,
-            "Both are (?:at|in) (.+)": lambda u, v, own: self.share("place", u, v, own),
+            "Both are (?:at|in) (.+)":
+                lambda u, v, own: self.share("place", u, v, own.replace("the Uni", "Uni")),
             "Both have papers on (.+)": lambda u, v, own: self.share("keyword", u, v, own),
             "Both have papers in (.+)": lambda u, v, own: self.share("venue", u, v, own),
         }  # fmt: skip

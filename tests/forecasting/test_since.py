@@ -72,7 +72,7 @@ def test_older_links_and_lost_names_are_not_counted(tmp_path):
 
 def test_a_folder_that_is_run_again_keeps_to_the_run_on_earlier_data(tmp_path):
     for _ in range(2):
-        with pytest.warns(UserWarning, match="no run on other data yet"):
+        with pytest.warns(UserWarning, match="no run on earlier data"):
             assert forecast(PAST, out=tmp_path, since=True).since is None
     first = forecast(LINKS, out=tmp_path, since=tmp_path)
     assert "came true" in {*first.since["status"]}

@@ -11,7 +11,7 @@ KEY = "[0-9a-f]" * 16
 # Those whose version can change a result.
 LIBRARIES = (
     *("chardet", "jinja2", "matplotlib", "networkx", "numba", "numpy", "pandas", "pyarrow"),
-    *("python-calamine", "scikit-learn", "scipy"),
+    *("python-calamine", "scikit-learn", "scipy", "xlsxwriter"),
     *("ftfy", "pycountry", "simplemma"),
     *("bibtexparser", "pylatexenc", "rispy"),
 )

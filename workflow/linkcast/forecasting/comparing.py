@@ -9,8 +9,9 @@ import pandas as pd
 import pyarrow as pa
 
 from linkcast.errors import InputError
+from linkcast.graph.pairs import ENDS
 from linkcast.report.run_summary import Run
-from linkcast.report.since import ENDS, Basis, compared
+from linkcast.report.since import Basis, compared
 
 
 def with_since(run: Run, since: Sequence[str], earlier: Mapping[str, Any] | None) -> Run:
@@ -18,11 +19,11 @@ def with_since(run: Run, since: Sequence[str], earlier: Mapping[str, Any] | None
     if earlier is None:
         return run
     then = Basis(**earlier["basis"]) if since else None
-    if then and earlier["is_replaced"] and then.has_the_data_of(run.basis):
-        # The same data again: the earlier run is still the one that this folder's was set against.
+    if then and earlier["is_replaced"] and then.has_all_of(run.basis):
+        # No newer data: the earlier run is still the one that this folder's was set against.
         then, since = earlier["since"] and Basis(**earlier["since"]), since[1:]
     if not (then and since):
-        return _without(run, "the results folder holds no run on other data yet")
+        return _without(run, "the results folder holds no run on earlier data")
     if not then.is_comparable_to(run.basis):
         return _without(run, "the earlier run was on another kind of network")
     lists = _lists(since[0])

@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +15,14 @@ from linkcast.disk import write_atomically
 from linkcast.errors import InputError, require_file
 from linkcast.locations import WRITTEN, library_versions
 
-MANIFEST = "manifest.json"
+MANIFEST, WORKBOOK = "manifest.json", "predictions.xlsx"
 SAID = ("summary", "trust", "question", "basis", "since")  # in the manifest, by the run itself
 POOL = "model/reviewers.parquet"
 TABLES = ("metrics", "predictions", "differences", "claims")
 RESULT_FILES = (
     MANIFEST,
     "report.html",
+    WORKBOOK,
     *(f"{table}.{kind}" for table in TABLES for kind in ("csv", "parquet")),
 )
 
@@ -48,6 +50,8 @@ def replace_files(out: Path, contents: Mapping[str, bytes], **origin: str) -> No
         for name, content in contents.items():
             write_atomically(staged[name], content)
             (out / name).parent.mkdir(exist_ok=True)
+        if book := contents.get(WORKBOOK):
+            _keep_if_edited(out / WORKBOOK, {checksums.get(WORKBOOK), zlib.crc32(book)})
         _record(out, files=sorted({*contents, *earlier}), checksums=checksums)
         for name, path in staged.items():
             path.replace(out / name)
@@ -160,6 +164,13 @@ def refuse_to_overwrite(out: Path, names: Iterable[str], inputs: Iterable[Path] 
             raise InputError(
                 f"{path} would be overwritten. Move it, or choose another folder for out"
             )
+
+
+def _keep_if_edited(path: Path, checksums: set[int | None]) -> None:
+    """People write their notes into a workbook."""
+    if path.exists() and zlib.crc32(path.read_bytes()) not in checksums:
+        names = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
+        path.rename(next(name for name in names if not name.exists()))
 
 
 def _record(out: Path, **written: Any) -> None:

@@ -12,6 +12,7 @@ from linkcast.forecasting.choosing import Choice
 from linkcast.forecasting.comparing import with_since
 from linkcast.forecasting.exporting import profile_files
 from linkcast.forecasting.filtering import NO_FILTERS, StatedFilters
+from linkcast.forecasting.folders import WORKBOOK
 from linkcast.forecasting.kernels import TopicModels
 from linkcast.forecasting.listing import node_interests, shown_topics
 from linkcast.forecasting.reviewing import pool_files
@@ -22,10 +23,12 @@ from linkcast.methods.base import Method
 from linkcast.methods.saving import MODEL, model_file
 from linkcast.report import trust
 from linkcast.report.formats import MAX_GRAPHML_LINKS, graphml, highest, latex
+from linkcast.report.network_files import gexf, vosviewer
 from linkcast.report.over_time import with_times
 from linkcast.report.run_page import run_page
 from linkcast.report.run_summary import Run, summary
 from linkcast.report.tables import table_files
+from linkcast.report.workbook import workbook
 
 
 def report(
@@ -107,6 +110,8 @@ def result_files(
         files |= table_files(name, table)
     leading = run.graph.named(highest(run.predictions, MAX_GRAPHML_LINKS))
     files["predictions.graphml"] = graphml(leading).encode()
+    files[WORKBOOK] = workbook(run)
+    files |= {"network.gexf": gexf(run).encode(), "vosviewer.json": vosviewer(run).encode()}
     tabulars = latex(found.metrics, found.differences, run.ranking, run.main_titles)
     files["comparison.tex"] = tabulars.encode()
     if len(graph.lookalikes):

@@ -9,6 +9,8 @@ from linkcast.errors import InputError
 
 type Pairs = Iterable[tuple[Hashable, Hashable]] | pd.DataFrame | np.ndarray
 
+ENDS = ["source", "target"]
+
 
 def pair_columns(pairs: Pairs) -> tuple[pd.Series, pd.Series]:
     """The names of the sources, and of the targets."""

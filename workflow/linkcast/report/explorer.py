@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from linkcast.graph.graph import SOURCE_KIND, TARGET_KIND
+from linkcast.graph.pairs import ENDS
 from linkcast.linalg.matrices import entries
-from linkcast.report.groupings import Grouping, groupings
 from linkcast.report.packing import packed, packed_batches, packed_rows
 from linkcast.report.run_summary import Run
 from linkcast.report.since import Since
+from linkcast.report.top_pairs import each_once
 
 # A page must open at once and fit into an e-mail or two. docs/report.md states these limits.
 MAX_LISTS = 100_000
@@ -24,7 +25,6 @@ MAX_LINKS = 2_000_000
 TOP_PAIRS = 1000  # are on the page with their reasons, whatever its limits leave out
 REASONS_AT_ONCE = 256
 NODES_A_TOPIC = 8
-ENDS = ["source", "target"]
 # As in page/src/report.ts.
 OUT, IN = 1, 2
 REPEATED, NEWLY_LISTED = 1, 2
@@ -42,9 +42,7 @@ class Explorer:
     """The page's members are the nodes that it knows, and it refers to them by their position."""
 
     def __init__(self, run: Run) -> None:
-        self.run, self.graph = run, run.graph
-        labels, ids = self.graph.labels, self.graph.nodes
-        self.labels = labels.where(~labels.duplicated(keep=False), labels + " (" + ids + ")")
+        self.run, self.graph, self.labels = run, run.graph, run.labels
         self.lists = run.predictions["source"].nunique()
         listed = self._whole_lists()
         self.lists_on_page = listed["source"].nunique()
@@ -69,7 +67,7 @@ class Explorer:
         graph, listed = self.graph, self.listed
         rows = listed.loc[graph.kinds[listed["source"]] == SOURCE_KIND, [*ENDS, "score"]]
         rows = rows.sort_values("score", ascending=False, kind="stable")
-        return self._each_once(rows).index.to_numpy()
+        return each_once(self.run, rows).index.to_numpy()
 
     @property
     def top_pairs(self) -> PairTable:
@@ -96,17 +94,7 @@ class Explorer:
         said = rows["status"].str.capitalize() + when + ", from place " + rank + " of the list."
         source, target = self.graph.locate_pairs(rows[ENDS])
         pairs = rows.assign(source=source, target=target, score=rows["earlier_score"], reason=said)
-        return self._each_once(pairs)
-
-    def _each_once(self, pairs: pd.DataFrame) -> pd.DataFrame:
-        """Without direction, two lists may hold one pair. The first of the two stays."""
-        if self.graph.directed or self.run.evaluation.protocol.is_by_event:
-            return pairs
-        return pairs[~pd.DataFrame(np.sort(pairs[ENDS])).duplicated().to_numpy()]
-
-    @cached_property
-    def groupings(self) -> list[Grouping]:
-        return groupings(self.graph, self.labels, self.run.interests)
+        return each_once(self.run, pairs)
 
     @cached_property
     def topic_nodes(self) -> dict[int, list[int]]:
@@ -139,7 +127,7 @@ class Explorer:
             "kind": packed(graph.kinds[members]),
         }
         attributes = []
-        for number, own in enumerate(self.groupings):
+        for number, own in enumerate(self.run.groupings):
             rows = own.rows[own.rows["node"].isin(members)]
             values = rows["value"].value_counts().index
             row, items = members.get_indexer(rows["node"]), values.get_indexer(rows["value"])

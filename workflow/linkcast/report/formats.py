@@ -64,10 +64,15 @@ def highest(predictions: pd.DataFrame, count: int) -> pd.DataFrame:
     return predictions.loc[predictions["score"].nlargest(count).index.sort_values()]
 
 
+def quoted_id(name: str) -> str:
+    """As an attribute of XML. Ids that differ only in characters which XML forbids stay apart."""
+    return quoteattr(NOT_IN_XML.sub(lambda found: f"\\x{ord(found[0]):02x}", name))
+
+
 def graphml(predictions: pd.DataFrame) -> str:
     """A link from each source to the targets in its list. networkx would take ten times as long."""
     names = pd.concat([predictions["source"], predictions["target"]]).unique()
-    ids = {name: quoteattr(NOT_IN_XML.sub(lambda c: f"\\x{ord(c[0]):02x}", name)) for name in names}
+    ids = {name: quoted_id(name) for name in names}
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',

@@ -24,6 +24,12 @@ class Grouping:
     rows: pd.DataFrame  # `node` and `value`, as text; a node's main value is its first
     notes: dict[str, str] = field(default_factory=dict)  # by value
 
+    def as_text(self, nodes: np.ndarray, most: int) -> pd.Series:
+        """Each node's main values in one text, which is missing if it has none."""
+        rows = self.rows[self.rows["node"].isin(nodes)].groupby("node").head(most)
+        listed = (rows["value"].astype("str") + "; ").groupby(rows["node"]).sum()
+        return listed.str.removesuffix("; ").reindex(nodes)
+
 
 def groupings(graph: Graph, labels: pd.Index, topics: Interests | None) -> list[Grouping]:
     """The communities first, and then the attribute that the page gives under each name."""

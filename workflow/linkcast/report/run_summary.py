@@ -18,6 +18,7 @@ from linkcast.plurals import counted
 from linkcast.recommend.facts.texts import Interests
 from linkcast.recommend.filters import Filters
 from linkcast.report import data_summary, trust
+from linkcast.report.groupings import Grouping, groupings
 from linkcast.report.headline import Headline, headline, in_terms
 from linkcast.report.page import figure
 from linkcast.report.since import Basis, Since
@@ -58,6 +59,16 @@ class Run:
         return headline(
             self.evaluation, self.best, self.graph, self.terms, self.top, self.is_probability
         )
+
+    @cached_property
+    def labels(self) -> pd.Index:
+        """With its id after a label that two nodes have."""
+        labels = self.graph.labels
+        return labels.where(~labels.duplicated(keep=False), labels + " (" + self.graph.nodes + ")")
+
+    @cached_property
+    def groupings(self) -> list[Grouping]:
+        return groupings(self.graph, self.labels, self.interests)
 
     @property
     def basis(self) -> Basis:

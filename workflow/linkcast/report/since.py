@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from linkcast.graph.graph import Graph
+from linkcast.graph.pairs import ENDS
 from linkcast.graph.terms import Terms
 from linkcast.plurals import counted
 from linkcast.report.wording import about, without_time_of_day
 from linkcast.tasks.events import links_made
 from linkcast.tasks.question import Question
 
-ENDS = ["source", "target"]
 COLUMNS = [*ENDS, "status", "linked", "earlier_rank", "earlier_score", "rank", "score"]
 RANKS = {"earlier_rank": "Int64", "rank": "Int64"}  # whole numbers with gaps
 CAME_TRUE, LATE, KNOWN = "came true", "came true late", "was linked already"
@@ -46,8 +46,9 @@ class Basis:
             latest, question.until, len(graph.nodes), len(graph.pairs[0]), len(graph.edges), odds,
         )  # fmt: skip
 
-    def has_the_data_of(self, other: Basis) -> bool:
-        return (self.latest, self.pairs, self.links) == (other.latest, other.pairs, other.links)
+    def has_all_of(self, now: Basis) -> bool:
+        """Whether no link has come since. Merging names changes the links, but adds none."""
+        return self.latest == now.latest and (self.links or -1) >= (now.links or 0)
 
     def is_comparable_to(self, now: Basis) -> bool:
         is_recorded = self.links is not None

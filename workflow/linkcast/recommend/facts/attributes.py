@@ -17,6 +17,7 @@ from linkcast.recommend.facts.sentences import (
     Texts,
     chosen,
     counts_of,
+    is_said,
     listed,
     sentence,
     strongest,
@@ -37,6 +38,7 @@ OF_ITS_PAPERS = {
     "author": "Both have papers by {values}",
     **dict.fromkeys(PLACES, "Both have papers from {values}"),
 }
+WITH_ARTICLE = "^(University of|United [A-Z]|Netherlands$|Philippines$)"
 OF_A_PAPER = {name: form.replace("have papers", "are") for name, form in OF_ITS_PAPERS.items()}
 
 type Weighed = tuple[Texts, np.ndarray]  # a fact for each pair, and how rare it is
@@ -48,17 +50,22 @@ class AttributeFacts:
     def __init__(self, graph: Graph, terms: Terms, names: Texts) -> None:
         self.graph, self.terms, self.names = graph, terms, names
         self.kinds = [
-            (facts, attribute.is_learned)
+            (name, facts)
             for name, attribute in graph.attributes.items()
-            if len(attribute.rows) and name != graph.network
+            if len(attribute.rows) and (graph.network, name) != (KEYWORD, COUNTRY)
             for facts in self._kinds(name, attribute)
         ]
 
     def facts(self, sources: np.ndarray, targets: np.ndarray) -> Texts:
-        found = [facts(sources, targets) for facts, _ in self.kinds]
-        shares = np.column_stack([share for _, share in found])
-        weights = np.array([is_learned for _, is_learned in self.kinds]) - shares
-        return strongest([said for said, _ in found], weights, ATTRIBUTE_FACTS)
+        names = [name for name, _ in self.kinds]
+        said, shares = map(
+            list, zip(*(own(sources, targets) for _, own in self.kinds), strict=True)
+        )
+        if {*PLACES} <= {*names}:  # two at one institution are in one country
+            country, institution = names.index(COUNTRY), names.index(INSTITUTION)
+            said[country] = where(~is_said(said[institution]), said[country])
+        is_learned = np.array([self.graph.attributes[name].is_learned for name in names])
+        return strongest(said, is_learned - np.column_stack(shares), ATTRIBUTE_FACTS)
 
     def _kinds(self, name: str, attribute: Attribute) -> Iterator[partial[Weighed]]:
         graph, rows = self.graph, attribute.current(self.graph)
@@ -71,12 +78,21 @@ class AttributeFacts:
         column, values = rows["value"].factorize(sort=True)
         shape = len(graph.nodes), len(values)
         has = sparse.csr_array((np.ones(len(rows)), (rows["node"], column)), shape)
+        if attribute.accumulates:  # then a value that is on many of a node's papers tells more
+            rows = attribute.history(graph)
+            cells = rows["node"], values.get_indexer(rows["value"])
+            has = sparse.csr_array((np.ones(len(rows)), cells), shape).sqrt()
         form = "They have the same {name}: {values}"
         if rows["node"].duplicated().any():
             form = "Under {name}, both have {values}"
         if (attribute.rows["document"] != NONE).any():
             forms = OF_A_PAPER if graph.network == "paper" else OF_ITS_PAPERS
             form = (forms if attribute.accumulates else PLACES).get(name, form)
+            values = (
+                values.str.replace(WITH_ARTICLE, r"the \1", regex=True)
+                if name in PLACES
+                else values
+            )
         yield partial(_shared_values, form, name, texts(values), by_rarity(has), has)
         if graph.bipartite and (of_items := scaled(has, graph.kinds == TARGET_KIND)).sum():
             yield partial(self._like_the_users_items, name, texts(values), of_items)
