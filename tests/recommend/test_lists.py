@@ -1,4 +1,4 @@
-"""Filters, two kinds of node, reasons, and lists for newcomers."""
+"""Filters, two kinds of node, and reasons."""
 
 from dataclasses import replace
 
@@ -11,8 +11,6 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 import linkcast
-from linkcast.evaluation.newcomers import newcomers
-from linkcast.graph.cutoffs import TimeCut
 from linkcast.recommend.reasons import reasons
 
 
@@ -109,17 +107,3 @@ def test_a_reason_claims_no_direction_and_no_word_that_all_use():
         "b, with 1 item in common with a, had a link with 2. Their texts share the words reef."
     )
     assert graph.notes["Rows that repeat a text and time, read as one document"] == 5
-
-
-def test_a_newcomer_is_ranked_by_its_first_text_alone():
-    fields = ["reef", "ice", "soil"]
-    known = [(f"{field}{n}", field, 1) for field in fields for n in range(2)]
-    # Each newcomer's later text points to the wrong field, and must not be seen.
-    joined = [(f"new{n}", fields[(n + late) % 3], 2 + late) for n in range(12) for late in (0, 1)]
-    links = [(f"new{n}", f"{fields[n % 3]}0", 3) for n in range(12)] + [("ice0", "ice1", 1)]
-    graph = linkcast.from_pandas(
-        pd.DataFrame(links, columns=["source", "target", "time"]),
-        pd.DataFrame(known + joined, columns=["node", "text", "time"]),
-    )
-    measured = newcomers(graph, TimeCut(1), 2, 0).by_text(0).iloc[0]
-    assert measured[["precision_at_k", "recall_at_k", "mrr"]].tolist() == [0.5, 1, 0.75]

@@ -130,7 +130,7 @@ def parser() -> argparse.ArgumentParser:
     )  # fmt: skip
 
     recommend = command("recommend", "show one list, or find reviewers, from a finished run")
-    whose = recommend.add_mutually_exclusive_group(required=True).add_argument
+    whose = recommend.add_mutually_exclusive_group().add_argument
     whose("node", nargs="?", default=None, metavar="NODE")
     whose("--text", metavar="FILE", help="rank the nodes for a newcomer's text or a manuscript")
     whose(
@@ -138,6 +138,12 @@ def parser() -> argparse.ArgumentParser:
         metavar="FILE",
         action=Once,
         help="id, title, abstract?, authors?: find their reviewers",
+    )
+    recommend.add_argument(
+        "--attribute",
+        metavar="NAME=VALUE",
+        action="append",
+        help="of a newcomer, as country=Norway; may be repeated",
     )
     review = recommend.add_argument_group("with --manuscripts").add_argument
     review("--max-load", metavar="N", type=int, help="the most manuscripts for one reviewer")
@@ -181,7 +187,13 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     own = list(sys.argv[1:] if arguments is None else arguments)
     split = own.index("--") if "--" in own and own[0] != "recommend" else len(own)
-    options = vars(parser().parse_args(own[:split]))
+    top = parser()
+    options = vars(top.parse_args(own[:split]))
+    is_about_nobody = all(
+        options.get(k) is None for k in ("node", "text", "attribute", "manuscripts")
+    )
+    if options["command"] == "recommend" and is_about_nobody:
+        top.error("recommend needs NODE, --text, --attribute or --manuscripts")
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

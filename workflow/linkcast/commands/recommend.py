@@ -2,6 +2,7 @@
 
 import textwrap
 import unicodedata
+from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,8 @@ from linkcast.errors import InputError
 from linkcast.forecasting.folders import latest_run, manifest
 from linkcast.terminal import printable
 
-NEAR_NAMES = 5
+NEAR_NAMES, INDENT = 5, " " * 5
+NEWCOMERS = "newcomers.parquet"
 FOR_MANUSCRIPTS = ("max_load", "coauthor_years", "columns", "encoding")
 
 
@@ -26,6 +28,8 @@ def recommend(options: dict[str, Any]) -> str:
     if top < 1:
         raise InputError(f"top must be at least 1, not {top}")
     if "manuscripts" in options:
+        if "attribute" in options:
+            raise InputError("--attribute describes a newcomer, so give it without --manuscripts")
         from linkcast.commands.by_manuscripts import reviewers_for
 
         reviewing = {key: options[key] for key in FOR_MANUSCRIPTS if key in options}
@@ -33,32 +37,58 @@ def recommend(options: dict[str, Any]) -> str:
     for key in filter(options.__contains__, FOR_MANUSCRIPTS):
         raise InputError(f"--{key.replace('_', '-')} goes with --manuscripts")
     try:
-        if "text" in options:
-            from linkcast.commands.by_text import rank_for_text
-
-            heading, rows = (
-                f"For {options['text']}, by text",
-                rank_for_text(Path(options["text"]), run, top),
-            )
+        if "text" in options or "attribute" in options:
+            lines = _for_newcomer(options, run, top)
         else:
-            heading, rows = _for_node(unicodedata.normalize("NFC", options["node"]), run)
+            lines = _for_node(unicodedata.normalize("NFC", options["node"]), run, about, top)
     except pa.ArrowException as error:
         raise InputError(f"{run}: a result file is damaged ({error}). Run linkcast again") from None
-    lines = [f"{heading} ({run})"]
-    for rank, row in enumerate(rows[:top], 1):
-        lines.append(f"{rank:>3}. {row['target']}  (score {row['score']:.3g})")
-        lines += textwrap.wrap(
-            row["reason"], 100, initial_indent=" " * 5, subsequent_indent=" " * 5
-        )
-    if "text" not in options and top > len(rows) == about["settings"]["top"]:
-        lines.append(f"The run kept {len(rows)} a node. For more, run it again with --top {top}.")
-    if "text" not in options and rows and "question" in about:  # which earlier releases lack
-        lines += textwrap.wrap(about["question"]["period"], 100)
     return "\n".join(map(printable, lines))
 
 
-def _for_node(node: str, run: Path) -> tuple[str, list[dict[str, Any]]]:
-    file = pq.ParquetFile(run / "predictions.parquet")
+def _for_newcomer(options: dict[str, Any], run: Path, top: int) -> list[str]:
+    from linkcast.commands.by_text import rank_for_newcomer
+
+    if options["node"] is not None:
+        raise InputError("--attribute describes a newcomer, so give it without a node")
+    text, attributes = options.get("text"), options.get("attribute", [])
+    rows, notes = rank_for_newcomer(text, attributes, run, top)
+    by = " and ".join(["text"] * (text is not None) + ["attributes"] * bool(attributes))
+    return [f"For {text or 'a newcomer'}, by {by} ({run})", *_listed(rows), *notes]
+
+
+def _for_node(node: str, run: Path, about: dict[str, Any], top: int) -> list[str]:
+    rows, lines = _rows_of(node, run / "predictions.parquet"), []
+    if rows:
+        lines += [f"For {node}, from {rows[0]['method']} ({run})", *_listed(rows[:top])]
+        if top > len(rows) == about["settings"]["top"]:
+            lines += [f"The run kept {len(rows)} a node. For more, run it again with --top {top}."]
+        if "question" in about:  # which earlier releases lack
+            lines += textwrap.wrap(about["question"]["period"], 100)
+    if NEWCOMERS in about["files"] and (rows := _rows_of(node, run / NEWCOMERS)):
+        lines += [f"For {node}, as a newcomer without links ({run})", *_listed(rows[:top])]
+    if lines:
+        return lines
+
+    nodes = run / "model" / "nodes.parquet"
+    path, column = (nodes, "node") if nodes.exists() else (run / "predictions.parquet", "source")
+    names = list(dict.fromkeys(pq.ParquetFile(path).read([column]).column(0).to_pylist()))
+    if node in names:
+        return [f"{node} has no list: a filter left it out, or it has no candidates ({run})"]
+    near = " or ".join(map(repr, _near(node, names)))
+    raise InputError(f"unknown node {node!r} in {run}." + f" Did you mean {near}?" * bool(near))
+
+
+def _listed(rows: list[dict[str, Any]]) -> Iterator[str]:
+    for rank, row in enumerate(rows, 1):
+        yield f"{rank:>3}. {row['target']}  (score {row['score']:.3g})"
+        yield from textwrap.wrap(
+            row["reason"], 100, initial_indent=INDENT, subsequent_indent=INDENT
+        )
+
+
+def _rows_of(node: str, path: Path) -> list[dict[str, Any]]:
+    file = pq.ParquetFile(path)
     rows = []
     for group in range(file.num_row_groups):
         span = file.metadata.row_group(group).column(0).statistics
@@ -68,16 +98,7 @@ def _for_node(node: str, run: Path) -> tuple[str, list[dict[str, Any]]]:
         sources = table["source"].to_pylist()
         if node in sources:
             rows += table.slice(sources.index(node), sources.count(node)).to_pylist()
-    if rows:
-        return f"For {node}, from {rows[0]['method']}", rows
-
-    nodes = run / "model" / "nodes.parquet"
-    listed = pq.ParquetFile(nodes).read(["node"]) if nodes.exists() else file.read(["source"])
-    names = list(dict.fromkeys(listed.column(0).to_pylist()))
-    if node in names:
-        return f"{node} has no list: a filter left it out, or it has no candidates", []
-    near = " or ".join(map(repr, _near(node, names)))
-    raise InputError(f"unknown node {node!r} in {run}." + f" Did you mean {near}?" * bool(near))
+    return rows
 
 
 def _near(typed: str, names: list[str]) -> list[str]:

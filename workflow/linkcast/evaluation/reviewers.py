@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from linkcast.errors import NotApplicable
 from linkcast.evaluation.estimate import Estimate
@@ -97,7 +98,9 @@ def submissions(
     is_cited = (citations[later] @ pool.written[pool.candidates].T > 0).toarray() & is_open
     if (kept := is_cited.any(axis=1)).sum() < MIN_PAPERS:
         raise too_few
-    query = Query.of_corpus(new.corpus.subset(kept), pool.vocabulary)
+    query = Query.of_corpus(
+        new.corpus, pool.vocabulary, sparse.eye_array(len(kept), format="csr")[kept]
+    )
     return Submissions(pool, query, is_open[kept], is_cited[kept])
 
 

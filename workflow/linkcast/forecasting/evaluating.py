@@ -82,7 +82,7 @@ def evaluate(
             for label in tested
             if protocol.is_by_event and not (label in methods and methods[label].streams)
         ],
-        newcomers=back_test_newcomers(graph, protocol, top, seed) if graph.has_text else None,
+        newcomers=back_test_newcomers(graph, protocol, top, seed),
     )
 
 

@@ -1,38 +1,51 @@
 """Result files for later commands and for other tools."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from linkcast import storage
+from linkcast.evaluation.findings import Evaluation
+from linkcast.forecasting.folders import PROFILES
 from linkcast.forecasting.splitting import Splits
 from linkcast.graph.clock import ALWAYS
 from linkcast.graph.graph import Graph
-from linkcast.recommend.newcomers import profiles
+from linkcast.recommend.filters import Filters
+from linkcast.recommend.newcomers import Weights, lists_without_links
+from linkcast.recommend.profiles import Profiles
 from linkcast.report.tables import parquet, table_files
 from linkcast.tasks.windows import Window
 
 MAX_CSV_ROWS = 2_000_000
 
 
-def profile_files(graph: Graph, is_in_no_list: np.ndarray, power: float | None) -> dict[str, bytes]:
+def newcomer_files(graph: Graph, filters: Filters, found: Evaluation, top: int) -> dict[str, bytes]:
     """What `linkcast recommend` reads beside the predictions."""
+    mask, graph = filters.mask(graph, found.protocol.task), graph.with_text_ids()
     nodes = pd.DataFrame(
-        {"node": graph.nodes, "links": graph.degree.astype(int), "barred": is_in_no_list}
+        {"node": graph.nodes, "links": graph.degree.astype(int), "barred": mask.is_in_no_list}
     )
-    if power is None:
-        return {"model/nodes.parquet": parquet(nodes)}
-    known = profiles(graph)
-    by_word = known.vectors.T.tocsr()
-    words = {
-        "word": pa.array(known.words, pa.string()),
-        "rarity": known.idf,
-        "nodes": pa.LargeListArray.from_arrays(by_word.indptr, by_word.indices),
-        "weights": pa.LargeListArray.from_arrays(by_word.indptr, by_word.data.astype(np.float32)),
-    }
-    return {
-        "model/nodes.parquet": parquet(nodes.assign(prior=known.activity**power)),
-        "model/words.parquet": parquet(pa.table(words)),
-    }
+    files, known, weights = {}, Profiles(np.ones(len(nodes))), Weights(activity=0)
+    if found.newcomers:
+        weights = found.newcomers.weights
+        known = Profiles.of(graph, weights.attributes)
+        if (links := lists_without_links(graph, known, weights, mask, top)) is not None:
+            files |= table_files("newcomers", graph.named(links))
+    if known.vocabulary and known.vectors is not None:
+        nodes["prior"], by_word = known.activity**weights.activity, known.vectors.T.tocsr()
+        words = {
+            "word": pa.array(known.vocabulary.words, pa.string()),
+            "rarity": known.vocabulary.idf,
+            "nodes": pa.LargeListArray.from_arrays(by_word.indptr, by_word.indices),
+            "weights": pa.LargeListArray.from_arrays(by_word.indptr, by_word.data.astype("f4")),
+        }
+        files["model/words.parquet"] = parquet(pa.table(words))
+    if found.newcomers or graph.attributes:
+        rest = replace(known, vocabulary=None, vectors=None), weights, list(graph.attributes)
+        files[PROFILES] = bytes(storage.to_parquet(rest))
+    return files | {"model/nodes.parquet": parquet(nodes)}
 
 
 def export_split(graph: Graph, splits: Splits, texts: pd.Series | None) -> dict[str, bytes]:

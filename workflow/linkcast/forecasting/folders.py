@@ -17,7 +17,7 @@ from linkcast.locations import WRITTEN, library_versions
 
 MANIFEST, WORKBOOK = "manifest.json", "predictions.xlsx"
 SAID = ("summary", "trust", "question", "basis", "since")  # in the manifest, by the run itself
-POOL = "model/reviewers.parquet"
+POOL, PROFILES = "model/reviewers.parquet", "model/newcomers.parquet"
 TABLES = ("metrics", "predictions", "differences", "claims")
 RESULT_FILES = (
     MANIFEST,

@@ -10,7 +10,7 @@ from linkcast.errors import InputError
 from linkcast.evaluation.findings import Evaluation
 from linkcast.forecasting.choosing import Choice
 from linkcast.forecasting.comparing import with_since
-from linkcast.forecasting.exporting import profile_files
+from linkcast.forecasting.exporting import newcomer_files
 from linkcast.forecasting.filtering import NO_FILTERS, StatedFilters
 from linkcast.forecasting.folders import WORKBOOK
 from linkcast.forecasting.kernels import TopicModels
@@ -61,7 +61,6 @@ def described_run(
     terms: Mapping[str, str] | None = None,
 ) -> Run:
     task, words = evaluation.protocol.task, Terms.of(graph, terms)
-    mask = filters.filters.mask(graph, task)
     not_run = {**left_out, **evaluation.skipped}
     return Run(
         source=source,
@@ -82,7 +81,6 @@ def described_run(
             *(_reworded(sentence, words) for sentence in filters.sentences),
         ],
         applied_filters=filters.filters,
-        is_in_no_list=mask.is_in_no_list,
         sweep=sweep,
         topics=shown_topics(topics),
         interests=node_interests(graph, shown_topics(topics)),
@@ -119,8 +117,7 @@ def result_files(
     for own in run.described.values():
         files |= {name: own[name] for name in own if isinstance(own[name], bytes)}
 
-    power = found.newcomers.power if found.newcomers else None
-    files |= profile_files(run.graph, run.is_in_no_list, power)
+    files |= newcomer_files(graph, run.applied_filters, found, run.top)
     files |= pool_files(graph, run.applied_filters, found.protocol)
     try:
         usable = graph.for_learning()

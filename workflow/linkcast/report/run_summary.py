@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from linkcast.evaluation.events import as_at_the_cutoff
@@ -42,7 +41,6 @@ class Run:
     notices: Sequence[str]  # on settings that are unused, and methods that do not suit the data
     filters: Sequence[str]
     applied_filters: Filters
-    is_in_no_list: np.ndarray
     sweep: pd.DataFrame | None  # the metrics for each of several cut-offs or seeds
     topics: Any  # of the first test window, or None
     interests: Interests | None

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from linkcast.linalg.matrices import unit_vectors
 from linkcast.text.corpus import Corpus
 from linkcast.text.encoder import Centred
 from linkcast.text.tfidf import Vocabulary
-from linkcast.text.words import count_words
+from linkcast.text.words import WordCounts, count_words
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Query:
         return cls(vocabulary.vectors(count_words(texts)), encoded)
 
     @classmethod
-    def of_corpus(cls, corpus: Corpus, vocabulary: Vocabulary) -> Self:
-        encoded = corpus.embeddings.vectors if corpus.embeddings else None
-        return cls(vocabulary.vectors(corpus.word_counts), encoded)
+    def of_corpus(cls, corpus: Corpus, vocabulary: Vocabulary, parts: sparse.csr_array) -> Self:
+        """Each row of `parts` marks the documents that make up one text."""
+        text, encoded = corpus.word_counts, corpus.embeddings
+        vectors = vocabulary.vectors(WordCounts(parts @ text.counts, text.words))
+        return cls(vectors, unit_vectors(parts.astype("f4") @ encoded.vectors) if encoded else None)
