@@ -27,7 +27,8 @@ def newcomer_files(graph: Graph, filters: Filters, found: Evaluation, top: int) 
     nodes = pd.DataFrame(
         {"node": graph.nodes, "links": graph.degree.astype(int), "barred": mask.is_in_no_list}
     )
-    files, known, weights = {}, Profiles(np.ones(len(nodes))), Weights(activity=0)
+    files: dict[str, bytes] = {}
+    known, weights = Profiles(np.ones(len(nodes))), Weights(activity=0)
     if found.newcomers:
         weights = found.newcomers.weights
         known = Profiles.of(graph, weights.attributes)
