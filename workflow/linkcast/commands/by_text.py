@@ -44,7 +44,7 @@ def rank_for_newcomer(
         unshared = [f"{text}: shares no word with the nodes' texts."] * (text is not None)
         raise InputError(" ".join([*unshared, *notes]).removesuffix("."))
     scores = weights.scores(known, who, row)[0] * ~nodes["barred"].to_numpy()
-    best = np.argsort(-scores, kind="stable")[: min(top, np.count_nonzero(scores))]
+    best = np.lexsort((-nodes["links"], -scores))[: min(top, np.count_nonzero(scores))]
     said = reasons(known, weights, who, np.zeros_like(best), best)
     return [
         {
