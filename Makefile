@@ -43,6 +43,10 @@ test-conda:
 	PIP_QUIET=1 micromamba create --yes --quiet --file envs/environment.yaml --prefix "$(CURDIR)/.conda"
 	.conda/bin/python $(INSTALL) hypothesis pytest
 	.conda/bin/python -m pytest tests/conda
+# conda-forge's torch comes without CUDA. It needs conda's C++ library, and PyArrow loads the system's.
+	micromamba install --yes --quiet --channel conda-forge --prefix "$(CURDIR)/.conda" pytorch-cpu
+	.conda/bin/python $(INSTALL) --no-compile '.[encoder]'
+	LD_LIBRARY_PATH="$(CURDIR)/.conda/lib" .conda/bin/python -m pytest tests/encoder
 
 test-install: $(READY)
 	$(BIN)/pytest tests/install
