@@ -23,8 +23,8 @@ from linkcast.reading.bibliographic.institution_names import (
 from linkcast.reading.bibliographic.names import letters
 
 CONTACT = re.compile(
-    r"(?:\b(?:electronic address|e-?mail(?: address)?)\s*:?\s*)?(?:\{[^}]*\}|[^\s,;]+) ?@\S+"
-    r"|\b(?:https?://|www\.)\S+|\[[^\]]*\]",
+    r"(?<![^\s,;])(?:electronic address:?|e-?mail(?: address)?\b:?|(?:\{[^{}]*\}|[^\s,;@]++) ?@\S+"
+    r"|(?:https?://|www\.)\S+|\[[^\[\]]*\])",
     re.IGNORECASE,
 )
 SPELLED_OUT = re.compile(r"\b(?:of|for|and|Institute|Center|Centre|Laboratory|Research)\b")
@@ -71,6 +71,7 @@ OWN_SCHOOL = re.compile(
 )
 # These begin other names too.
 ORDINARY_WORD = re.compile(r"(?:Apple|Amazon|Kit|Meta|Oracle)\b(?! (?:AI|Lab|Plat|Re[as]|Web))")
+MAX_LENGTH = 2000  # characters of one address that are read
 INSIDE = {"inst", "ctr", "lab", "sch", "coll", "clin", "minist"}  # may be a part of an institution
 ALONE = {"hosp", "acad", "fdn", "council", "polytech"}
 NATIONAL = {"natl", "acad", "minist", "council"}
@@ -101,7 +102,11 @@ def places(address: str) -> list[Place]:
     [('University of California, Davis', 'United States')]
     """
     text = CONTACT.sub(" ", html.unescape(address if address.isascii() else ftfy.fix_text(address)))
-    pieces = [piece for each in text.split(";") for piece in _addresses(" ".join(each.split()))]
+    pieces = [
+        piece
+        for each in text.split(";")
+        for piece in _addresses(" ".join(each.split())[:MAX_LENGTH])
+    ]
     return list(dict.fromkeys(place for piece in pieces for place in _places(piece)))
 
 
