@@ -83,12 +83,16 @@ class Links:
         return {
             f"They have {COUNT} {NOUN} in common{SCOPE}{NAMES}":
                 lambda u, v, *said: are_all_or_three(*said, near[u] & near[v]),
-            f"(.+) cited {COUNT} {NOUN}{SCOPE} that cited (.+?){NAMES}":
+            f"(.+) cited {COUNT} {NOUN}{SCOPE} that cited (.+?)(?=: [A-Z]|, among){NAMES}":
                 lambda u, v, a, n, b, *names: (a, b) == (u, v)
                 and are_all_or_three(n, *names, out[u] & into[v]),
+            f"Both cited {COUNT} papers?{NAMES}":
+                lambda u, v, *said: are_all_or_three(*said, out[u] & out[v]),
+            f"{COUNT} papers? cited both{NAMES}":
+                lambda u, v, *said: are_all_or_three(*said, into[u] & into[v]),
             "They are connected by way of (.+) and then (.+)":
                 lambda u, v, a, b: a in near[u] and b in near[a] & near[v],
-            f"(.+) has {COUNT} (?:connection|contact|co-author|citation partner)s?{SCOPE}":
+            f"(.+) has {COUNT} (?:connection|contact|co-author|citation partner|linked paper)s?{SCOPE}":
                 lambda u, v, b, n: b == v and number(n) == len(near[v]),
             "They have no earlier link": lambda u, v: v not in near[u],
             "No earlier link goes from (.+) to (.+)":
@@ -109,11 +113,13 @@ class Links:
                 and number(n) == len(near[user] & near[other]),
             f"So far, {COUNT} {NOUN} {DID} (.+)": lambda u, v, n, b: (b, number(n)) == (v, len(near[v])),
             f"So far, (.+) {DID} {COUNT} {NOUN}": lambda u, v, b, n: (b, number(n)) == (v, len(near[v])),
-            rf"(.+) {DID} {COUNT} {NOUN} with the (\w+) (.+), which (.+) has too":
-                lambda u, v, user, n, name, value, item: {user, item} == {u, v}
+            rf"(.+) {DID} {COUNT} {NOUN} that (.+) matches in (\w+): (.+)":
+                lambda u, v, user, n, item, name, value: {user, item} == {u, v}
                 and value in self.has(name, item)
                 and number(n) == sum(value in self.has(name, own) for own in near[user]),
             r"They have the same (\w+): (.+)": lambda u, v, name, own: self.share(name, u, v, own),
+            "Both are (by|on|in|from) (.+)":
+                lambda u, v, word, own: self.share(word, u, v, own.replace("the Uni", "Uni")),
             r"Under (\w+), both have (.+)": lambda u, v, name, own: self.share(name, u, v, own),
             r"They are alike in (\w+), with (\d+) and (\d+)":
                 lambda u, v, name, a, b: (self.has(name, u), self.has(name, v)) == ({a}, {b}),

@@ -102,7 +102,7 @@ def test_a_notebook_gets_the_report_in_a_frame_of_its_own():
     graph = nx.relabel_nodes(nx.karate_club_graph(), {0: '"><script>'})
     shown = linkcast.forecast(graph, "jaccard")._repr_html_()
     assert shown.startswith("<iframe")
-    assert (shown.count("<"), "Top predictions" in shown) == (2, True)
+    assert (shown.count("<"), "Which members will link" in shown) == (2, True)
 
 
 def test_objects_labels_sweeps_and_listed_exclusions(graph):

@@ -62,6 +62,28 @@ def test_the_reasons_of_papers_are_true(graph, papers):
     assert met(seen, "that cited") if graph.directed else met(seen, "in common", " with (.+) and")
 
 
+def test_the_reasons_of_a_network_of_papers_are_true(papers, papers_file):
+    graph = linkcast.read_papers(papers_file, "paper")
+    name = (papers["title"] + " (" + papers["year"].astype(str) + ")").set_axis(papers["id"])
+    rows = (
+        papers.assign(cited=papers["references"].str.split(";"))
+        .explode("cited")
+        .query("cited != ''")
+    )
+    links = zip(name[rows["id"]], name[rows["cited"]], rows["year"], strict=True)
+    columns = {"by": "authors", "on": "keywords", "in": "venue", "from": "affiliations"}
+    values = {
+        word: dict(zip(name, papers[column].str.split("[;,] ").map(set), strict=True))
+        for word, column in columns.items()
+    }
+    assert name.is_unique
+    lists = listed(graph, "jaccard", nodes=graph.nodes[::4])
+    lists["reason"] = lists["reason"].str.replace(r" Their texts[^.]*\.", "", regex=True)
+    assert met(
+        Links(links, True, values).check(lists), "Both cited", "cited both", "that cited", "(by"
+    )
+
+
 @pytest.mark.parametrize("directed", [False, True])
 def test_the_reasons_of_a_log_with_a_table_of_nodes_are_true(directed):
     rows, number = dated(log(150, 40)), np.arange(40)
@@ -86,7 +108,7 @@ def test_the_reasons_of_users_and_films_are_true_and_vary(films):
     lists = listed(linkcast.from_pandas(rows, nodes=about), "ease", top=10)
     genres = {"genre": {name: {genre} for name, genre in about[["label", "genre"]].to_numpy()}}
     links = rows.assign(film=rows["film"].map(title)).itertuples(index=False)
-    assert met(Links(links, False, genres).check(lists), "did so", "in common with", "has too")
+    assert met(Links(links, False, genres).check(lists), "did so", "in common with", "matches in")
 
     of_users = lists[lists["source"].str.startswith("u")]
     named = of_users["reason"].str.extract(r"chose (Mr\. Night, part \d+), and .*?\. (u\d+), with")

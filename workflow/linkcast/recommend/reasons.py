@@ -110,10 +110,10 @@ def _facts(
         return where(entries(graph.arcs, targets, sources) > 0, said)
 
     own_links += [link_back] * graph.directed
-    if graph.is_of_papers and isinstance(links, LinkFacts):
+    if graph.is_of_papers and graph.network != "paper" and isinstance(links, LinkFacts):
         papers = PaperFacts(graph, links)
         groups["structure"].append(papers.facts)
-        groups |= {} if graph.network == "paper" else {"time": [papers.lately]}
+        groups["time"] = [papers.lately]
     if graph.has_text:
         groups["text"] = [TextFacts(graph, topics).facts]
     if (attributes := AttributeFacts(graph, terms, names)).kinds:

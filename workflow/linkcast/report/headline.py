@@ -34,6 +34,7 @@ HIGHER_SCORES = {
     "shortest_path": "a shorter chain of links between the two",
     "katz": "more and shorter chains of links between the two",
     "random_walk": "that following links at random leads more often from one to the other",
+    "ease": "that those with the same links more often have this one too",
     "text_similarity": "more similar texts",
     "recent_activity": "more recent activity",
     "edgebank": "that the two have linked before",

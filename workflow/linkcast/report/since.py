@@ -156,7 +156,7 @@ def _sentences(
         yield f"Not counted: {gone} with a name that the data no longer has."
     present = int(table["rank"].notna().sum())
     yield f"Of the {present:,} present suggestions, {count[NEW]:,} are new. since.csv has them all."
-    if then.nodes is not None and then.pairs is not None:
+    if then.nodes and then.pairs not in (None, len(graph.pairs[0])):
         yield (
             f"The data has gone from {then.nodes:,} to {terms.member.counted(len(graph.nodes))}, "
             f"and from {then.pairs:,} to {counted(len(graph.pairs[0]), 'linked pair')}."

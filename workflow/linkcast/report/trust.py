@@ -121,10 +121,11 @@ def _qualifications(
         yield from log_statements.next_link(evaluation, own, whose, best, top)
     else:
         example = f" for {whose.many} such as {graph.labels[graph.kinds == kind][0]}"
+        example *= graph.bipartite and whose.one == "member"  # which does not tell the kind
         windows = f" in the {len(protocol.test)} windows" * (len(protocol.test) > 1)
         yield (
             f"The figure is over all {own.lists:,.0f} lists that {best} made"
-            f"{example * graph.bipartite}{windows}, whether or not their {whose.many} gained a "
+            f"{example}{windows}, whether or not their {whose.many} gained a "
             f"link ({own.gained:,.0f} did)."
         )
     if own.length < FULL_LENGTH * top:

@@ -110,7 +110,7 @@ class AttributeFacts:
         value = weightiest(lift, has, row, items)
         count = entries(counts, row, value.clip(0))
         said = sentence(
-            "{user} {did} {count} with the {name} {value}, which {item} has too",
+            "{user} {did} {count} that {item} matches in {name}: {value}",
             user=chosen(self.names, users),
             did=what_users_did(graph, self.terms),
             count=counts_of(count, self.terms.target),

@@ -1,5 +1,7 @@
 """Through whom the two ends of a pair are connected, where all nodes are of one kind."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow.compute as pc
 from scipy import sparse
@@ -14,6 +16,7 @@ from linkcast.recommend.facts.sentences import (
     chosen,
     counts_of,
     is_said,
+    joined,
     sentence,
 )
 from linkcast.recommend.shared import shared_columns, three_step_paths
@@ -25,9 +28,15 @@ class LinkFacts:
     def __init__(self, graph: Graph, terms: Terms, names: Texts) -> None:
         self.graph, self.terms, self.names = graph, terms, names
         self.inverse_degree = self._by_inverse_degree(graph.adjacency)
-        # Of citations, it says more that one cites who cites the other.
-        is_of_citations = graph.is_of_papers and graph.directed
-        self.steps = is_of_citations and (self._by_inverse_degree(graph.arcs), graph.arcs.T.tocsr())
+        self.ways = []
+        if graph.is_of_papers and graph.directed:  # of citations, the direction says more
+            cites, cited_by = graph.arcs, graph.arcs.T.tocsr()
+            self.ways = [("{source} {did} {some}{scope} that {did} {target}", cites, cited_by)]
+            if graph.network == "paper":
+                self.ways += [
+                    ("Both {did} {some}", cites, cites),
+                    ("{some} {did} both", cited_by, cited_by),
+                ]
         # The input may then show more than the network has.
         is_part = graph.is_of_papers and (
             graph.min_papers > 1 or graph.papers["byline"].max() > MAX_AUTHORS
@@ -45,7 +54,8 @@ class LinkFacts:
             scope=self.scope,
             names=among_them(counts, self.names, between),
         )
-        said = pc.coalesce(self._two_steps(sources, targets), said) if self.steps else said
+        if self.ways:
+            said = pc.coalesce(joined(*self._by_direction(sources, targets)), said)
         is_apart = ~is_said(said) & (entries(graph.adjacency, sources, targets) == 0)
         path = np.full((len(sources), 2), -1)
         path[is_apart] = three_step_paths(graph.adjacency, sources[is_apart], targets[is_apart])
@@ -62,18 +72,19 @@ class LinkFacts:
             scope=self.scope,
         )
 
-    def _two_steps(self, sources: np.ndarray, targets: np.ndarray) -> Texts:
-        assert self.steps
-        counts, between = shared_columns(*self.steps, sources, targets)
-        return sentence(
-            "{source} {did} {some}{scope} that {did} {target}{names}",
-            source=chosen(self.names, sources),
-            did=self.terms.verb.past,
-            some=counts_of(counts, self.terms.member),
-            scope=self.scope,
-            target=chosen(self.names, targets),
-            names=among_them(counts, self.names, between),
-        )
+    def _by_direction(self, *ends: np.ndarray) -> Iterator[Texts]:
+        source, target = (chosen(self.names, end) for end in ends)
+        for form, left, right in self.ways:
+            counts, between = shared_columns(self._by_inverse_degree(left), right, *ends)
+            yield sentence(
+                form + "{names}",
+                source=source,
+                did=self.terms.verb.past,
+                some=counts_of(counts, self.terms.member),
+                scope=self.scope,
+                target=target,
+                names=among_them(counts, self.names, between),
+            )
 
     def _by_inverse_degree(self, links: sparse.csr_array) -> sparse.csr_array:
         return with_values(links, 1 / self.graph.degree[links.indices])

@@ -49,20 +49,14 @@ class PaperFacts:
             _latest_first(self.wrote @ c) for c in (graph.citations, graph.citations.T)
         )
         together, self.bridge = JOINT.get(graph.network or "", WROTE)
-        joint, citing = (
-            [(together, self.wrote, self.wrote)],
-            [
+        self.ways = [(together, self.wrote, self.wrote)]
+        if graph.network != "keyword":
+            self.ways += [
                 ("{source} cites {target} in {paper}", self.wrote, cited_by),
                 ("{target} cites {source} in {paper}", cited_by, self.wrote),
-            ],
-        )
-        shared = [
-            ("Both cite {paper}", cites, cites),
-            ("Both are cited in {paper}", cited_by, cited_by),
-        ]
-        self.ways = {"keyword": joint, "paper": shared}.get(
-            graph.network or "", joint + citing + shared
-        )
+                ("Both cite {paper}", cites, cites),
+                ("Both are cited in {paper}", cited_by, cited_by),
+            ]
         titles = graph.papers["title"].str.split().str.join(" ").astype("str")
         titles = titles.mask(titles.str.len() > LONGEST_TITLE, titles.str[:LONGEST_TITLE] + "…")
         clock = graph.clock
