@@ -16,7 +16,7 @@ import linkcast
 import logs_next as events
 import logs_shops as shops
 import logs_windows as windows
-from logs_data import beauty_attributes, log
+from logs_data import beauty_attributes, log, movielens_titles
 from timing import header, row
 
 COLUMNS = ["part", "data", "method", "figure", "seed", "value"]
@@ -56,36 +56,55 @@ def repeats(name, options):
     yield "decayed_count", "AP", 0, np.mean([windows.best_decayed_count(name, w) for w in tests])
     for seed in options.seeds:
         model = linkcast.method("blend", predict="all", horizon=windows.HORIZONS[name], seed=seed)
-        precisions, sums = zip(*(windows.measured(model, each) for each in tests), strict=True)
-        yield "blend", "AP", seed, np.mean(precisions)
-        yield "blend", "median sum", seed, np.median(sums)
+        yield from _of_cut_offs(model, tests)
+
+
+def _of_cut_offs(model, tests):
+    precisions, sums = zip(*(windows.precision_and_sum(model, each) for each in tests), strict=True)
+    yield "blend", "AP", model.seed, np.mean(precisions)
+    yield "blend", "median sum", model.seed, np.median(sums)
+    for number, own in enumerate(sums, 1):
+        yield "blend", f"sum at cut-off {number}", model.seed, own
 
 
 def new(name, options):
     window = windows.latest_window(name)
     for seed in options.seeds:
-        yield "blend", "AP", seed, windows.measured(linkcast.method("blend", seed=seed), window)[0]
+        yield (
+            "blend",
+            "AP",
+            seed,
+            windows.average_precision(linkcast.method("blend", seed=seed), window),
+        )
         if options.released:
             other = windows.OtherBlend(options.released, window.sources, seed)
-            yield "released blend", "AP", seed, windows.measured(other, window)[0]
+            yield "released blend", "AP", seed, windows.average_precision(other, window)
 
 
 def calibration(name, options):
     """Of `new` with a horizon. The sums hardly depend on the seed, so there is one."""
     model = linkcast.method("blend", horizon=windows.HORIZONS[name])
     tests = windows.windows(name, "new", windows.CUT_OFFS[options.role])
-    yield "blend", "median sum", 0, np.median([windows.measured(model, w)[1] for w in tests])
+    yield from _of_cut_offs(model, tests)
+
+
+def counts(name, options):
+    for predict in ("all", "new"):
+        ratios = list(windows.expected_over_true(name, predict, options.role))
+        yield predict, f"median of {len(ratios)} cut-offs", 0, np.median(ratios)
 
 
 def movielens(name, options):
-    split = shops.one_cut if name == "one-cut" else shops.each_users_last_fifth
+    split = shops.one_cut if name.startswith("one-cut") else shops.each_users_last_fifth
     links = log("movielens")
     training, test = split(links if options.role == "test" else split(links)[0])
     training = shops.in_each_users_order(training) if name == "last-fifth-in-order" else training
+    texts = movielens_titles() if name == "one-cut-with-text" else None
     for label, own in {"ease": {}, "plain ease": {"half_life": None, "penalty": 300}}.items():
         yield label, "NDCG", 0, shops.ndcg(linkcast.method("ease", **own), training, test)
     for seed in options.seeds:
-        yield "blend", "NDCG", seed, shops.ndcg(linkcast.method("blend", seed=seed), training, test)
+        model = linkcast.method("blend", seed=seed)
+        yield "blend", "NDCG", seed, shops.ndcg(model, training, test, texts)
 
 
 def beauty(name, options):
@@ -106,7 +125,8 @@ PARTS = {
     repeats: ["enron", "uci", "tags-math", "mathoverflow"],
     new: ["uci", "bitcoin", "mathoverflow"],
     calibration: ["enron", "uci", "bitcoin", "tags-math", "mathoverflow"],
-    movielens: ["one-cut", "last-fifth-in-order", "last-fifth"],
+    counts: ["enron", "uci", "bitcoin", "tags-math", "mathoverflow"],
+    movielens: ["one-cut", "one-cut-with-text", "last-fifth-in-order", "last-fifth"],
     beauty: ["published", "refitted"],
 }
 

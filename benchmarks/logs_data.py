@@ -47,6 +47,13 @@ def _movielens():
     return links.assign(source="user " + links["source"].astype(str)).astype({"target": str})
 
 
+def movielens_titles():
+    """Each film's title and genres."""
+    films = pd.read_csv(FOLDER / "movielens-100k" / "ml-100k.item", sep="\t", dtype=str).fillna("")
+    node, title, _, genres = (column for _, column in films.items())
+    return pd.DataFrame({"node": node, "text": title + " " + genres})
+
+
 def _beauty():
     """It has no dates. A link's time is minus the number of its user's later links."""
     lines = (FOLDER / "beauty" / "Beauty.txt").read_text().splitlines()

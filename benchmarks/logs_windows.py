@@ -10,12 +10,16 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import linkcast
-from linkcast.evaluation.trials import trial
+from linkcast.evaluation.metrics import measure
+from linkcast.evaluation.reliability import reliability
+from linkcast.evaluation.trials import score_block
 from linkcast.graph.cutoffs import TimeCut, consecutive_cuts
+from linkcast.methods.blend.growth import growth_a_node
 from logs_data import DAY, log
 
 HORIZONS = {"enron": 30, "uci": 7, "mathoverflow": 30, "tags-math": 30, "bitcoin": 90}  # in days
 CUT_OFFS = {"validation": (0.4, 0.5, 0.6), "test": (0.7, 0.8, 0.88)}  # as shares of the events
+PERIODS = {"validation": (0.2, 0.7), "test": (0.7, 1)}
 HALF_LIVES = 2.0 ** np.arange(-3, 6)  # of the decayed counts, in horizons
 
 
@@ -65,12 +69,38 @@ class OtherBlend(linkcast.Method):
         return self.rows_[np.searchsorted(self.sources, sources)]
 
 
-def measured(model, window):
+def scored(model, window):
+    fitted = deepcopy(model).fit(window.train)
+    return [(block, score_block(fitted, window, block)) for block in window.candidate_blocks]
+
+
+def average_precision(model, window):
+    return measure(window, scored(model, window), resamples=0).whole_list.at[0, "ap"]
+
+
+def precision_and_sum(model, window):
     """The average precision, and the sum of the probabilities over the number of true links."""
-    done = trial(deepcopy(model).fit(window.train), window, seed=0)
-    sums = None if done.reliability is None else done.reliability.sum()
-    ratio = np.nan if sums is None else sums["expected"] / sums["links"]
-    return done.measurement.whole_list.at[0, "ap"], ratio
+    scores = scored(model, window)
+    sums = reliability(window, scores).sum()
+    return measure(window, scores, resamples=0).whole_list.at[0, "ap"], sums["expected"] / sums[
+        "links"
+    ]
+
+
+def expected_over_true(name, predict, role):
+    """`blend`'s forecasts of the number of links, at all the cut-offs that lie a horizon apart.
+
+    Its probabilities are scaled to add up to these forecasts, which need no training.
+    """
+    (graph, times), horizon = graph_of(name), HORIZONS[name]
+    task = linkcast.method("blend", predict=predict, horizon=horizon).task
+    first, last = np.quantile(times, PERIODS[role])
+    for cutoff in np.arange(last - horizon, first, -horizon):
+        test = task.split(graph, TimeCut(cutoff, cutoff + horizon))
+        cut = task.training_cuts(test.train)[0]
+        latest = task.split(test.train, cut)
+        a_node = latest.links / len(latest.train.nodes) * growth_a_node(test.train, task, cut)
+        yield a_node * len(test.train.nodes) / max(test.links, 1)
 
 
 def best_decayed_count(name, window):
@@ -79,4 +109,4 @@ def best_decayed_count(name, window):
         linkcast.method("decayed_count", predict="all", half_life=each * HORIZONS[name])
         for each in HALF_LIVES
     )
-    return max(measured(model, window)[0] for model in models)
+    return max(average_precision(model, window) for model in models)

@@ -132,3 +132,14 @@ def test_a_nodes_text_is_that_of_its_earlier_documents():
     assert not unborn.any()
     assert early[0] @ early[1] == pytest.approx(1)
     assert abs(early[0] @ early[2]) < 0.3 < 0.6 < late[0] @ late[2]
+
+
+@settings(max_examples=5)
+@given(logs)
+def test_a_history_without_its_past_gives_the_same_features_after_the_last_link(log):
+    graph, (sources, targets, ticks) = random_log(*log)[0], every_pair(13)
+    whole, short = (
+        pair_features(history, sources, targets, ticks)[1] | node_features(history, sources, ticks)
+        for history in (LinkHistory(graph, HALF_LIVES, keeps_past) for keeps_past in (True, False))
+    )
+    np.testing.assert_equal(short, whole)

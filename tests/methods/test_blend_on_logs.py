@@ -10,7 +10,9 @@ from linkcast.methods.blend.events import model as events
 from linkcast.methods.blend.events.features import EventFeatures
 from linkcast.methods.blend.events.sampling import OTHER_TARGETS, draw_targets
 from linkcast.methods.blend.feature_blocks import matrix
+from linkcast.methods.blend.growth import growth
 from linkcast.methods.blend.perceptron import probability
+from linkcast.tasks.horizon import Horizon
 
 ITEMS = 40
 
@@ -152,6 +154,73 @@ def test_all_recovers_each_pairs_rate(directed):
     truth = 1 - np.exp(-rates)
     assert np.abs(scores - truth).mean() < 0.1
     assert scores.sum() == pytest.approx(truth.sum(), rel=0.15)
+
+
+def first_meetings(times):
+    targets = [f"target {number}" for number in range(len(times))]
+    return graph_of(pd.DataFrame({"source": "a", "target": targets, "time": times}))
+
+
+@pytest.mark.parametrize(
+    ("counts", "expected"),
+    [
+        ([9, 635, 315, 155, 75], 0.5),  # a steady decline goes on. Five links are added to each
+        ([9, 75, 155, 315, 635], 2),
+        ([9, 95, 95, 95, 395], 1),  # one jump is no trend
+        ([9, 95, 45, 95, 45], 0.5**0.4),
+        ([9, 95], 1),
+    ],
+)
+def test_growth_follows_a_steady_trend_by_the_calendar(counts, expected):
+    months = pd.date_range(end="2021-03-01", periods=len(counts), freq="MS").repeat(counts)
+    assert growth(first_meetings(months), Horizon.parse("1mo"), False) == pytest.approx(expected)
+
+
+def test_growth_sees_a_fall_within_the_latest_horizon_and_no_weekly_rhythm():
+    week, rush = [90, 90, 90, 90, 90, 5, 45], [170, 170, 90, 40, 10, 10, 10]
+    usual, fallen = (
+        growth(first_meetings(np.arange(35).repeat(week * 4 + last)), Horizon(7), False)
+        for last in (week, rush)
+    )
+    assert usual == pytest.approx(1)
+    assert 0.5 < fallen < 0.8
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("predict", ["new", "all"])
+def test_probabilities_add_up_in_a_network_that_is_dying_away(predict):
+    rng = np.random.default_rng(0)
+    activity = rng.lognormal(0, 1, 200)
+    ends = rng.choice(200, (20_000, 2), p=activity / activity.sum())
+    links = pd.DataFrame(ends, columns=["source", "target"])
+    links["time"] = rng.exponential(25, len(links))
+    past, coming = links[links["time"] <= 60], links[links["time"].between(60, 70)]
+    model = linkcast.method("blend", predict=predict, horizon=10).fit(graph_of(past))
+    graph, pairs = model.graph_, coming[["source", "target"]].drop_duplicates()
+    nodes = np.arange(len(graph.nodes))
+    is_open = graph.open_pairs(nodes, model.task.closed_pairs(graph))
+    true = is_open[graph.locate_pairs(pairs)].sum()
+    assert model.score_rows(nodes)[is_open].sum() == pytest.approx(true, rel=0.15)
+
+
+@pytest.mark.slow
+def test_an_idle_user_is_offered_what_follows_the_latest_items():
+    """All take six items in a row in one visit. The few who come back take what is new then."""
+    rng = np.random.default_rng(0)
+    starts, days = rng.integers(ITEMS, size=300), rng.uniform(0, 100, 300)
+    rows = [
+        (f"user {user}", f"item {(starts[user] + step) % ITEMS}", days[user] + step / 1000)
+        for user in range(300)
+        for step in range(6)
+    ]
+    for user in range(60):
+        later = rng.uniform(days[user], 100, 3)
+        rows += [(f"user {user}", f"hit {day // 25}", day) for day in later]
+    links = pd.DataFrame(rows, columns=["source", "target", "time"])
+    idle = [f"user {user}" for user in range(60, 300)]
+    lists = linkcast.method("blend").fit(graph_of(links)).recommend(top=5, nodes=idle)
+    next_item = "item " + pd.Series((starts[60:] + 6) % ITEMS, idle).astype(str)
+    assert (lists["target"] == lists["source"].map(next_item)).sum() > 0.9 * len(idle)
 
 
 def test_the_regression_of_next_items_is_a_ridge_regression(series):

@@ -27,7 +27,7 @@ def rank_age(times: np.ndarray) -> np.ndarray:
 
 def decay(age: np.ndarray, half_life: float) -> np.ndarray:
     """A weight that is 1 at age 0 and halves with each `half_life`."""
-    return 0.5 ** (age / half_life)
+    return np.exp2(age / -half_life)
 
 
 def default_half_life(graph: Graph) -> float:

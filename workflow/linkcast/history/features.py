@@ -4,7 +4,7 @@ import numpy as np
 
 from linkcast.graph.graph import Graph
 from linkcast.history.links import LinkHistory
-from linkcast.history.streams import Streams, counts_and_ages, latest
+from linkcast.history.streams import Streams, count_before, counts_and_ages, latest
 
 HALF_LIVES = 6
 SHORTEST_GAP = 0.1  # the quantile of the gaps between a node's links that is the shortest half-life
@@ -59,12 +59,12 @@ def pair_features(
     for whose, (events, nodes) in others.items():
         total = counts_and_ages(events, nodes, ticks)[0]
         columns |= _counts(f"share of the {whose} links", counts / (total + PSEUDO_COUNT))
-        later = total[:, -1] - counts_and_ages(events, nodes, since)[0][:, -1]
+        later = total[:, -1] - count_before(events, nodes, since)
         columns[f"fewness of the {whose} links since"] = (last >= 0) / (1 + later)
     if history.directed:
         back, back_ages = counts_and_ages(history.pairs, keys[1][met], ticks)
         columns |= _counts("links back", back) | _recencies("link back", back_ages, history.pairs)
-        earlier = counts_and_ages(history.pairs, keys[1][met], since)[0][:, -1] * (last >= 0)
+        earlier = count_before(history.pairs, keys[1][met], since) * (last >= 0)
         columns["links back since"] = back[:, -1] - earlier
     return met, columns
 

@@ -15,7 +15,8 @@ class LinkHistory:
     """Streams of links, which give counts and ages as of any time. Its size is linear in the links.
 
     An undirected link is an arc in either direction. A position past the graph's last node stands
-    for a node without links. Each kind of stream is made when it is first read.
+    for a node without links. Each kind of stream is made when it is first read. Unless it
+    `keeps_past`, it gives decayed counts only after the latest link, in half of the memory.
 
     >>> import linkcast, pandas as pd
     >>> from linkcast.history.streams import counts_and_ages
@@ -25,9 +26,9 @@ class LinkHistory:
     [[0.75, 2.0]]
     """
 
-    def __init__(self, graph: Graph, half_lives: np.ndarray) -> None:
+    def __init__(self, graph: Graph, half_lives: np.ndarray, keeps_past: bool = True) -> None:
         self.size, self.directed = len(graph.nodes), graph.directed
-        self.half_lives = np.asarray(half_lives, float)
+        self.half_lives, self.keeps_past = np.asarray(half_lives, float), keeps_past
         source, target, time = _arcs(graph)
         self.sources, self.targets, self.times = source, target, time  # by pair, then by time
         self.is_first = run_starts(source, target)
@@ -42,7 +43,7 @@ class LinkHistory:
     @cached_property
     def pairs(self) -> Streams:
         keys = np.cumsum(self.is_first) - 1
-        return streams(keys, self.times, len(self._partners), self.half_lives)
+        return streams(keys, self.times, len(self._partners), self.half_lives, self.keeps_past)
 
     @cached_property
     def by_time(self) -> np.ndarray:
@@ -80,13 +81,13 @@ class LinkHistory:
     def network(self) -> Streams:
         """One stream, of all the arcs."""
         keys = np.zeros(len(self.times), np.int8)
-        return streams(keys, self.times[self.by_time], 1, self.half_lives)
+        return streams(keys, self.times[self.by_time], 1, self.half_lives, self.keeps_past)
 
     def _firsts(self, arcs: np.ndarray) -> np.ndarray:
         return arcs[self.is_first[arcs]]
 
     def _streams(self, ends: np.ndarray, arcs: np.ndarray) -> Streams:
-        return streams(ends[arcs], self.times[arcs], self.size, self.half_lives)
+        return streams(ends[arcs], self.times[arcs], self.size, self.half_lives, self.keeps_past)
 
 
 def just_after(graph: Graph) -> float:

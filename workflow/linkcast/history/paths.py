@@ -68,11 +68,13 @@ class Log(NamedTuple):
 
 def log_of(history: LinkHistory) -> Log:
     place = np.empty(len(history.times), np.int32)
-    place[history.by_source] = np.arange(len(place))
+    place[history.by_source], by_time = np.arange(len(place)), history.by_time
     return Log(
         Arcs(*history.sent[:2], history.targets[history.by_source]),
         Arcs(*history.received[:2], history.sources[history.by_target]),
-        Arcs(*history.network[:2], history.targets[history.by_time]),
+        Arcs(
+            np.array([0, len(place), len(place)]), history.times[by_time], history.targets[by_time]
+        ),
         place[history.by_target],
         history.half_lives[len(history.half_lives) // 2],
     )

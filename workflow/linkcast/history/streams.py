@@ -19,12 +19,16 @@ class Streams(NamedTuple):
     times: np.ndarray
     decayed: np.ndarray  # just after each event, its stream's count at each half-life
     half_lives: np.ndarray
+    keeps_past: bool  # if not, `decayed` has only each stream's last row, and serves only after it
 
 
-def streams(keys: np.ndarray, times: np.ndarray, count: int, half_lives: np.ndarray) -> Streams:
+def streams(
+    keys: np.ndarray, times: np.ndarray, count: int, half_lives: np.ndarray, keeps_past: bool = True
+) -> Streams:
     """From events that are in order of their `keys`, which are below `count`, and then of time."""
     starts = np.append(0, np.cumsum(np.bincount(keys, minlength=count + 1)))
-    return Streams(starts, times, _running_counts(starts, times, half_lives), half_lives)
+    decayed = _running_counts(starts, times, half_lives, keeps_past)
+    return Streams(starts, times, decayed, half_lives, keeps_past)
 
 
 def counts_and_ages(
@@ -40,6 +44,14 @@ def counts_and_ages(
     [[[0.75, 2.0]], [[2.0, 4.0, 4.0]]]
     """
     return _counts_and_ages(events, keys.astype(np.int64), ticks.astype(float))
+
+
+def count_before(events: Streams, keys: np.ndarray, ticks: np.ndarray) -> np.ndarray:
+    """The plain number of each key's events strictly before its tick."""
+    last = latest(events, keys, ticks, 1)[:, 0]
+    return np.where(last < 0, 0, last + 1 - events.starts.take(keys, mode="clip")).astype(
+        np.float32
+    )
 
 
 def latest(events: Streams, keys: np.ndarray, ticks: np.ndarray, count: int) -> np.ndarray:
@@ -64,15 +76,18 @@ def before(starts: np.ndarray, times: np.ndarray, key: int, tick: float) -> tupl
 
 
 @compiled
-def _running_counts(starts: np.ndarray, times: np.ndarray, half_lives: np.ndarray) -> np.ndarray:
-    decayed, total = np.empty((len(times), len(half_lives)), np.float32), np.empty(len(half_lives))
+def _running_counts(
+    starts: np.ndarray, times: np.ndarray, half_lives: np.ndarray, keeps_past: bool
+) -> np.ndarray:
+    rows = len(times) if keeps_past else len(starts) - 1
+    decayed, total = np.zeros((rows, len(half_lives)), np.float32), np.empty(len(half_lives))
     for key in range(len(starts) - 1):
         total[:] = 0
         for event in range(starts[key], starts[key + 1]):
             gap = times[event] - times[max(event - 1, starts[key])]
             for scale, half_life in enumerate(half_lives):
                 total[scale] = 1 + total[scale] * _fade(gap / half_life)
-                decayed[event, scale] = total[scale]
+                decayed[event if keeps_past else key, scale] = total[scale]
     return decayed
 
 
@@ -80,16 +95,16 @@ def _running_counts(starts: np.ndarray, times: np.ndarray, half_lives: np.ndarra
 def _counts_and_ages(
     events: Streams, keys: np.ndarray, ticks: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    starts, times, decayed, half_lives = events
+    starts, times, decayed, half_lives, keeps_past = events
     counts = np.zeros((len(keys), len(half_lives) + 1), np.float32)
     ages = np.full((len(keys), 3), np.inf)
     for row, tick in enumerate(ticks):
         first, end = before(starts, times, keys[row], tick)
         if first == end:
             continue
-        age = tick - times[end - 1]
+        age, last = tick - times[end - 1], end - 1 if keeps_past else keys[row]
         for scale, half_life in enumerate(half_lives):
-            counts[row, scale] = decayed[end - 1, scale] * _fade(age / half_life)
+            counts[row, scale] = decayed[last, scale] * _fade(age / half_life)
         counts[row, -1] = end - first
         ages[row, 0], ages[row, 2] = age, tick - times[first]
         if end - first > 1:

@@ -16,7 +16,8 @@ from linkcast.methods.blend.profiles import NodeFeatures
 class CalendarFeatures:
     def __init__(self, graph: Graph, recipe: Recipe) -> None:
         assert recipe.half_lives is not None
-        self.history, self.now = LinkHistory(graph, recipe.half_lives), just_after(graph)
+        self.history = LinkHistory(graph, recipe.half_lives, keeps_past=False)
+        self.now = just_after(graph)
         self.has_pairs = "structure" in recipe.groups
         # Paths are searched from the source, so they would tell an undirected pair's ends apart.
         self.log = paths.log_of(self.history) if graph.directed and self.has_pairs else None

@@ -16,6 +16,7 @@ from linkcast.methods.ease import weighted_history, weighted_sums
 
 ITEMS = 1500  # the most linked, which alone are in the regressions
 ITEMS_A_SOURCE = 24  # the weightiest, from which its scores are made
+CONTINUATION = "ease of the latest items times next items"  # high where both regressions agree
 SEQUENCE_LINKS = 100_000  # the latest, from which it is learned what follows what
 
 
@@ -41,6 +42,9 @@ class ItemFeatures:
         for name, (history, weights) in self.regressions.items():
             score = weighted_sums(history, weights, users, columns)
             features |= {f"{name}: for": score.clip(0), f"{name}: against": (-score).clip(0)}
+        if "next items" in self.regressions:
+            both = features["ease of the latest items: for"] * features["next items: for"]
+            features[CONTINUATION] = both
         return Block.of(features)
 
     def _users_and_columns(self, *ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -22,9 +22,9 @@ def decayed(name: str, half_life: float) -> str:
     return f"{name} at half-life {100 * half_life:g}%"
 
 
-def activity_name(graph: Graph) -> str:
+def activity_name(graph: Graph, way: str = "outgoing") -> str:
     """The name of the count that says how active a node is."""
-    return decayed(outgoing(graph, "new links"), tuning.ACTIVITY_HALF_LIFE)
+    return decayed(f"{way} " * graph.directed + "new links", tuning.ACTIVITY_HALF_LIFE)
 
 
 def time_features(graph: Graph, age: np.ndarray) -> NodeFeatures:

@@ -1,12 +1,13 @@
 """All that `blend` knows of each node, from the groups of features that are switched on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self, get_args
 
 import numpy as np
 from scipy import sparse
 
+from linkcast.errors import NotApplicable
 from linkcast.graph.ages import rank_age
 from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import discount_hubs
@@ -43,6 +44,13 @@ class Recipe:
 
     def state(self) -> State:
         return vars(self) | {"groups": list(self.groups), "attributes": list(self.attributes)}
+
+
+def usable_groups(features: Sequence[str], has: Mapping[str, bool]) -> tuple[Group, ...]:
+    """Those of the chosen `features` that the data `has` something for."""
+    if not (groups := tuple(group for group in GROUPS if group in features and has[group])):
+        raise NotApplicable(f"the data has nothing for the features {', '.join(features)}")
+    return groups
 
 
 def node_features(graph: Graph, recipe: Recipe) -> tuple[list[NodeFeatures], sparse.csr_array]:

@@ -63,7 +63,7 @@ class PairFeatures:
         self._of_pairs = [(part.needs, part.of_pairs) for part in parts if part.of_pairs]
         self._walk = over_nodes["itself"] + over_nodes["walk"]
         own = counts.get(activity_name(graph), graph.degree)
-        incoming = counts.get(activity_name(graph).replace("outgoing", "incoming"), own)
+        incoming = counts.get(activity_name(graph, "incoming"), own)
         self.activity, self._partners = own + incoming, graph.adjacency
         order = -graph.kinds if graph.bipartite else own
         self._precedence = None if graph.directed else np.argsort(order, kind="stable").argsort()

@@ -1,7 +1,7 @@
 """A small ensemble of perceptrons that gives the log-odds of a rare event from sampled examples."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Self
 
 import numpy as np
@@ -32,10 +32,13 @@ class Perceptron:
     bias: np.ndarray
     output: np.ndarray
     intercept: np.ndarray
+    # The odds that a unit of each feature adds to the result, if any does. They are not trained.
+    added: np.ndarray = field(default_factory=lambda: np.zeros(0))
 
     @classmethod
     def of(cls, state: State, prefix: str = "") -> Self:
-        return cls(**{field.name: state[prefix + field.name] for field in fields(cls)})
+        names = (each.name for each in fields(cls) if prefix + each.name in state)
+        return cls(**{name: state[prefix + name] for name in names})
 
     def state(self, prefix: str = "") -> State:
         return {prefix + name: value for name, value in vars(self).items()}
@@ -48,13 +51,17 @@ class Perceptron:
         blocks = [Block(features)] if isinstance(features, np.ndarray) else features
         weights = np.column_stack([self.hidden, self.linear])
         terms = np.empty((sum(len(block.values) for block in blocks), weights.shape[1]))
-        column, row, rows = 0, 0, []
+        column, row, rows, added = 0, 0, [], []
         for block in blocks:
             own = slice(column, column := column + block.values.shape[1])
             logs = _logs(block.values, self.unit[own]).astype(float)
             rows.append(block.for_pairs(np.arange(row, row + len(logs))))
             np.matmul(logs, weights[own], out=terms[row : (row := row + len(logs))])
-        return _outputs(terms, np.column_stack(rows), self.bias, self.output) + self.intercept
+            if self.added[own].any():
+                added.append(block.for_pairs(block.values @ self.added[own]))
+        learned = _outputs(terms, np.column_stack(rows), self.bias, self.output) + self.intercept
+        with np.errstate(divide="ignore"):
+            return np.logaddexp(learned, np.log(sum(added))) if added else learned
 
     def probabilities(
         self, describe: Callable[..., Sequence[Block]], *pairs: np.ndarray

@@ -1,12 +1,14 @@
 """Fits the models of `blend` to pairs that were sampled at several cut-offs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linkcast.errors import NotApplicable
 from linkcast.graph.graph import Graph
 from linkcast.methods.base import State
+from linkcast.methods.blend.growth import PSEUDO_LINKS
+from linkcast.methods.blend.item_features import CONTINUATION
 from linkcast.methods.blend.optimiser import Hyperparameters, TrainingSet
 from linkcast.methods.blend.pair_features import Feature
 from linkcast.methods.blend.perceptron import Perceptron, probability, train
@@ -18,7 +20,6 @@ from linkcast.methods.streams import Stream
 ON_WINDOWS = Hyperparameters(width=16, steps=600, decay=0.04)
 ON_LOGS = Hyperparameters(width=16, steps=1200, decay=0.04)
 ON_FOLDS = Hyperparameters(width=16, steps=1800, decay=0.012)
-PSEUDO_LINKS = 5  # added to both sides of a ratio, so that a handful of links moves it little
 
 
 @dataclass(frozen=True)
@@ -35,18 +36,25 @@ class Sample:
     is_near: np.ndarray  # on the shortlist
 
 
+@dataclass(frozen=True)
+class Outlook:
+    """What is expected of the coming window."""
+
+    present: Sample  # of the graph as it is now
+    growth: float  # the links that a node will gain, for each one that it did in the latest window
+    continued: float  # the share of them that follow from their source's latest items
+
+
 def fit_models(
     graph: Graph,
     samples: list[Sample],
-    present: Sample | None,
-    growth: float,
+    outlook: Outlook | None,
     settings: Hyperparameters,
     seed: int,
 ) -> State:
     """The perceptron and, for a large graph, the model of far pairs.
 
-    The `samples` run from the latest back. With times, `present` samples the graph as it is now,
-    and `growth` times as many links are expected as in the latest window.
+    The `samples` run from the latest back. Without times there is no `outlook`.
     """
     arrays = {
         name: np.concatenate([getattr(sample, name) for sample in samples])
@@ -59,19 +67,30 @@ def fit_models(
     rng = np.random.default_rng([seed, Stream.PERCEPTRONS])
     prior = np.array([each.prior for each in columns])
     model = train(examples, prior, settings, rng)
-    shift = _base_rate_shift(model, samples[0], present) + np.log(growth) if present else 0
-    state = dict(model.shifted(shift).state())
+    shift = 0.0
+    if outlook:
+        shift, added = _levels(model, samples[0], outlook)
+        model = replace(model.shifted(shift), added=added)
+    state = dict(model.state())
     if shortlist_length(graph):
         state |= far_model(examples, ~is_near, columns, rng).shifted(shift).state("far_")
         state["ceiling"] = ceiling(examples, is_near)
     return state
 
 
-def _base_rate_shift(model: Perceptron, latest: Sample, present: Sample) -> float:
-    """The log-odds to add, so that a node is expected to gain as many links as it lately did.
+def _levels(model: Perceptron, latest: Sample, outlook: Outlook) -> tuple[float, np.ndarray]:
+    """The shift of the log-odds and the `added` odds, with which the expected links add up.
 
-    As a graph fills up, all its pairs look closer, though links come no faster.
+    As a graph fills up, all its pairs look closer, though links come no faster. And the windows
+    show only those of the idle sources that came back, and then mostly for what was new. So all
+    sources share some of the links by what follows their latest items, whatever their idleness.
     """
-    expected = probability(model.log_odds(present.features)) @ np.exp(present.offset)
+    present, pairs = outlook.present, np.exp(outlook.present.offset)
+    total = probability(model.log_odds(present.features)) @ pairs
     seen = latest.is_link.sum() * present.sources / latest.sources
-    return np.log((seen + PSEUDO_LINKS) / (expected + PSEUDO_LINKS))
+    # Probabilities near 1 move less than their odds, as the pairs' own past says more of them.
+    factor = outlook.growth * (seen + PSEUDO_LINKS) / (total + PSEUDO_LINKS)
+    added = np.array([each.name == CONTINUATION for each in present.columns], float)
+    evidence = present.features @ added @ pairs
+    share = outlook.continued if evidence else 0
+    return np.log(factor * (1 - share)), added * share * factor * total / (evidence or 1)

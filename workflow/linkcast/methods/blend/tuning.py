@@ -51,8 +51,8 @@ ATTRIBUTE_PRIORS = {"institution": 0.2, "country": 0.1}  # of their cosines; any
 CALENDAR_HALF_LIVES = (0.01, 2)
 # In a log, a negative is drawn in proportion to each end's (activity + floor * the mean)^power.
 IMPORTANCE_FLOOR, IMPORTANCE_POWER = 0.2, 0.75
-TREND_POWER = 0.3  # of the growth from the last horizon but one to the last, which is to go on
 
 # With two kinds of node. The half-life and the number of next items are in a source's own links.
 ITEM_HALF_LIFE, NEXT_ITEMS = 6, 12
+CONTINUATION_SHARE = 1 / 8  # of a log's new links, which are taken to follow from a source's latest
 EASE_PENALTY, NEXT_ITEM_PENALTY = 500, 2000

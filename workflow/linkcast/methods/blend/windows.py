@@ -7,15 +7,16 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from linkcast.errors import NotApplicable
 from linkcast.graph.cutoffs import TimeCut
 from linkcast.graph.graph import Graph
 from linkcast.history.features import HALF_LIVES
+from linkcast.linalg.blocks import whole_rows
 from linkcast.linalg.matrices import entries
 from linkcast.methods.base import State
 from linkcast.methods.blend import tuning
 from linkcast.methods.blend.contributions import MaskedFeatures
-from linkcast.methods.blend.node_features import GROUPS, Group, Recipe
+from linkcast.methods.blend.growth import growth_a_node
+from linkcast.methods.blend.node_features import GROUPS, Group, Recipe, usable_groups
 from linkcast.methods.blend.optimiser import MEMBERS
 from linkcast.methods.blend.pair_features import PairFeatures
 from linkcast.methods.blend.perceptron import Perceptron, probability
@@ -24,7 +25,7 @@ from linkcast.methods.blend.training import (
     ON_FOLDS,
     ON_LOGS,
     ON_WINDOWS,
-    PSEUDO_LINKS,
+    Outlook,
     Sample,
     fit_models,
 )
@@ -48,16 +49,14 @@ def learn(graph: Graph, task: Task, features: Sequence[Group], seed: int) -> Sta
     has["attributes"] = bool(graph.learned_attributes)
     is_redundant = len(graph.nodes) <= SMALL and "structure" in features
     has["kernel"] = (graph.has_text and "text" in features) or not is_redundant
-    groups = tuple(group for group in GROUPS if group in features and has[group])
-    if not groups:
-        raise NotApplicable(f"the data has nothing for the features {', '.join(features)}")
+    groups = usable_groups(features, has)
     # Papers have little more than a year for a date, and ranks serve those as well.
     is_log = "time" in groups and (task.repeats or not graph.is_of_papers)
-    half_lives = task.length(graph) * np.geomspace(*tuning.CALENDAR_HALF_LIVES, HALF_LIVES)
+    in_horizons = np.geomspace(*tuning.CALENDAR_HALF_LIVES, HALF_LIVES)
     recipe = Recipe(
         groups,
         is_timed and graph.is_of_papers,
-        half_lives if is_log else None,
+        task.length(graph) * in_horizons if is_log else None,
         graph.learned_attributes,
         careers=is_timed and graph.network in ("coauthor", "citation"),
     )
@@ -70,20 +69,11 @@ def learn(graph: Graph, task: Task, features: Sequence[Group], seed: int) -> Sta
         gathered = pool.map(gather, cuts + present, count())
         samples = list(progress(gathered, "gathering examples", len(cuts + present)))
         settings = ON_LOGS if is_log else ON_WINDOWS if is_timed else ON_FOLDS
-        growth = _growth(graph, task, cuts[0])
-        now = samples[-1] if is_timed else None
-        learned = fit_models(graph, samples[: len(cuts)], now, growth, settings, seed)
+        continued = tuning.CONTINUATION_SHARE * (is_log and not task.repeats)
+        rise = growth_a_node(graph, task, cuts[0])
+        outlook = Outlook(samples.pop(), rise, continued) if is_timed else None
+        learned = fit_models(graph, samples, outlook, settings, seed)
     return {**recipe.state(), **learned}
-
-
-def _growth(graph: Graph, task: Task, latest: Cut) -> float:
-    """How many links are expected within the horizon, for each one in the latest window."""
-    if not (task.horizon and isinstance(latest, TimeCut)):
-        return 1
-    times, length = graph.edges["time"].to_numpy(), task.length(graph)
-    last, before = (np.count_nonzero((times.max() - times) // length == back) for back in (0, 1))
-    trend = ((last + PSEUDO_LINKS) / (before + PSEUDO_LINKS)) ** tuning.TREND_POWER
-    return trend * length / (latest.last - latest.cutoff)
 
 
 def _sample(
@@ -117,10 +107,8 @@ class WindowModel:
         self.shortlist = Shortlist(graph, self.pairs, state) if shortlist_length(graph) else None
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
-        size = len(self.graph.nodes)
         if self.shortlist is None:
-            every = np.repeat(sources, size), np.tile(np.arange(size), len(sources))
-            return self._full_scores(*every).reshape(len(sources), size)
+            return whole_rows(self._full_scores, sources, len(self.graph.nodes))
         scores = self.shortlist.far_rows(sources)
         row, target = self.shortlist.pairs[sources].nonzero()
         scores[row, target] = self._full_scores(sources[row], target)

@@ -14,12 +14,13 @@ from linkcast.history.features import half_lives_of
 from linkcast.history.links import just_after
 from linkcast.history.streams import latest
 from linkcast.history.texts import word_embedding
+from linkcast.linalg.blocks import whole_rows
 from linkcast.linalg.runs import run_starts
 from linkcast.methods.base import State
 from linkcast.methods.blend.events.features import EventFeatures
 from linkcast.methods.blend.events.sampling import Drawn, draw_events, draw_sources, draw_targets
 from linkcast.methods.blend.feature_blocks import Block, matrix
-from linkcast.methods.blend.node_features import GROUPS
+from linkcast.methods.blend.node_features import GROUPS, usable_groups
 from linkcast.methods.blend.optimiser import MEMBERS, Hyperparameters, TrainingSet
 from linkcast.methods.blend.perceptron import Perceptron, probability, train
 from linkcast.methods.explanation import shapley_values, typical_features
@@ -42,8 +43,7 @@ def learn(graph: Graph, features: Sequence[str], seed: int) -> State:
         "kernel": False,
         "attributes": bool(graph.learned_attributes),
     }
-    if not (groups := [group for group in GROUPS if group in features and has[group]]):
-        raise NotApplicable(f"the data has nothing for the features {', '.join(features)}")
+    groups = list(usable_groups(features, has))
     if graph.edges.empty:
         raise NotApplicable("there are too few links to learn from")
     state: dict[str, Any] = {"groups": groups, "half_lives": half_lives_of(graph)}
@@ -123,9 +123,7 @@ class EventModel:
         return np.where(np.maximum(*lasts) < 0, 1, odds / (1 + odds))
 
     def score_rows(self, sources: np.ndarray) -> np.ndarray:
-        size = len(self.graph.nodes)
-        every = np.repeat(sources, size), np.tile(np.arange(size), len(sources))
-        return self.score_pairs(*every).reshape(len(sources), size)
+        return whole_rows(self.score_pairs, sources, len(self.graph.nodes))
 
     def ranking_rows(self, sources: np.ndarray) -> np.ndarray:
         if len(self.graph.nodes) < 4 * SHORTLIST:
