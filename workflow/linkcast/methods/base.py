@@ -20,12 +20,11 @@ from linkcast.graph.graph import Graph
 from linkcast.graph.pairs import Pairs
 from linkcast.linalg.blocks import blocks
 from linkcast.methods.names import TASK_PARAMETERS, name_of
-from linkcast.progress import progress
 from linkcast.recommend import retrieval
+from linkcast.recommend.best_targets import best_among_all, best_among_retrieved
 from linkcast.recommend.filters import Filters, ListMask
 from linkcast.recommend.lists import lists
 from linkcast.recommend.quiet import quiet_ties
-from linkcast.recommend.ranking import best_of_listed, best_of_rows, with_evidence
 from linkcast.tasks.base import Task
 from linkcast.tasks.horizon import normalized
 from linkcast.tasks.registry import Predict, task_for
@@ -350,27 +349,9 @@ class Method:
 
     def rank(self, sources: np.ndarray, mask: ListMask, top: int) -> tuple[np.ndarray, np.ndarray]:
         """Each source's best targets, padded with -1, and their scores."""
-        graph, rules = self.graph_, mask.rules(self.graph_)
-
-        def among_all(part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            rows = self.ranking_rows(part)
-            lowest = self.without_nan(rows.min(axis=1))
-            return with_evidence(best_of_rows(rows, part, rules, top), lowest)
-
-        def among_retrieved(part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            found = retriever.targets(part, mask.closed_pairs)
-            row = np.repeat(np.arange(len(part)), np.diff(found.indptr))
-            scores, lowest = self.score_pairs(part[row], found.indices), np.zeros(len(part))
-            np.minimum.at(lowest, row, self.without_nan(scores))
-            ranked = best_of_listed(part, found.indptr, found.indices, scores, rules, top)
-            return with_evidence(ranked, lowest)
-
-        if retrieval.is_needed(graph) and type(self).score_pairs is not Method.score_pairs:
-            retriever = retrieval.Retriever(graph, self.task.repeats)
-            parts, best = blocks(sources, retrieval.BLOCK_WIDTH), among_retrieved
-        else:
-            parts, best = blocks(sources, len(graph.nodes)), among_all
-        return joined(map(best, progress(list(parts), "ranking")))
+        if retrieval.is_needed(self.graph_) and type(self).score_pairs is not Method.score_pairs:
+            return best_among_retrieved(self, self.task.repeats, sources, mask, top)
+        return best_among_all(self, sources, mask, top)
 
     def ranking_rows(self, sources: np.ndarray) -> np.ndarray:
         """`score_rows`, of which only the highest scores need be exact."""
@@ -432,11 +413,3 @@ def why_not(model: Method, graph: Graph, usable: Graph) -> str | None:
     except NotApplicable as reason:
         return str(reason)
     return None
-
-
-def joined(ranked: Iterable[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
-    """Several blocks' targets and scores."""
-    targets, scores = zip(
-        *list(ranked) or [(np.zeros((0, 1), np.int32), np.zeros((0, 1)))], strict=True
-    )
-    return np.concatenate(targets), np.concatenate(scores)

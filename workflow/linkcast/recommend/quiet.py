@@ -1,26 +1,16 @@
 """Which established ties are the likeliest to have no link in the coming horizon."""
 
-from typing import ClassVar, Protocol
 
 import numpy as np
 import pandas as pd
 
 from linkcast.graph.graph import Graph
 from linkcast.graph.terms import Terms
+from linkcast.recommend.best_targets import Fitted
 from linkcast.recommend.facts.times import TimeFacts
 from linkcast.recommend.ranking import snap
 
 EARLIER_HORIZONS = 3
-
-
-class Fitted(Protocol):
-    """What is needed here of a fitted method."""
-
-    graph_: Graph
-    calibrated: ClassVar[bool]
-
-    def score_pairs(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray: ...
-    def without_nan(self, scores: np.ndarray) -> np.ndarray: ...
 
 
 def established_ties(graph: Graph, length: float) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,8 @@ import numpy as np
 from linkcast.graph.graph import Graph
 from linkcast.linalg.matrices import with_values
 from linkcast.linalg.products import arrays, row_dots, rows_times
-from linkcast.methods.base import Method, Positive, State, joined
+from linkcast.methods.base import Method, Positive, State
+from linkcast.recommend.best_targets import joined
 from linkcast.recommend.filters import ListMask
 from linkcast.recommend.ranking import best_by_neighbors
 from linkcast.threads import thread_pool
