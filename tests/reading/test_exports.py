@@ -369,6 +369,13 @@ def test_damage_is_named_with_its_line(text, line, cause):
         parse(text, PAPERS, "x")
 
 
+def test_web_of_science_marks_the_end_of_its_file():
+    assert parse(WOS_TEXT, PAPERS, "x").notes == {}
+    with pytest.warns(UserWarning, match="x, line 10: has no EF"):
+        assert parse(WOS_TEXT.removesuffix("EF"), PAPERS, "x").notes
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["ris", "bibtex", "medline", "pubmed_xml", "crossref_page"])
 def test_a_file_cut_anywhere_is_refused_or_has_whole_records(form):
     text = EXPORTS[form]

@@ -1,6 +1,7 @@
 """Web of Science's plain text, in which PT begins a record and ER ends it."""
 
 import warnings
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,11 +29,10 @@ def read(text: str, columns: Columns, name: str) -> Table:
         raise damaged(name, starts[record[first] - 1], NO_END)
     if depth[-1]:
         raise damaged(name, starts[-1], NO_END)
-    if tag.iat[0] == "FN" and not (tag[line > starts[-1]] == "EF").any():
-        warnings.warn(
-            f"{name}, line {line[-1]}: the file ends without EF, so it may be cut short",
-            stacklevel=2,
-        )
     frame = tagged.by_tag(fields[depth > 0], record[depth > 0], len(starts))
     source = databases.WEB_OF_SCIENCE
-    return databases.table(frame, starts.__getitem__, source, "plain text", columns, name)
+    table = databases.table(frame, starts.__getitem__, source, "plain text", columns, name)
+    if tag.iat[0] == "FN" and not (tag[line > starts[-1]] == "EF").any():
+        warnings.warn(f"{name}, line {line[-1]}: has no EF, so it may be cut short", stacklevel=2)
+        return replace(table, notes=table.notes | {"Files that may be cut short, without EF": 1})
+    return table
