@@ -428,6 +428,15 @@ def test_addresses_of_older_and_converted_records():
     assert authors_of(scopus)["authors"][0][0][:2] == ("VOSS, ANA", (("Scopus", "7"),))
 
 
+def test_a_papers_addresses_are_its_authors_only_if_they_are_of_one_institution():
+    for other, count in (
+        ("Dept of Moss, Reef University, Norway", 2),
+        ("Reef University, Japan", 0),
+    ):
+        authors = authors_of(RIS.replace(POLAR, other))["authors"][0]
+        assert [len(each.addresses) for each in authors] == [count, count]
+
+
 def test_affiliations_that_do_not_match_the_authors_place_nobody(write):
     rows = [
         f'1,2000,a;b;c,x,"{REEF};{POLAR}"',

@@ -7,6 +7,7 @@ import pandas as pd
 
 from linkcast.reading.bibliographic.databases import DIMENSIONS, OPENALEX, SCOPUS
 from linkcast.reading.bibliographic.formats import openalex
+from linkcast.reading.bibliographic.institutions import places
 from linkcast.reading.bibliographic.name_lists import unescaped
 from linkcast.reading.bibliographic.names import compatible, letters, parse
 from linkcast.reading.tables.table import Table
@@ -18,23 +19,23 @@ NAME_FIRST = re.compile(r"^[^,]*(?:, (?:\w\w?\.-?)+(?=,|$))?(?:, |$)")
 
 def in_order(cell: str, count: int) -> list[list[str]]:
     """Semicolons part the authors, and bars the addresses of one. A gap keeps its place."""
-    places = unescaped(cell).split(";")
+    listed = unescaped(cell).split(";")
     return [
-        own.split("|") for own in (places if "".join(places[count:]).strip() else places[:count])
+        own.split("|") for own in (listed if "".join(listed[count:]).strip() else listed[:count])
     ]
 
 
 def by_name(names: list[str], cell: str) -> list[list[str]]:
     """Web of Science writes "[Voss, Ana; Roe, Cy] Address", since 2008."""
-    places: dict[str, list[str]] = {}
+    listed: dict[str, list[str]] = {}
     for people, address in BRACKETED.findall(cell):
         for name in people.split(";"):
-            places.setdefault(name.strip(), []).append(address)
-    if places.keys() <= set(names):
-        return [places.get(name, []) for name in names]
+            listed.setdefault(name.strip(), []).append(address)
+    if listed.keys() <= set(names):
+        return [listed.get(name, []) for name in names]
     # One side may have less of a name. One that fits two authors says nothing of either.
     own: list[list[str]] = [[] for _ in names]
-    for written, addresses in places.items():
+    for written, addresses in listed.items():
         fitting = [n for n, name in enumerate(names) if name == written] or [
             n
             for n, name in enumerate(map(parse, names))
@@ -127,6 +128,14 @@ def _located(institutions: str, countries: str, separator: str) -> str:
     named = list(dict.fromkeys(map(openalex.country, named)))
     return ";".join(
         [f"{each}, {named[0]}" for each in own] if own and len(named) == 1 else own + named
+    )
+
+
+def are_of_one_institution(addresses: tuple[str, ...]) -> bool:
+    """The quick test goes first, though it takes two campuses of a university for one."""
+    return (
+        len({each for address in addresses for each in institutions(address)}) == 1
+        and len({(own.key, own.country) for address in addresses for own in places(address)}) == 1
     )
 
 

@@ -101,7 +101,7 @@ def _ids(scheme: str, written: str) -> tuple[tuple[str, str], ...]:
 
 def _with_sole_institution(authors: list[Mention], listed: str) -> list[Mention]:
     own = _tidy(listed.split(";")) if listed else ()
-    if len({each for address in own for each in addresses.institutions(address)}) != 1:
+    if not own or (own[1:] and not addresses.are_of_one_institution(own)):
         return authors
     return [author._replace(addresses=own) for author in authors]
 
