@@ -9,7 +9,15 @@ AGAINST_PEERS = (
     *("lists", "heuristics", "similarity", "reading", "papers", "metrics", "gram", "topics"),
     *("topics_gibbs", "topics_memory", "exports", "hrg", "supervised_walk"),
 )
-WHOLE_COMMANDS = ("start_up", "interfaces", "pipeline", "scale", "exports_scale", "report")
+WHOLE_COMMANDS = (
+    "start_up",
+    "interfaces",
+    "pipeline",
+    "scale",
+    "exports_scale",
+    "report",
+    "reviewers",
+)
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 for name in sys.argv[1:] or (*AGAINST_PEERS, *WHOLE_COMMANDS):
