@@ -28,7 +28,7 @@ def read(folder: Path) -> Documents:
     if joined.empty:
         raise InputError(f"{path}: none of its DOIs is in the file of references beside it")
     listed = _affiliations(joined, folder / AFFILIATIONS)
-    is_aligned = listed.str.count(";") == joined["authors"].str.count(";")
+    is_aligned = listed.str.count(";") + 1 == joined["authors"].str.len()  # which are lists
     joined = joined.assign(affiliations=listed.where(is_aligned), addresses=listed.mask(is_aligned))
     return papers([from_frame(joined, PAPERS, str(path))])
 
