@@ -49,7 +49,7 @@ def tuning(graph):
         (4, 8, 16),
     )
     header("NDCG@10 on validation: power", *(f"Half-life {years}" for years in half_lives))
-    for power in (2, 3, 4, 6):
+    for power in (3, 4, 6, 8):
         lists = (
             [measured(w, by_words(w, power, years)).ndcg(10) for w in windows]
             for years in half_lives
@@ -82,26 +82,21 @@ def reviewers(graph):
 
 
 def for_newcomers(graph):
-    for name, own in {
-        "words": replace(graph.corpus, embeddings=None),
-        "encoder": graph.corpus,
-    }.items():
-        if name == "encoder" and not own.embeddings:
-            return
-        by_text, weights = learned_weights(
-            g := replace(graph, corpus=own), VALIDATION[-1], TEST, 10, 0
-        )
-        joined = newcomers(g, TEST, 10, 0)
-        both = {"text": joined.by(by_text), "attributes": joined.by(weights)}
-        gain = differences_table(both, "text").set_index("metric").loc["ndcg_at_k"]
-        row(
-            f"{graph.network}, {name}", joined.who.count, *(float(each.at[0, "ndcg_at_k"]) for each in both.values()),
-            f"{gain.value:+.3f} ({gain.low:+.3f} to {gain.high:+.3f})", ", ".join(weights.attributes),
-        )  # fmt: skip
+    by_text, weights = learned_weights(graph, VALIDATION[-1], TEST, 10, 0)
+    joined = newcomers(graph, TEST, 10, 0)
+    both = {"text": joined.by(by_text), "attributes": joined.by(weights)}
+    gain = differences_table(both, "text").set_index("metric").loc["ndcg_at_k"]
+    row(
+        graph.network + ", with the encoder" * bool(graph.corpus.embeddings),
+        joined.who.count,
+        *(float(each.at[0, "ndcg_at_k"]) for each in both.values()),
+        f"{gain.value:+.3f} ({gain.low:+.3f} to {gain.high:+.3f})",
+        ", ".join(weights.attributes),
+    )
 
 
 def invented(rng, count, people):
-    """Papers of four authors in one of 200 fields, with 100 words, of which half are the field's."""
+    """Papers of four authors in one of 200 fields, with 100 words, half of them the field's."""
     field = rng.integers(200, size=(count, 1))
     common, own = rng.zipf(1.2, (2, count, 50))
     words = np.hstack([common % 30_000, 30_000 + 200 * (own % 100) + field])
@@ -152,7 +147,9 @@ def main(encoder=None):
     reviewers(graphs[1])
     header("Network", "Newcomers", "NDCG@10 by text", "With attributes", "Gain", "Attributes")
     for graph in graphs:
-        for_newcomers(graph)
+        for_newcomers(replace(graph, corpus=replace(corpus, embeddings=None)))
+        if encoder:
+            for_newcomers(graph)
 
 
 if __name__ == "__main__":

@@ -102,6 +102,7 @@ def work(papers, papers_file, export, tmp_path, monkeypatch):
     named.to_csv(tmp_path / "papers.csv", index=False)
     write_export(tmp_path / "savedrecs.txt", export)
     (tmp_path / "abstract.txt").write_text(papers.at[0, "abstract"])
+    papers[-3:].to_csv(tmp_path / "manuscripts.csv", index=False)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LINKCAST_DATA", str(tmp_path / "no data"))
     return tmp_path

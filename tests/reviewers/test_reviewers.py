@@ -130,6 +130,18 @@ def test_a_coauthor_is_left_out_under_another_spelling_and_namesakes_all_are(wri
     assert "fits 2 people: Wu, Yan; Wu, Yi." in found.summary
 
 
+def test_an_institution_that_a_paper_gives_to_nobody_is_only_possible(write):
+    more = [(2024, "Tate, Max; Olde, Per", "Kelp University; Fjord University", "reef", "a")]
+    more = pd.DataFrame(more, columns=["year", "authors", "addresses", "title", "id"])
+    papers = write(pd.concat([PAPERS, more]).to_csv(index=False))
+    result = linkcast.forecast(papers=papers, methods=["jaccard"])
+    found = reviewed(result, affiliations="Fjord University").conflicts
+    assert dict(found[["reviewer", "reason"]].to_numpy()) == {
+        "Müller, Eva": "Is at Fjord University, as is one of the authors.",
+        "Olde, Per": "May be at Fjord University, as is one of the authors.",
+    }
+
+
 def test_scores_and_papers_follow_the_formula(result):
     words = TfidfVectorizer(sublinear_tf=True, stop_words="english")
     vectors = words.fit_transform(PAPERS["title"].str.replace("</?b>", "", regex=True))

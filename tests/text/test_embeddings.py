@@ -34,8 +34,8 @@ def vectors(plain):
 def test_text_similarity_adds_the_cosine_of_centred_vectors(plain, vectors, tmp_path):
     centred = normalize(vectors - vectors.sum(axis=0) / (len(vectors) + 1))
     every, method = np.arange(len(plain.nodes)), linkcast.method("text_similarity")
-    expected = 0.7 * method.fit(plain).score_rows(every)
-    expected += 0.3 * cosine_similarity(plain.authorship @ centred)
+    expected = 0.9 * method.fit(plain).score_rows(every)
+    expected += 0.1 * cosine_similarity(plain.authorship @ centred)
     method.fit(with_vectors(plain, vectors)).save(tmp_path)
     method = linkcast.load_model(tmp_path)
     np.testing.assert_allclose(method.score_rows(every), expected, atol=1e-5)

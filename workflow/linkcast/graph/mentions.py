@@ -7,7 +7,13 @@ from linkcast.reading.bibliographic.attributes import INSTITUTION
 from linkcast.reading.records import Documents
 
 # A row for each of an author's spellings and institutions in a paper. The institution may be "".
-COLUMNS = {"document": np.int32, "person": "str", "spelling": "str", "institution": "str"}
+COLUMNS = {
+    "document": np.int32,
+    "person": "str",
+    "spelling": "str",
+    "institution": "str",
+    "is_own": bool,
+}
 
 
 def no_mentions() -> pd.DataFrame:
@@ -15,15 +21,17 @@ def no_mentions() -> pd.DataFrame:
 
 
 def mentions_of(papers: Documents) -> pd.DataFrame:
-    """Where a paper does not say whose each institution is, it may be any of its authors'."""
+    """An author without an institution gets those that the paper gives to nobody, as not own."""
     if papers.spellings is None or papers.attributes is None:
         return no_mentions()
     places = papers.attributes[papers.attributes["attribute"] == INSTITUTION]
-    is_shared, bylines = places["node"] == "", papers.spellings[["document", "node"]]
-    shared = places[is_shared].drop(columns="node").merge(bylines.drop_duplicates())
-    places = pd.concat([places[~is_shared], shared]).astype({"node": "str"})
-    rows = papers.spellings.astype({"node": "str"}).merge(places, "left").fillna({"value": ""})
-    rows = rows.rename(columns={"node": "person", "value": "institution"})[list(COLUMNS)]
+    places = places[["document", "node", "value"]].rename(columns={"value": "institution"})
+    shared = places[places["node"] == ""].drop(columns="node")
+    rows = papers.spellings.astype({"node": "str"}).merge(places, "left")
+    is_own = rows["institution"].notna()
+    others = rows[~is_own].drop(columns="institution").merge(shared, "left").fillna("")
+    rows = pd.concat([rows[is_own].assign(is_own=True), others.assign(is_own=False)])
+    rows = rows.rename(columns={"node": "person"})[list(COLUMNS)]
     return rows.astype(COLUMNS).drop_duplicates().sort_values(list(COLUMNS), ignore_index=True)
 
 

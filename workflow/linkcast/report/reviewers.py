@@ -70,8 +70,8 @@ def trust(test: ReviewerTest | str, pool: Pool, top: int) -> str:
     precision = test.precision(top)
     said = (
         f"Back-test: {counted(len(test.hits), 'paper')} from after {test.cutoff} that cite a "
-        f"candidate each got {counted(top, 'reviewer')} from the papers up to then, without "
-        f"conflicts or a limit on the load. Of those reviewers, {odds_with_range(precision)} were "
+        f"candidate each got {counted(top, 'reviewer')} in this way, from the papers up to then "
+        f"and with no limit on the load. Of those reviewers, {odds_with_range(precision)} were "
         f"cited by the paper, against {about(test.prolific_hits[:, :top].mean(), precision.value)} "
         f"of the most prolific authors. At least one was cited by {share_with_range(any_hit)} of "
         "the papers. Being cited only stands in for expertise: it misses experts, and it favours "

@@ -14,7 +14,8 @@ from linkcast.linalg.matrices import unit_vectors
 from linkcast.progress import progress
 from linkcast.text.encoder_files import first_line, resolved, revision
 
-ENCODER_SHARE = 0.3  # of a similarity; chosen on VIS papers up to 2021
+# The encoder's share of a text's similarity with a paper, and with all of a node's documents.
+FOR_PAPERS, FOR_NODES = 0.3, 0.1  # chosen on VIS papers up to 2021
 BATCH = 512  # texts between two steps of the progress bar
 MAX_CHARACTERS = 20_000  # beyond what an encoder reads, and slow to tokenize
 PROBE = "A sentence whose vector shows whether the model is still the same."
@@ -91,9 +92,9 @@ def caveat(embeddings: Embeddings | Centred | None) -> list[str]:
     ]
 
 
-def combined(words: np.ndarray, encoded: np.ndarray) -> np.ndarray:
+def combined(words: np.ndarray, encoded: np.ndarray, share: float = FOR_NODES) -> np.ndarray:
     """One similarity, from the cosine of TF-IDF vectors and that of centred embeddings."""
-    return (1 - ENCODER_SHARE) * words + ENCODER_SHARE * encoded
+    return (1 - share) * words + share * encoded
 
 
 def cosines(

@@ -21,7 +21,7 @@ class TextSimilarity(Method):
 
         score(x, y) = the cosine of v(x) and v(y), or 0 for a node without text
 
-    With a sentence encoder, the score is 0.7 of that plus 0.3 of its vectors' cosine.
+    With a sentence encoder, the score is 0.9 of that plus 0.1 of its vectors' cosine.
 
     Examples
     --------

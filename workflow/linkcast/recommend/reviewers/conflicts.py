@@ -42,7 +42,7 @@ def conflicts(
     excluded = authors.merge(pool.excluded)
     parts = (
         themselves,
-        _coauthors(authors, pool, years),
+        _coauthors(authors[authors["is_best"] | (authors["fit"] != SIMILAR)], pool, years),
         _colleagues(manuscripts, authors, pool),
         excluded.assign(reason="Is excluded by the run for " + excluded["who"] + "."),
     )
@@ -99,7 +99,9 @@ def _colleagues(manuscripts: pd.DataFrame, authors: pd.DataFrame, pool: Pool) ->
 
     A name may fit many people. Theirs count only if the manuscript states none.
     """
-    stated = _listed(manuscripts["institutions"], "institution").assign(who="one of the authors")
+    stated = _listed(manuscripts["institutions"], "institution").assign(
+        who="one of the authors", is_own=True
+    )
     is_known = authors["is_sure"] | ~authors["manuscript"].isin(stated["manuscript"])
     own = pd.concat([authors[authors["is_best"] & is_known].merge(pool.institutions), stated])
     staff = pool.institutions[pool.institutions["person"].isin(pool.candidates)]
@@ -107,10 +109,17 @@ def _colleagues(manuscripts: pd.DataFrame, authors: pd.DataFrame, pool: Pool) ->
     own, staff = (
         each.assign(key=each["institution"].map(keys).astype("str")) for each in (own, staff)
     )
-    own = own.drop_duplicates(["manuscript", "key"])
-    own = own.assign(reason="Is at " + own["institution"] + ", as is " + own["who"] + ".")
-    staff = staff[["person", "key"]].rename(columns={"person": "other"})
-    return own[["manuscript", "key", "reason"]].merge(staff)
+    own = own.sort_values("is_own", ascending=False, kind="stable").drop_duplicates(
+        ["manuscript", "key"]
+    )
+    verb = np.where(own["is_own"], ", as is ", ", as may be ")
+    own = own.assign(reason=own["institution"] + verb + own["who"] + ".")
+    staff = staff.rename(columns={"person": "other", "is_own": "is_theirs"})
+    rows = own[["manuscript", "key", "reason", "is_own"]].merge(
+        staff[["other", "key", "is_theirs"]]
+    )
+    rows = rows.assign(reason=np.where(rows["is_theirs"], "Is at ", "May be at ") + rows["reason"])
+    return rows.sort_values(["is_own", "is_theirs"], ascending=False, kind="stable")
 
 
 def _listed(lists: pd.Series, name: str) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from linkcast.linalg.blocks import blocks
 from linkcast.linalg.matrices import scaled
 from linkcast.linalg.products import row_dots, rows_times
 from linkcast.recommend.reviewers.pool import Pool
-from linkcast.text.encoder import combined
+from linkcast.text.encoder import FOR_PAPERS, combined
 from linkcast.text.query import Query
 
 # Both were chosen on VIS papers up to 2021, by benchmarks/reviewers.py.
@@ -34,7 +34,8 @@ def scores(
     for block in blocks(np.arange(len(found)), len(pool.papers)):
         alike = rows_times(query.vectors, block, by_word).astype(np.float32)
         if pool.embeddings and query.encoded is not None:
-            alike = combined(alike, pool.embeddings.cosines(query.encoded[block])).clip(0)
+            encoded = pool.embeddings.cosines(query.encoded[block])
+            alike = combined(alike, encoded, FOR_PAPERS).clip(0)
         found[block] = (written @ np.ascontiguousarray(alike.T) ** power).T ** (1 / power)
     return found
 
@@ -53,7 +54,8 @@ def best_papers(
     manuscript, paper = manuscripts[own.row], own.col.astype(np.int64)
     alike = row_dots(query.vectors, pool.vectors, manuscript, paper)
     if pool.embeddings and query.encoded is not None:
-        alike = combined(alike, pool.embeddings.pair_cosines(query.encoded, manuscript, paper))
+        encoded = pool.embeddings.pair_cosines(query.encoded, manuscript, paper)
+        alike = combined(alike, encoded, FOR_PAPERS)
     rows = pd.DataFrame({"pair": own.row, "paper": paper, "part": own.data * alike**POWER})
     rows = rows[alike > 0].sort_values(["pair", "part"], ascending=[True, False], kind="stable")
     return rows.groupby("pair").head(PAPERS_SHOWN)[["pair", "paper"]]

@@ -82,8 +82,8 @@ def _joined(texts: pd.Series, by: pd.Series, separator: str) -> pd.Series:
 
 
 def _institutions(pool: Pool) -> pd.Series:
-    own = _joined(pool.institutions["institution"], pool.institutions["person"], "; ")
-    return own.reindex(pool.candidates, fill_value="")
+    own = pool.institutions[pool.institutions["is_own"]]
+    return _joined(own["institution"], own["person"], "; ").reindex(pool.candidates, fill_value="")
 
 
 def _papers(chosen: pd.DataFrame, pool: Pool, query: Query) -> pd.Series:

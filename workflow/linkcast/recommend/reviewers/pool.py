@@ -39,7 +39,7 @@ class Pool:
     written: sparse.csr_array  # people by papers
     perhaps_written: sparse.csr_array  # by someone who may be the same person
     spellings: pd.DataFrame  # person, spelling
-    institutions: pd.DataFrame  # person, institution: those of each one's latest paper
+    institutions: pd.DataFrame  # person, institution, and whether it surely `is_own`
     excluded: pd.DataFrame  # person, other: the pairs that the run's `exclude` names
 
     @classmethod
@@ -85,16 +85,33 @@ def has_reviewers(graph: Graph) -> bool:
 
 
 def _institutions(graph: Graph, mentions: pd.DataFrame, of_node: np.ndarray) -> pd.DataFrame:
-    """A table of nodes may state them too."""
+    """Each person's latest, and any that a table of nodes states.
+
+    A later paper that does not say whose its institutions are adds them all as possible, unless
+    the person's own is among them.
+    """
     rows = mentions[mentions["institution"] != ""]
-    time = pd.Series(graph.document_times[rows["document"]], rows.index)
-    latest = rows[time == time.groupby(rows["person"]).transform("max")]
-    pairs = list(zip(latest["person"], latest["institution"], strict=True))
-    for name, attribute in graph.attributes.items():
-        is_from_table = not (attribute.is_of_papers or attribute.is_number)
-        if is_from_table and name.casefold().startswith((INSTITUTION, *SYNONYMS)):
-            for node, value in attribute.current(graph).itertuples(index=False):
-                pairs += [(of_node[node], place.institution) for place in places(value)]
-    found = pd.DataFrame(pairs, columns=["person", "institution"])
-    found = found.astype({"person": int, "institution": "str"})
-    return found[found["institution"] != ""].drop_duplicates(ignore_index=True)
+    rows = rows.assign(time=graph.document_times[rows["document"]])
+
+    def latest(rows: pd.DataFrame) -> pd.DataFrame:
+        return rows[rows["time"] == rows.groupby("person")["time"].transform("max")]
+
+    own, last = latest(rows[rows["is_own"]]), latest(rows)
+    have_stayed = last.merge(own, on=["person", "institution"])["person"]
+    stated = [
+        (of_node[node], place.institution, True)
+        for name, attribute in graph.attributes.items()
+        if name.casefold().startswith((INSTITUTION, *SYNONYMS))
+        and not (attribute.is_of_papers or attribute.is_number)
+        for node, value in attribute.current(graph).itertuples(index=False)
+        for place in places(value)
+        if place.institution
+    ]
+    columns = {"person": int, "institution": "str", "is_own": bool}
+    parts = (
+        pd.DataFrame(stated, columns=list(columns)),
+        own,
+        last[~last["person"].isin(have_stayed)],
+    )
+    found = pd.concat(part[list(columns)].astype(columns) for part in parts)
+    return found.drop_duplicates(["person", "institution"], ignore_index=True)
