@@ -3,6 +3,7 @@
 import sys
 import time
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -82,17 +83,24 @@ def reviewers(graph):
 
 
 def for_newcomers(graph):
-    by_text, weights = learned_weights(graph, VALIDATION[-1], TEST, 10, 0)
-    joined = newcomers(graph, TEST, 10, 0)
-    both = {"text": joined.by(by_text), "attributes": joined.by(weights)}
-    gain = differences_table(both, "text").set_index("metric").loc["ndcg_at_k"]
-    row(
-        graph.network + ", with the encoder" * bool(graph.corpus.embeddings),
-        joined.who.count,
-        *(float(each.at[0, "ndcg_at_k"]) for each in both.values()),
-        f"{gain.value:+.3f} ({gain.low:+.3f} to {gain.high:+.3f})",
-        ", ".join(weights.attributes),
-    )
+    """In each window, with the weights that were learned on the one before."""
+    counts, by_text, by_all = [], [], []
+    for earlier, cut in pairwise([TimeCut(2013, 2015), *VALIDATION, TEST]):
+        joined = newcomers(graph, cut, 10, 0)
+        without, weights = learned_weights(graph, earlier, cut, 10, 0)
+        counts.append(joined.who.count)
+        by_text.append(joined.by(without))
+        by_all.append(joined.by(weights))
+    for years, first in (("2022 and 2023", -1), ("2016 to 2023", 0)):
+        both = {n: sum(own[first:]) / len(own[first:]) for n, own in enumerate((by_text, by_all))}
+        gain = differences_table(both, 0).set_index("metric").loc["ndcg_at_k"]
+        row(
+            graph.network + ", with the encoder" * bool(graph.corpus.embeddings),
+            years,
+            sum(counts[first:]),
+            *(float(each.at[0, "ndcg_at_k"]) for each in both.values()),
+            f"{gain.value:+.3f} ({gain.low:+.3f} to {gain.high:+.3f})",
+        )
 
 
 def invented(rng, count, people):
@@ -145,7 +153,7 @@ def main(encoder=None):
     graphs = [replace(graph, corpus=corpus) for graph in graphs]
     tuning(graphs[1])
     reviewers(graphs[1])
-    header("Network", "Newcomers", "NDCG@10 by text", "With attributes", "Gain", "Attributes")
+    header("Network", "Years", "Newcomers", "NDCG@10 by text", "With attributes", "Gain")
     for graph in graphs:
         for_newcomers(replace(graph, corpus=replace(corpus, embeddings=None)))
         if encoder:

@@ -25,7 +25,7 @@ PAPERS = pd.DataFrame(
     [
         (2010, "Voss, Ana; Olde, Per", f"{MOSS}; {ICE}", "coral reef survey"),
         (2011, "Olde, Per; Orr, Di", f"{ICE}; {REEF}", "coral spawning"),
-        (2012, "Kemp, Jo", MOSS, "coral fossils"),
+        (2012, "Kemp, Jo", f"{MOSS} and {ICE}", "coral fossils"),
         (2021, "Voss, Ana; Roe, Cyril", f"{REEF}; {MOSS}", "coral reef bleaching"),
         (2021, "Orr, Di; Roe, Cyril", f"{ICE}; {MOSS}", "coral larvae"),
         (2022, "Once, Uma; Lund, Bo", "Kelp University; Dune University", "reef fish"),

@@ -1,6 +1,5 @@
 """Which established ties are the likeliest to have no link in the coming horizon."""
 
-
 import numpy as np
 import pandas as pd
 

@@ -66,7 +66,7 @@ class Pool:
             graph.corpus.embeddings.centred() if graph.corpus.embeddings else None,
             people,
             of_node[~is_out],
-            incidence(mentions["person"], mentions["document"], shape),
+            incidence(mentions["person"], mentions["document"], shape).sign(),
             incidence(of_node[node], paper, shape),
             mentions[["person", "spelling"]].drop_duplicates(ignore_index=True),
             _institutions(graph, mentions, of_node),
