@@ -29,7 +29,11 @@ LINKS = log(nodes=40)
 LINKS = LINKS.replace(dict(zip(LINKS["source"].unique(), AWKWARD, strict=False)))
 NAMES = sorted({*LINKS["source"], *LINKS["target"]})
 NODES = pd.DataFrame(
-    {"node": NAMES, "team": np.resize(["=A1", "<b>"], len(NAMES)), "size": range(len(NAMES))}
+    {
+        "node": NAMES,
+        "team": np.resize(["=A1", "<b>"], len(NAMES)),
+        "size": np.arange(len(NAMES)) % 3,
+    }
 )
 
 
@@ -137,6 +141,7 @@ def test_the_vosviewer_file_keeps_to_its_manual(saved):
     assert strength.keys() == marked | {pair for pair in undirected(LINKS) if len(pair) == 2}
 
 
+@pytest.mark.slow
 def test_large_results_are_cut_and_say_so(tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "MAX_ROWS", 90)
     monkeypatch.setattr(network_files, "GEPHI_LIMITS", (20, 25, 4))

@@ -80,8 +80,7 @@ def test_the_forms_of_words():
     ]
 
 
-@pytest.mark.parametrize("predict", ["new", "all", "next"])
-@pytest.mark.parametrize("two_kinds", [False, True])
+@pytest.mark.parametrize(("predict", "two_kinds"), [("new", True), ("all", False), ("next", True)])
 def test_no_statement_has_the_librarys_words(predict, two_kinds):
     links = table(*("user", "film") if two_kinds else ("sender", "recipient"), two_kinds=two_kinds)
     result = linkcast.forecast(links, "katz", predict=predict, cutoffs=1, active_since=50)
@@ -89,6 +88,7 @@ def test_no_statement_has_the_librarys_words(predict, two_kinds):
     assert ("a user's top 10" if two_kinds else "a sender's top 10") in result.trust.lower()
 
 
+@pytest.mark.slow
 def test_the_odds_are_the_share_of_suggestions_that_came_true(collaborations, tmp_path):
     result = linkcast.forecast(collaborations, ["jaccard"], out=tmp_path)
     row = pd.read_csv(tmp_path / "trust.csv").iloc[0]

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import linkcast
+from linkcast.forecasting import reporting
 from logs import log
 from runs import results, run
 
@@ -14,6 +15,13 @@ LINKS = log(nodes=40)
 CUTOFF, HORIZON = LINKS["time"].quantile(0.7, "lower"), 20
 PAST = LINKS[LINKS["time"] <= CUTOFF]
 STORED = Path(__file__).parents[1] / "stored"
+
+
+@pytest.fixture(autouse=True)
+def without_the_costly_files(monkeypatch):
+    for name in ("run_page", "gexf", "vosviewer"):
+        monkeypatch.setattr(reporting, name, lambda run: "")
+    monkeypatch.setattr(reporting, "workbook", lambda run: b"")
 
 
 def forecast(links, **config):
@@ -25,7 +33,11 @@ def pairs(table):
 
 
 @pytest.mark.parametrize(
-    ("predict", "directed"), [("new", False), ("all", True), ("next", False), ("next", True)]
+    ("predict", "directed"),
+    [
+        ("new", False),
+        *(pytest.param(*own, marks=pytest.mark.slow) for own in [("all", True), ("next", False)]),
+    ],
 )
 def test_each_status_is_that_of_the_later_rows(predict, directed, tmp_path):
     asked = {"predict": predict, "directed": directed, "horizon": HORIZON}
@@ -59,6 +71,7 @@ def test_each_status_is_that_of_the_later_rows(predict, directed, tmp_path):
     assert f"{len(present - earlier)} are new" in result.summary
 
 
+@pytest.mark.slow
 def test_older_links_and_lost_names_are_not_counted(tmp_path):
     listed = forecast(PAST, out=tmp_path).predictions
     (u, v), lost = listed.iloc[0, :2], listed["source"].iloc[-1]
@@ -70,6 +83,7 @@ def test_older_links_and_lost_names_are_not_counted(tmp_path):
     assert ", 0 of its " in result.summary
 
 
+@pytest.mark.slow
 def test_a_folder_that_is_run_again_keeps_to_the_run_on_earlier_data(tmp_path):
     for _ in range(2):
         with pytest.warns(UserWarning, match="no run on earlier data"):

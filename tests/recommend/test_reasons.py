@@ -62,6 +62,7 @@ def test_the_reasons_of_papers_are_true(graph, papers):
     assert met(seen, "that cited") if graph.directed else met(seen, "in common", " with (.+) and")
 
 
+@pytest.mark.slow
 def test_the_reasons_of_a_network_of_papers_are_true(papers, papers_file):
     graph = linkcast.read_papers(papers_file, "paper")
     name = (papers["title"] + " (" + papers["year"].astype(str) + ")").set_axis(papers["id"])
@@ -90,7 +91,12 @@ def test_the_reasons_of_a_log_with_a_table_of_nodes_are_true(directed):
     about = pd.DataFrame({"node": [f"n{n}" for n in number], "age": 20 + number})
     about["team"] = [f"Team {n % 5}" for n in number]
     about["skills"] = [f"s{n % 7}; s{7 + n % 4}" for n in number]
-    graph = linkcast.from_pandas(rows, directed=directed, nodes=about)
+    graph = linkcast.from_pandas(rows, directed=directed, nodes=about, attributes=["age"])
+    assert (
+        not listed(linkcast.from_pandas(rows, nodes=about), "random")["reason"]
+        .str.contains("alike")
+        .any()
+    )
     values = {
         name: {node: {*str(cell).split("; ")} for node, cell in own.items()}
         for name, own in about.set_index("node").items()
@@ -117,6 +123,7 @@ def test_the_reasons_of_users_and_films_are_true_and_vary(films):
     assert np.mean(genre[named[0]].to_numpy() == genre[of_users["target"]].to_numpy()) > 0.8
 
 
+@pytest.mark.slow
 def test_the_check_refuses_a_false_reason(graph, papers):
     lists, truth = listed(graph, "katz", top=1)[:20], Papers(papers, graph.directed, min_papers=2)
     for u, v, reason in lists.to_numpy():

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator, Mapping
 from datetime import datetime
-from math import isfinite
+from math import ceil, isfinite
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,8 @@ ATTRIBUTES = 4  # of each end, on the sheet of top pairs. The lists have the fir
 VALUES_A_CELL = 5
 CREATED = datetime(2000, 1, 1)  # not the time of writing, so that equal results are equal files
 WIDTH, REASON_WIDTH, ABOUT_WIDTH = 28, 110, 120  # in characters
+LINE_HEIGHT, MAX_HEIGHT = 15, 409  # in points; the second is Excel's limit
+WRAPPING_SLACK = 1.2  # as a line ends before a word that does not fit
 WHY, PROBABILITY = "Why", "Probability"
 
 type Sheet = list[tuple[str, pd.Series]]  # titles and columns; two titles may be the same
@@ -163,6 +165,7 @@ def _write_about(book: xlsxwriter.Workbook, sections: Mapping[str, list[str]]) -
         sheet.write_string(row, 0, title, heading)
         for sentence in filter(None, sentences):
             sheet.write_string(row := row + 1, 0, sentence)
+            sheet.set_row(row, _height(len(sentence) / ABOUT_WIDTH))
         row += 2
 
 
@@ -170,14 +173,13 @@ def _write_table(book: xlsxwriter.Workbook, name: str, columns: Sheet) -> None:
     sheet, rows = book.add_worksheet(name), len(columns[0][1])
     heading = book.add_format({"bold": True, "bottom": 1, "text_wrap": True, "valign": "top"})
     for place, (title, cells) in enumerate(columns):
-        is_text = not pd.api.types.is_numeric_dtype(cells)
+        is_text = _is_text(cells)
         # A text with a quote prefix is not taken for a formula or a date even when it is edited.
         style: dict[str, Any] = {"valign": "top", "quote_prefix": is_text}
-        # A spreadsheet is slow to open if it must find the heights of many rows.
         style["text_wrap"] = is_text and rows <= TOP_PAIRS
         if cells.dtype.kind == "f":
             style["num_format"] = "0.0#%" if title.startswith(PROBABILITY) else "0.000##"
-        width = REASON_WIDTH if title == WHY else WIDTH if is_text else WIDTH / 2
+        width = _width(title) if is_text else WIDTH / 2
         sheet.set_column(place, place, width, book.add_format(style))
         sheet.write_string(0, place, title, heading)
         for row, cell in enumerate(cells.to_numpy(object, na_value=None).tolist(), 1):
@@ -187,9 +189,32 @@ def _write_table(book: xlsxwriter.Workbook, name: str, columns: Sheet) -> None:
                 sheet.write_string(row, place, str(cell))
             else:
                 sheet.write_number(row, place, cell)
+    if rows <= TOP_PAIRS:
+        widths = (
+            (cells.astype("str").str.len(), _width(title))
+            for title, cells in columns
+            if _is_text(cells)
+        )
+        lines = np.fmax.reduce([length.to_numpy(float) / width for length, width in widths])
+        for row, own in enumerate(lines.tolist(), 1):
+            sheet.set_row(row, _height(own))
+    sheet.set_row(0, _height(1))
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, rows, len(columns) - 1)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     sheet.repeat_rows(0)
+
+
+def _is_text(cells: pd.Series) -> bool:
+    return not pd.api.types.is_numeric_dtype(cells)
+
+
+def _width(title: str) -> int:
+    return REASON_WIDTH if title == WHY else WIDTH
+
+
+def _height(lines: float) -> float:
+    """For a text of so many full lines. LibreOffice does not work it out for itself."""
+    return min(1 + LINE_HEIGHT * max(ceil(WRAPPING_SLACK * lines), 1), MAX_HEIGHT)

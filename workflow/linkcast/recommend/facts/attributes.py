@@ -73,7 +73,8 @@ class AttributeFacts:
             return
         if attribute.is_number:
             numbers = rows.groupby("node")["value"].max().reindex(range(len(graph.nodes)))
-            yield partial(_close_numbers, name, numbers)
+            if attribute.is_static:  # named by the user; others, such as salaries, may be private
+                yield partial(_close_numbers, name, numbers)
             return
         column, values = rows["value"].factorize(sort=True)
         shape = len(graph.nodes), len(values)
