@@ -87,10 +87,9 @@ def test_the_stage_is_cached_and_every_use_gets_its_vectors(
     plain = linkcast.load(out)
     stages = {"encode", "heuristics", "refit", "evaluate", "recommend", "report"}
     assert run(**config, encoder=model, out=out) == stages
-    moved = model.rename(tmp_path / "moved")
-    assert "encode" not in run(**config, encoder=moved, out=out)
+    assert run(**config, encoder=model, out=out) == set()
 
-    result, in_python = linkcast.load(out), linkcast.forecast(**config, encoder=moved)
+    result, in_python = linkcast.load(out), linkcast.forecast(**config, encoder=model)
     pd.testing.assert_frame_equal(result.metrics, in_python.metrics)
     assert not result.metrics.equals(plain.metrics)
     assert "may have been trained" in result.trust and "may have been trained" not in plain.trust
@@ -101,7 +100,7 @@ def test_the_stage_is_cached_and_every_use_gets_its_vectors(
 
     command = ["recommend", "--text", str(write(papers.at[0, "abstract"])), "--out", str(out)]
     assert main(command) == 0
-    build(moved, papers["abstract"], seed=1)
+    build(model, papers["abstract"], seed=1)
     assert main(command) == 1
     assert "has changed since the run" in capsys.readouterr().err
     assert (
@@ -111,7 +110,7 @@ def test_the_stage_is_cached_and_every_use_gets_its_vectors(
                 "--papers",
                 str(papers_file),
                 "--encoder",
-                str(moved),
+                str(model),
                 "--out",
                 str(out),
                 "--dry-run",

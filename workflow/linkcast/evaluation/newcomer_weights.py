@@ -15,7 +15,7 @@ from linkcast.recommend.newcomers import TEXT_FLOOR, Factor, Weights
 from linkcast.recommend.profiles import Descriptions, Profiles
 
 SAMPLED, MAX_LINKS = 200, 50  # nodes for each newcomer; of those, the most that it linked to
-MIN_Z = 3  # standard errors. Of 100 factors that tell nothing, one passes about every fourth time
+MIN_Z = 3  # standard errors, which about 1 in 400 of the factors that tell nothing pass
 RIDGE = 0.5
 NEVER = -100  # the logarithm of a weight that is as good as 0
 

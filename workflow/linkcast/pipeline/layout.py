@@ -199,7 +199,9 @@ class RunLayout(Layout):
             return []
         if not (commit := revision(name)):
             self.use(name)
-        return [self.add(data, "encoder", encoder=name, versions=[commit, *encoder_versions()])]
+        # A folder's path counts too, as the results name it for `linkcast recommend` to load.
+        versions = [commit or name, *encoder_versions()]
+        return [self.add(data, "encoder", encoder=name, versions=versions)]
 
     def _read_by(self, variants: Variants) -> list[Path]:
         """The encoder's folder, if one of these methods may read its vectors."""
