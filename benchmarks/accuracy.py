@@ -42,10 +42,11 @@ TASKS = {  # the data set, its network, and the bounds of each test window
     **{name: (name, None, DEFAULT) for name in ("cora", "demo", "grassland", "terrorist")},
 }
 ABLATIONS = {
-    "without structure": {"features": "time,text,kernel"},
-    "without time": {"features": "structure,text,kernel"},
-    "without text and kernel": {"features": "structure,time"},
-    "without kernel": {"features": "structure,time,text"},
+    "without structure": {"features": "time,text,kernel,attributes"},
+    "without time": {"features": "structure,text,kernel,attributes"},
+    "without text and kernel": {"features": "structure,time,attributes"},
+    "without kernel": {"features": "structure,time,text,attributes"},
+    "without attributes": {"features": "structure,time,text,kernel"},
     "structure alone": {"features": "structure"},
 }
 KERNELS = {
