@@ -77,6 +77,7 @@ def measure(page, file):
         "Slowest key, ms": max(keys),
         "A key, ms of CPU": 1000 * key_cpu,
         "A list, ms": timed("document.querySelector('#matches li:last-child a').click()"),
+        "The map, ms": timed("dispatchEvent(new Event('beforeprint'))"),
         "A filter, ms": timed(ENTER, "[name=value]", "University of Ba"),
     }
 

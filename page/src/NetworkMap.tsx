@@ -9,6 +9,7 @@ import type { Attribute, Report } from "./report.ts";
 import { capitalized, counted, PAIR, scoreText, thousands } from "./words.ts";
 
 const NAMED = 3;
+const MAX_DESCRIBED = 10; // groups; with more, the list has no room for their topics
 
 interface GroupProps {
   report: Report;
@@ -127,7 +128,11 @@ export function NetworkMap({ report }: { report: Report }) {
                 aria-expanded={at === chosen}
                 onClick={() => choose(at === chosen ? null : at)}
               >
-                <b>{at + 1}</b> <span>{attribute.values[group.value]}</span>{" "}
+                <b>{at + 1}</b>{" "}
+                <span>
+                  {attribute.values[group.value]}
+                  {groups.length <= MAX_DESCRIBED && <em>{attribute.notes[group.value]}</em>}
+                </span>{" "}
                 <small>{thousands(group.members.length)}</small>
               </button>
               {at === chosen && <AboutGroup {...{ report, attribute, groups, chosen }} />}

@@ -9,6 +9,8 @@ import { loadReport } from "./report.ts";
 import { TopPairs } from "./TopPairs.tsx";
 import { makeFilter, makeSortable } from "./tables.ts";
 
+const MAP_AT_ONCE = 20_000; // members
+
 const report = loadReport();
 
 function show(name: string, part: ComponentChild): void {
@@ -17,13 +19,24 @@ function show(name: string, part: ComponentChild): void {
   if (place) render(part, place);
 }
 
+/** A large network's map waits until it is needed, so that the page opens at once. */
+function showMap(): void {
+  const draw = () => show("map", <NetworkMap report={report} />);
+  const place = document.querySelector('[data-part="map"]');
+  if (report.ids.length <= MAP_AT_ONCE) draw();
+  if (!place || place.hasChildNodes()) return;
+  addEventListener("beforeprint", draw);
+  const onSight = ([seen]: IntersectionObserverEntry[]) => seen.isIntersecting && draw();
+  new IntersectionObserver(onSight, { rootMargin: "100% 0px" }).observe(place);
+}
+
 document.querySelectorAll<HTMLTableElement>("table.sortable").forEach(makeSortable);
 document.querySelectorAll<HTMLInputElement>("input[aria-controls]").forEach(makeFilter);
 for (const [name, table] of Object.entries(report.tables)) {
   const attribute = report.attributes[1];
   show(name, <PairTable {...{ report, attribute, ...table }} file={`${name}-pairs.csv`} />);
 }
-show("map", <NetworkMap report={report} />);
+showMap();
 watchAddress((view) => {
   show("top", <TopPairs report={report} filter={view} />);
   show("lookup", <Lookup report={report} view={view} />);

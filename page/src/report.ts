@@ -67,7 +67,6 @@ export const row = ({ starts, items }: Rows, index: number) =>
 
 const packed = (name: string) => document.getElementById(`packed-${name}`)?.textContent ?? "";
 const parsed = (text: string) => JSON.parse(strFromU8(unpacked(text)));
-const integers = (name: string) => new Int32Array(unpacked(packed(name)).buffer);
 const rows = (name: string) => ({ starts: integers(`${name}-starts`), items: integers(name) });
 
 function unpacked(base64: string): Uint8Array {
@@ -75,6 +74,17 @@ function unpacked(base64: string): Uint8Array {
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   return gunzipSync(bytes);
+}
+
+function integers(name: string): Int32Array {
+  const bytes = unpacked(packed(name));
+  const count = bytes.length / 4;
+  const numbers = new Int32Array(count);
+  for (let at = 0; at < count; at++) {
+    const low = bytes[at] | (bytes[at + count] << 8);
+    numbers[at] = low | (bytes[at + 2 * count] << 16) | (bytes[at + 3 * count] << 24);
+  }
+  return numbers;
 }
 
 export function loadReport(): Report {

@@ -51,14 +51,17 @@ export interface Found {
 
 export class Search {
   private readonly names: string[];
+  private readonly ids: string[];
   private readonly weights: ArrayLike<number>;
   private readonly words: string[] = []; // each between spaces
   private readonly letters: string[] = [];
   private readonly initials: string[] = [];
+  private readonly misspellings = new Map<string, Map<number, number>>(); // of the words typed so far
 
   /** Of equally good matches, the one with the higher weight comes first. Ids are searched too. */
   constructor(names: string[], ids: string[], weights: ArrayLike<number>) {
     this.names = names;
+    this.ids = ids;
     this.weights = weights;
     names.forEach((name, index) => {
       const words = folded(name).split(" ");
@@ -103,7 +106,9 @@ export class Search {
       .toSorted((a, b) => b.length - a.length)
       .slice(0, MAX_WORDS)
       .map((word) => this.wordCost(word, words.length, withTypos));
+    const withId = this.ids.indexOf(text);
     return (index) => {
+      if (index === withId && this.names[index] !== text) return EXACT.words;
       if (this.letters[index] === letters) {
         if (this.names[index] === text) return EXACT.name;
         return this.words[index].startsWith(spaced) ? EXACT.words : EXACT.letters;
@@ -125,7 +130,9 @@ export class Search {
     const isOfLetters = /^\p{L}+$/u.test(word);
     const mayBeInitials = among > 1 && isOfLetters && word.length <= 3;
     const abbreviation = among > 1 && isOfLetters ? new RegExp(`${initial}\\p{L}? `, "u") : null;
-    const misspelt = withTypos && isOfLetters ? this.misspelt(word) : null;
+    if (withTypos && isOfLetters && !this.misspellings.has(word))
+      this.misspellings.set(word, this.misspelt(word));
+    const misspelt = withTypos ? this.misspellings.get(word) : undefined;
     return (index) => {
       const words = this.words[index];
       if (words.includes(start)) return words.includes(whole) ? COST.word : COST.start;
@@ -142,8 +149,14 @@ export class Search {
 
   /** The names that have this word but for one letter, and what that costs. */
   private misspelt(word: string): Map<number, number> {
-    const isTried = word.length >= 3 && word.length <= MAX_TYPO_LETTERS;
-    const near = (isTried && typos.filter(this.words, word)) || [];
+    if (word.length < 3 || word.length > MAX_TYPO_LETTERS) return new Map();
+    // One typo leaves one of the halves whole, and those are much quicker to look for.
+    const [left, right] = [word.slice(0, word.length >> 1), word.slice((word.length >> 1) + 1)];
+    const likely: number[] = [];
+    this.words.forEach((own, index) => {
+      if (own.includes(left) || own.includes(right)) likely.push(index);
+    });
+    const near = typos.filter(this.words, word, likely) ?? [];
     const { idx, interLft2, interRgt2 } = typos.info(
       near.slice(0, MAX_CHECKED_TYPOS),
       this.words,

@@ -1,7 +1,7 @@
 /** Which suggestions the table of top pairs holds. It draws on every list in the report. */
 
 import type { View } from "./address.ts";
-import { type Attribute, groupOf, NEWLY_LISTED, REPEATED, type Report, row } from "./report.ts";
+import { type Attribute, groupOf, NEWLY_LISTED, REPEATED, type Report } from "./report.ts";
 import { folded } from "./search.ts";
 
 export const MAX_PAIRS = 1000;
@@ -32,20 +32,25 @@ export function selected(report: Lists, view: View): number[] {
 
 function testsOf({ attributes, sources, lists, marks }: Lists, view: View): Test[] {
   const attribute = attributeOf({ attributes }, view.by);
-  const ofSource = (each: number) => row(attribute, sources[each]);
-  const ofTarget = (each: number) => row(attribute, lists.items[each]);
+  const { starts, items } = attribute;
+  // Without `row`, which would make an object for each of a million pairs.
+  function hasValue(member: number, fits: (value: number) => boolean): boolean {
+    for (let at = starts[member]; at < starts[member + 1]; at++) if (fits(items[at])) return true;
+    return false;
+  }
   const tests: Test[] = [];
   if (view.value?.trim()) {
     const exact = attribute.values.indexOf(view.value);
     const wanted = new Set(exact < 0 ? matchingValues(attribute, view.value) : [exact]);
-    const has = (value: number) => wanted.has(value);
-    tests.push((each) => ofSource(each).some(has) || ofTarget(each).some(has));
+    const has = starts.map((_, member) => Number(hasValue(member, (value) => wanted.has(value))));
+    tests.push((each) => has[sources[each]] + has[lists.items[each]] > 0);
   }
   if (view.ends) {
     tests.push((each) => {
-      const [one, other] = [ofSource(each), ofTarget(each)];
-      const isSame = one.some((value) => other.includes(value));
-      return view.ends === "same" ? isSame : !isSame && one.length > 0 && other.length > 0;
+      const [one, other] = [sources[each], lists.items[each]];
+      const isSame = hasValue(one, (value) => hasValue(other, (own) => own === value));
+      const areKnown = groupOf(attribute, one) >= 0 && groupOf(attribute, other) >= 0;
+      return view.ends === "same" ? isSame : areKnown && !isSame;
     });
   }
   if (view.only === "again") tests.push((each) => (marks[each] & REPEATED) > 0);

@@ -7,7 +7,17 @@ const names = [
   ...Array.from({ length: 20 }, (_, n) => `Lindqvist ${n}, Oli`),
   ...["Vossberg, Jana", "Voss, Karl", "Voss, Jan A.", "Ames, J. A.", "Okafor, MT", "Mara Tell"],
   ...["García-López, Inés", "O'Neil, Zoë", "Sørensen, Łukasz", "Li", "LI", "Li, Y", "Liy"],
-  ...["Иванов, Пётр", "王小明", "???", "18870", "1887", "Alien (1979)", "user 40", "user 405"],
+  ...[
+    "Иванов, Пётр",
+    "王小明",
+    "???",
+    "18870",
+    "1887",
+    "Alien (1979)",
+    "Top 40",
+    "user 40",
+    "user 405",
+  ],
 ];
 const ids = names.map((name) => name.replace("Alien (1979)", "tt0078748").replace("user ", ""));
 const weights = names.map((_, at) => -at);

@@ -113,7 +113,9 @@ def test_the_map_counts_the_predictions_between_communities(page, authors):
     assert len(page.texts(".band")) == min(30, sum(len(own) == 2 for own in pairs))
 
     page.click(".legend button")
-    own = community[page.texts(".legend button span")[0].removeprefix("Around ")]
+    own = community[
+        page.each(".legend button span", "e.firstChild.data")[0].removeprefix("Around ")
+    ]
     most = max(count for ends, count in pairs.items() if own in ends and len(ends) == 2)
     assert f"{pairs[frozenset([own])]} pairs within it; {most} with" in page.texts("#group")[0]
     assert len(page.texts("path.pair")) == len(page.texts("#group li")) > 0

@@ -42,16 +42,18 @@ def unpacked(run):
     def content(text):
         return gzip.decompress(base64.b64decode(text))
 
-    def pairs(name):
-        starts, items = (
-            np.frombuffer(content(parts[key]), "<i4") for key in (f"{name}-starts", name)
+    def numbers(name, kind="<i4"):
+        return (
+            np.frombuffer(content(parts[name]), np.uint8).reshape(4, -1).T.copy().view(kind)[:, 0]
         )
-        return ids.repeat(np.diff(starts)), ids[items]
+
+    def pairs(name):
+        return ids.repeat(np.diff(numbers(f"{name}-starts"))), ids[numbers(name)]
 
     described = json.loads(content(parts["described"]))
     ids = np.array(described["ids"])
     lists = pd.DataFrame(dict(zip(("source", "target"), pairs("lists"), strict=True)))
-    lists["score"] = np.frombuffer(content(parts["scores"]), "<f4")
+    lists["score"] = numbers("scores", "<f4")
     lists["reason"] = [r for line in parts["reasons"].split() for r in json.loads(content(line))]
     return described, lists, set(zip(*pairs("links"), strict=True))
 

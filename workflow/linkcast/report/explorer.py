@@ -15,11 +15,11 @@ from linkcast.report.run_summary import Run
 from linkcast.report.since import Since
 from linkcast.report.top_pairs import each_once
 
-# A page must open at once and fit into an e-mail or two. docs/report.md states these limits.
+# A page must open at once. docs/report.md states these limits.
 MAX_LISTS = 100_000
 LISTS_OF_A_SAMPLE = 10_000  # if there are more
 MAX_SUGGESTIONS = 1_000_000
-MAX_REASON_CHARACTERS = 80_000_000
+MAX_REASON_CHARACTERS = 50_000_000
 MAX_MEMBERS = 200_000
 MAX_LINKS = 2_000_000
 TOP_PAIRS = 1000  # are on the page with their reasons, whatever its limits leave out

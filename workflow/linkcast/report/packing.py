@@ -12,9 +12,14 @@ LEVEL = 5  # of gzip; higher levels take twice the time for a few percent
 
 
 def packed(value: Any) -> str:
-    """An array as 32-bit numbers, and anything else as JSON."""
+    """An array as 32-bit numbers, and anything else as JSON.
+
+    The numbers' first bytes come together, then their second ones, and so on. That packs better,
+    and unpacks several times as fast.
+    """
     if isinstance(value, np.ndarray):
-        content = value.astype("<f4" if value.dtype.kind == "f" else "<i4").tobytes()
+        numbers = value.astype("<f4" if value.dtype.kind == "f" else "<i4")
+        content = numbers.view(np.uint8).reshape(-1, 4).T.tobytes()
     else:
         content = json.dumps(value, separators=(",", ":")).encode()
     return base64.b64encode(gzip.compress(content, LEVEL, mtime=0)).decode()

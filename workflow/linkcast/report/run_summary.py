@@ -13,7 +13,7 @@ from linkcast.evaluation.metrics import APART, KINDS_OF_LINK
 from linkcast.evaluation.protocol import too_few
 from linkcast.graph.graph import Graph
 from linkcast.graph.terms import Terms
-from linkcast.plurals import counted
+from linkcast.plurals import capitalized, counted
 from linkcast.recommend.facts.texts import Interests
 from linkcast.recommend.filters import Filters
 from linkcast.report import data_summary, trust
@@ -60,8 +60,11 @@ class Run:
 
     @cached_property
     def labels(self) -> pd.Index:
-        """With its id after a label that two nodes have."""
+        """With its id after a label that two nodes have. With two kinds, 7 becomes User 7."""
         labels = self.graph.labels
+        if self.graph.bipartite:
+            nouns = pd.Index([capitalized(f"{self.terms.of_kind(kind)} ") for kind in range(3)])
+            labels = labels.where(~labels.str.isdecimal(), nouns[self.graph.kinds] + labels)
         return labels.where(~labels.duplicated(keep=False), labels + " (" + self.graph.nodes + ")")
 
     @cached_property
