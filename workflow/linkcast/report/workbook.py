@@ -22,7 +22,7 @@ TOP_PAIRS = 1000
 ATTRIBUTES = 4  # of each end, on the sheet of top pairs. The lists have the first
 VALUES_A_CELL = 5
 CREATED = datetime(2000, 1, 1)  # not the time of writing, so that equal results are equal files
-WIDTH, REASON_WIDTH, ABOUT_WIDTH = 28, 110, 120  # in characters
+WIDTH, REASON_WIDTH, ABOUT_WIDTH = 28, 100, 85  # in characters
 LINE_HEIGHT, MAX_HEIGHT = 15, 409  # in points; the second is Excel's limit
 WRAPPING_SLACK = 1.2  # as a line ends before a word that does not fit
 WHY, PROBABILITY = "Why", "Probability"
@@ -78,13 +78,14 @@ class _Tables:
         graph, titles = self.run.graph, self._titles(kind)
         columns = [(titles[end], pd.Series(graph.labels[pairs[end]])) for end in ENDS]
         columns.append((PROBABILITY + of if self.run.is_probability else "Score", pairs["score"]))
+        columns.append((WHY, pairs["reason"]))
         for own in self.run.groupings[1 : 1 + attributes]:  # the first is by community
             for end in ENDS:
                 if (cells := own.as_text(pairs[end].to_numpy(), VALUES_A_CELL)).notna().any():
                     columns.append((f"{titles[end]}: {own.name}", cells))
         if not graph.labels.equals(graph.nodes):
             columns += [(f"{titles[end]}: id", pd.Series(graph.nodes[pairs[end]])) for end in ENDS]
-        return [*columns, (WHY, pairs["reason"])]
+        return columns
 
     def _titles(self, kind: int = SOURCE_KIND) -> dict[str, str]:
         one, other = (self.run.terms.of_kind(each).one for each in (kind, 1 - kind))
@@ -142,7 +143,7 @@ def _about(run: Run, sheets: list[str]) -> Iterator[tuple[str, list[str]]]:
         yield "Since the earlier run", run.since.sentences
     protocol = "" if run.no_test else run.terms.reworded(str(run.evaluation.protocol))
     yield "How they were made", [
-        f"The data, {source['title']}, has {headline.data}.",
+        f"{source['title']}: {headline.data}.",
         "The data is invented, and nothing in it is real." * bool(source.get("generated")),
         f"linkcast {__version__} made the lists from all of it with {run.best}, {run.why_best}.",
         f"The test: {protocol}." * bool(protocol),
