@@ -96,3 +96,15 @@ def test_lists_for_nodes_without_links_and_for_typed_attributes(tmp_path, capsys
     assert "no node has Fire" in said("--attribute", "team=Fire", status=1)
     assert "The data has: " in said("--attribute", "hat=red", status=1)
     assert "has no value" in said("--attribute", "team", status=1)
+
+
+def test_a_new_user_gets_the_items_that_users_of_that_age_choose(tmp_path):
+    rng, user = np.random.default_rng(0), np.arange(300).repeat(3)
+    age = np.append(rng.integers(18, 70, 300), [20, 65])
+    item = 10 * (age[user] > 44) + rng.integers(10, size=900)
+    links = pd.DataFrame({"user": [f"u{n}" for n in user], "item": [f"i{n:02}" for n in item]})
+    nodes = pd.DataFrame({"node": [f"u{n}" for n in range(302)], "age": age})
+    graph = linkcast.from_pandas(links.assign(time=user // 30), nodes=nodes, attributes=["age"])
+    linkcast.forecast(graph, ["degree_product"], top=3, out=tmp_path)
+    lists = pd.read_csv(tmp_path / "newcomers.csv")
+    assert (lists["source"] + lists["target"].str[:2]).tolist() == ["u300i0"] * 3 + ["u301i1"] * 3

@@ -87,7 +87,7 @@ def find_reviewers(
     if stored is None:
         raise InputError(
             f"{where}: has no papers to find reviewers in. That needs a run of this release on the "
-            "authors of papers, as with `linkcast run --papers FILE`. Run it again, and then this"
+            "authors of papers: `linkcast run --papers FILE`, with the network coauthor or citation"
         )
     years = RECENT_YEARS if coauthor_years is None else coauthor_years
     _check("top", top, 1)

@@ -99,13 +99,16 @@ def lists_without_links(
     graph: Graph, known: Profiles, weights: Weights, mask: ListMask, top: int
 ) -> pd.DataFrame | None:
     """With reasons, for the nodes that have a text or an attribute and no link; None for none."""
-    sources = mask.sources(graph)
-    sources = sources[graph.degree[sources] == 0]
-    sources = sources[~open_nodes(graph)[sources]] if graph.bipartite else sources
+    is_source, rules = ~mask.has_no_list & (graph.degree == 0), mask.rules(graph)
+    if graph.bipartite:  # where a node without links may have no kind yet
+        is_open = open_nodes(graph)
+        is_source &= ~is_open
+        rules = rules._replace(target_kinds=np.full_like(graph.kinds, graph.kinds[is_open][0]))
+    sources = np.flatnonzero(is_source)
     latest = np.argsort(-graph.joined[sources], kind="stable")
     sources = np.sort(sources[latest[: MAX_PAIRS // len(graph.nodes)]])
     values = {name: values_of(graph, name, sources) for name in weights.attributes}
-    who, rules = known.describe(graph, graph.authorship[sources], values), mask.rules(graph)
+    who = known.describe(graph, graph.authorship[sources], values)
     if not who.is_known.any():
         return None
 
