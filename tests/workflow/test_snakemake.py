@@ -102,6 +102,7 @@ def test_only_the_pipeline_knows_of_snakemake_and_only_its_public_names():
         for line in re.findall(r"(?:from|import) snakemake.*", path.read_text())
     }
     assert imports == {
-        ("pipeline", "from snakemake.cli import main"),
+        ("pipeline", "from snakemake.cli import args_to_api, parse_args"),
+        ("pipeline", "from snakemake.exceptions import print_exception"),
         ("pipeline", "from snakemake.exceptions import WorkflowError"),
     }

@@ -4,12 +4,13 @@ import argparse
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
 from linkcast import __version__
-from linkcast.errors import InputError, in_words
+from linkcast.errors import InputError, in_words, one_line_warning
 
 
 class Once(argparse.Action):
@@ -197,6 +198,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    warnings.formatwarning = one_line_warning
     name = options["command"]
     try:
         if name in ("inspect", "recommend", "clean"):

@@ -45,6 +45,11 @@ def in_words(error: BaseException) -> str:
     return trouble_writing(error) or str(error)
 
 
+def one_line_warning(message: Warning | str, *_: object, **__: object) -> str:
+    """For `warnings.formatwarning` in a command, whose user has no use for a line of source."""
+    return f"linkcast: warning: {message}\n"
+
+
 def require_file(path: Path) -> None:
     if not path.is_file():
         raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 import traceback
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -19,7 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from linkcast.disk import write_atomically
-from linkcast.errors import InputError, in_words, trouble_writing
+from linkcast.errors import InputError, in_words, one_line_warning, trouble_writing
 from linkcast.pipeline.keys import Input, write_json
 
 STEPS = {
@@ -93,6 +94,7 @@ class Job:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.environ |= self.environment
         sys.stderr = sys.stdout  # which `linkcast run` shows, while Snakemake's goes to a log
+        warnings.formatwarning = one_line_warning
         started = time.perf_counter()
         try:
             skipped = _why_skipped(self._compute())

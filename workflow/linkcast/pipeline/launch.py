@@ -82,7 +82,8 @@ def sole_use(out: Path) -> Iterator[bool]:
 
 def _snakemake(run: Run, arguments: Sequence[str]) -> bool:
     """In this process, so that it ends if this does."""
-    from snakemake.cli import main
+    from snakemake.cli import args_to_api, parse_args
+    from snakemake.exceptions import print_exception
 
     # Jobs on a cluster read the config again when they start, so they get a frozen copy.
     frozen = run.cache / ".snakemake" / "linkcast" / f"{digest(run.config)[:16]}.json"
@@ -102,12 +103,17 @@ def _snakemake(run: Run, arguments: Sequence[str]) -> bool:
     os.environ.pop(STARTED, None)
     with _noticing_interrupts():
         try:
-            main(command)
+            parser, options = parse_args(command)
+            if is_local and not arguments:  # the limit's timer would delay the end by a second
+                options.max_jobs_per_timespan = None
+            return bool(args_to_api(options, parser))
         except SystemExit as ending:
             return not ending.code
+        except Exception as error:
+            print_exception(error)
+            return False
         finally:
             os.environ.pop(STARTED, None)
-    return True
 
 
 @contextmanager
