@@ -6,6 +6,7 @@ import pytest
 
 import linkcast
 from linkcast import InputError
+from linkcast.commands.recommend import recommend
 from linkcast.recommend.filters import Filters
 
 SIZE = 40
@@ -88,6 +89,14 @@ def test_an_earlier_cut_off_is_filtered_by_the_values_of_its_time():
     for until, is_allowed in ((4, False), (9, True)):
         mask = filters.mask(graph.snapshot(until=until))
         assert mask.allows(np.array([0]), np.array([2])).tolist() == [is_allowed]
+
+
+def test_labels_go_with_the_lists_and_find_one(tmp_path):
+    links = pd.DataFrame({"source": ["e1", "e2"], "target": ["e2", "e3"]})
+    nodes = pd.DataFrame({"node": ["e1", "e3"], "label": ["Ana Voss", "Bo Li"]})
+    result = linkcast.forecast(links, ["adamic_adar"], nodes=nodes, out=tmp_path)
+    assert result.predictions["target_label"].tolist() == ["Bo Li", "Ana Voss"]
+    assert "1. Bo Li [e3]" in recommend({"node": "Ana Voss", "out": tmp_path})
 
 
 def test_faults_are_named():

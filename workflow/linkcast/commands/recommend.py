@@ -60,7 +60,10 @@ def _for_newcomer(options: dict[str, Any], run: Path, top: int) -> list[str]:
 def _for_node(node: str, run: Path, about: dict[str, Any], top: int) -> list[str]:
     rows, lines = _rows_of(node, run / "predictions.parquet"), []
     if rows:
-        lines += [f"For {node}, from {rows[0]['method']} ({run})", *_listed(rows[:top])]
+        lines += [
+            f"For {_called(rows[0], 'source')}, from {rows[0]['method']} ({run})",
+            *_listed(rows[:top]),
+        ]
         if top > len(rows) == about["settings"]["top"]:
             lines += [f"The run kept {len(rows)} a node. For more, run it again with --top {top}."]
         if "question" in about:  # which earlier releases lack
@@ -70,21 +73,32 @@ def _for_node(node: str, run: Path, about: dict[str, Any], top: int) -> list[str
     if lines:
         return lines
 
+    lists = pq.ParquetFile(run / "predictions.parquet")
+    ids = {}
+    if "source_label" in lists.schema.names:
+        ids = dict(zip(*lists.read(["source_label", "source"]).to_pydict().values(), strict=True))
+    if ids.get(node, node) != node:
+        return _for_node(ids[node], run, about, top)
     nodes = run / "model" / "nodes.parquet"
     path, column = (nodes, "node") if nodes.exists() else (run / "predictions.parquet", "source")
     names = list(dict.fromkeys(pq.ParquetFile(path).read([column]).column(0).to_pylist()))
     if node in names:
         return [f"{node} has no list: a filter left it out, or it has no candidates ({run})"]
-    near = " or ".join(map(repr, _near(node, names)))
+    near = " or ".join(map(repr, _near(node, list(dict.fromkeys([*names, *ids])))))
     raise InputError(f"unknown node {node!r} in {run}." + f" Did you mean {near}?" * bool(near))
 
 
 def _listed(rows: list[dict[str, Any]]) -> Iterator[str]:
     for rank, row in enumerate(rows, 1):
-        yield f"{rank:>3}. {row['target']}  (score {row['score']:.3g})"
+        yield f"{rank:>3}. {_called(row, 'target')}  (score {row['score']:.3g})"
         yield from textwrap.wrap(
             row["reason"], 100, initial_indent=INDENT, subsequent_indent=INDENT
         )
+
+
+def _called(row: dict[str, Any], end: str) -> str:
+    label = row.get(f"{end}_label", row[end])
+    return label if row[end] in label else f"{label} [{row[end]}]"
 
 
 def _rows_of(node: str, path: Path) -> list[dict[str, Any]]:

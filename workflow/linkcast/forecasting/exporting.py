@@ -33,7 +33,7 @@ def newcomer_files(graph: Graph, filters: Filters, found: Evaluation, top: int) 
         weights = found.newcomers.weights
         known = Profiles.of(graph, weights.attributes)
         if (links := lists_without_links(graph, known, weights, mask, top)) is not None:
-            files |= table_files("newcomers", graph.named(links))
+            files |= table_files("newcomers", graph.labelled(links))
     if known.vocabulary and known.vectors is not None:
         nodes["prior"], by_word = known.activity**weights.activity, known.vectors.T.tocsr()
         words = {

@@ -97,9 +97,9 @@ def result_files(
         "metrics": found.metrics,
         "differences": found.differences,
         "trust": trust.table(found, run.best, graph),
-        "predictions": run.graph.named(run.predictions),
+        "predictions": run.graph.labelled(run.predictions),
         **({} if run.sweep is None else {"sweep": run.sweep}),
-        **({} if run.quiet is None else {"quiet": run.graph.named(run.quiet)}),
+        **({} if run.quiet is None else {"quiet": run.graph.labelled(run.quiet)}),
         **({} if run.since is None else {"since": run.since.table}),
     }
     if found.cutoffs is not None and graph.clock:

@@ -160,7 +160,7 @@ class _Forecast:
         }
         about |= {} if graph.nodes.inferred_type == "string" else {"ids_are_text": False}
         return Result(
-            graph.named(predictions),
+            graph.labelled(predictions),
             evaluation.metrics.copy(),
             evaluation.differences.copy(),
             trust=run.statement,
@@ -168,7 +168,7 @@ class _Forecast:
             _model=lambda: model,
             _files=cache(lambda: result_files(run, graph, choice, methods) | exports),
             _about=about,
-            quiet=None if ties is None else graph.named(ties),
+            quiet=None if ties is None else graph.labelled(ties),
             since=run.since and run.since.table.copy(),
         )
 

@@ -106,6 +106,11 @@ class Graph:
         """With names in place of the positions in `source` and `target`."""
         return pairs.assign(**{end: self.nodes[pairs[end]] for end in ("source", "target")})
 
+    def labelled(self, pairs: pd.DataFrame) -> pd.DataFrame:
+        """`named`, and with `source_label` and `target_label` last if any node has a label."""
+        ends = () if self.given_labels is None else ("source", "target")
+        return self.named(pairs).assign(**{f"{end}_label": self.labels[pairs[end]] for end in ends})
+
     def with_text_ids(self) -> Graph:
         """For files and pages. Ids such as 2 and "2" stay apart."""
         names = self.nodes.map(str)
