@@ -76,8 +76,8 @@ def measure(page, file):
         "Median key, ms": median(keys),
         "Slowest key, ms": max(keys),
         "A key, ms of CPU": 1000 * key_cpu,
-        "A list, ms": timed("document.querySelector('#matches li:last-child a').click()"),
         "The map, ms": timed("dispatchEvent(new Event('beforeprint'))"),
+        "A list, ms": timed("document.querySelector('#matches li:last-child a').click()"),
         "A filter, ms": timed(ENTER, "[name=value]", "University of Ba"),
     }
 

@@ -12,6 +12,7 @@ import {
 import { useMemo, useState } from "preact/hooks";
 import { download, pairRows } from "./csv.ts";
 import { Name } from "./Name.tsx";
+import { Reason } from "./Reason.tsx";
 import { type Attribute, type Pair, type Report, type Table, valuesOf } from "./report.ts";
 import { Score } from "./Score.tsx";
 import { folded } from "./search.ts";
@@ -85,7 +86,9 @@ export function PairTable(props: Props) {
                 <td class="score">
                   <Score isProbability={isProbability} pair={pair} />
                 </td>
-                <td class="name reason">{pair.reason || "The reason is in predictions.csv."}</td>
+                <td class="name reason">
+                  <Reason text={pair.reason} />
+                </td>
               </tr>
             ))}
           </tbody>

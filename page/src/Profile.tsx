@@ -4,6 +4,7 @@ import { Fragment } from "preact";
 import { pairsAddress } from "./address.ts";
 import { Connection } from "./Connection.tsx";
 import { Name } from "./Name.tsx";
+import { reasonText } from "./Reason.tsx";
 import { IN, OUT, type Pair, pairOf, type Report, TARGET_KIND, valuesOf } from "./report.ts";
 import { Score } from "./Score.tsx";
 import { capitalized, counted, scoreTitle, thousands } from "./words.ts";
@@ -71,7 +72,7 @@ function Suggestion({ report, pair, isOpen }: { report: Report; pair: Pair; isOp
         </div>
       </div>
       <div>
-        <p class="reason">{pair.reason || "The reason is in predictions.csv."}</p>
+        <p class="reason">{reasonText(pair.reason)}</p>
         {report.hasAllLinks && <Connection report={report} pair={pair} isOpen={isOpen} />}
       </div>
     </li>

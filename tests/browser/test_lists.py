@@ -25,8 +25,8 @@ def test_odd_names_are_found_and_their_lists_stay_text(page, authors):
         assert len(expected) and page.texts(NAME) == [name]
         assert page.texts(SUGGESTED) == expected["target"].tolist()
         assert page.texts("#suggestions .reason") == expected["reason"].tolist()
-        page.driver.refresh()
-        assert page.texts(NAME) == [name]
+    page.open(authors.file, address(HOSTILE[2]))
+    assert page.texts(NAME) == [HOSTILE[2]]
 
 
 def test_the_search_forgives(page, authors):

@@ -53,6 +53,14 @@ def test_the_top_pairs_sort_and_download(page, authors):
     assert scores == pytest.approx(sorted(saved["score"])[:62], rel=0.01)
 
 
+def test_a_long_reason_unfolds(page, authors):
+    page.open(authors.file)
+    hidden = "e.previousSibling.scrollHeight - e.previousSibling.clientHeight"
+    assert page.each(f"{TOP} .more", hidden)[0] > 0
+    page.click(f"{TOP} .more")
+    page.until(lambda: page.each(f"{TOP} .more", hidden)[0] == 0)
+
+
 def test_no_community_fills_the_first_view(page, authors):
     page.open(authors.file)
     community = dict(zip(authors.graph.nodes, communities(authors.graph), strict=True))

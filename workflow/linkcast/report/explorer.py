@@ -19,7 +19,7 @@ from linkcast.report.top_pairs import each_once
 MAX_LISTS = 100_000
 LISTS_OF_A_SAMPLE = 10_000  # if there are more
 MAX_SUGGESTIONS = 1_000_000
-MAX_REASON_CHARACTERS = 50_000_000
+MAX_REASON_CHARACTERS = 80_000_000
 MAX_MEMBERS = 200_000
 MAX_LINKS = 2_000_000
 TOP_PAIRS = 1000  # are on the page with their reasons, whatever its limits leave out
