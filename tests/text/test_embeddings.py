@@ -53,6 +53,7 @@ def test_later_vectors_do_not_reach_a_snapshot(plain, vectors):
         (part,) = encoder_features(past, timed=True)
         return pd.DataFrame(part.of_pairs(*ends))
 
+    assert features(vectors).min(axis=None) == 0  # a negative one would make the scores NaN
     assert features(vectors).equals(features(np.where(is_later, -vectors, vectors)))
     assert not features(vectors).equals(features(np.where(is_later, vectors, vectors**2)))
 

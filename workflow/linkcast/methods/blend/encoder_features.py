@@ -22,10 +22,11 @@ def encoder_features(graph: Graph, timed: bool) -> Iterator[NodeFeatures]:
     starts = {"encoded text": 0, "neighbours' encoded text": len(own)}
 
     def of_pairs(sources: np.ndarray, targets: np.ndarray) -> dict[str, np.ndarray]:
-        return {
+        found = {
             f"cosine: {a} vs {b}": cosines(vectors, sources + starts[a], targets + starts[b])
             for a in starts
             for b in starts
         }
+        return {name: found[name].clip(0) for name in found}  # as `blend` takes logarithms
 
     yield NodeFeatures({"text"}, of_pairs=of_pairs)
