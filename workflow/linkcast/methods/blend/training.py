@@ -86,11 +86,15 @@ def _levels(model: Perceptron, latest: Sample, outlook: Outlook) -> tuple[float,
     sources share some of the links by what follows their latest items, whatever their idleness.
     """
     present, pairs = outlook.present, np.exp(outlook.present.offset)
-    total = probability(model.log_odds(present.features)) @ pairs
+    chances = probability(model.log_odds(present.features))
+    total = chances @ pairs
     seen = latest.is_link.sum() * present.sources / latest.sources
     # Probabilities near 1 move less than their odds, as the pairs' own past says more of them.
     factor = outlook.growth * (seen + PSEUDO_LINKS) / (total + PSEUDO_LINKS)
     added = np.array([each.name == CONTINUATION for each in present.columns], float)
-    evidence = present.features @ added @ pairs
-    share = outlook.continued if evidence else 0
-    return np.log(factor * (1 - share)), added * share * factor * total / (evidence or 1)
+    if not (evidence := present.features @ added).any():
+        return np.log(factor), 0 * added
+    # Where few pairs have any evidence, none of them gets more than the likeliest pair has.
+    weight = min(outlook.continued * total / (evidence @ pairs), chances.max() / evidence.max())
+    share = weight * (evidence @ pairs) / (total or 1)
+    return np.log(factor * (1 - share)), added * factor * weight
