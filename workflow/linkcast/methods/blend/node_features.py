@@ -1,7 +1,7 @@
 """All that `blend` knows of each node, from the groups of features that are switched on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self, get_args
 
 import numpy as np
@@ -84,5 +84,7 @@ def node_features(graph: Graph, recipe: Recipe) -> tuple[list[NodeFeatures], spa
 
     if "kernel" in groups:
         text = next((part for part in parts if part.over_words), None)
-        parts.append(kernel_features(graph.adjacency, step, text, short.length))
+        kernel = kernel_features(graph.adjacency, step, text, short.length)
+        # The densities around an item's text are all but its name, which a model learns by heart.
+        parts.append(replace(kernel, counts={}) if text and graph.bipartite else kernel)
     return parts, step
