@@ -133,7 +133,7 @@ def test_texts_that_all_come_late_and_unused_settings_are_named(collaborations, 
     assert set(pd.read_csv(out / "predictions.csv")["method"]) == {"text_similarity"}
     said = capsys.readouterr().out + closing_words(out)
     for part in (
-        "the nodes have none (in the test's training data)",
+        "the members have none (in the test's training data)",
         "supervised_kernel cannot be fitted on all the data: all the texts came after",
         "The parameters of katz are not used",
         "topics is not swept",
