@@ -170,7 +170,7 @@ def test_the_tutorial_works_as_typed(export, tmp_path, monkeypatch):
     script = command + "".join(blocks(TUTORIAL, "sh"))
     done = subprocess.run(["bash", "-ec", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert "Of a node's top 10 suggestions" in done.stdout
+    assert "Of an author's top 10 suggestions" in done.stdout
     assert "For Voss, Ana, from " in done.stdout
 
     assert (
