@@ -98,6 +98,11 @@ def test_a_table_from_a_spreadsheet_finds_its_nodes(read):
     assert values(graph, "pay") == {"ana": [3], "cy": [4]}
 
 
+def test_recbole_has_types_in_its_headers(read):
+    graph = read("item_id:token\tmovie_title:token_seq\tclass:token_seq\nana\tRed Sky\tNoir War\n")
+    assert (graph.labels[0], values(graph, "class")) == ("Red Sky", {"ana": ["Noir", "War"]})
+
+
 def test_aliases_reach_the_table(read, tmp_path):
     (tmp_path / "aliases.csv").write_text("alias,name\nana,Ana Voss\n")
     graph = read("node,unit\nana,Law\n", aliases=tmp_path / "aliases.csv")

@@ -1,6 +1,8 @@
 """The group `attributes`: each node's values, and those of the nodes that it is linked to."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -42,8 +44,11 @@ def _mixing(
     shares = 1 / (own.sum(axis=0) + tuning.PSEUDO_MEMBERS)
     links = short.product(own.T.tocsr(), short.product(graph.arcs, own))
     density = scaled(links, shares, shares * len(graph.nodes) ** 2 / max(graph.arcs.nnz, 1))
-    towards = short.product(own, density)
-    return lambda *ends: {f"links between their {name}": row_dots(towards, own, *ends)}
+    return partial(_dots, f"links between their {name}", short.product(own, density), own)
+
+
+def _dots(name: str, *matrices_and_ends: Any) -> dict[str, np.ndarray]:
+    return {name: row_dots(*matrices_and_ends)}
 
 
 def _of_the_others(own: sparse.csr_array, activity: np.ndarray) -> np.ndarray:

@@ -34,12 +34,11 @@ def attributes(
     own = pd.DataFrame({"document": documents, "node": nodes, "written": addresses})
     listed = [own.explode("written").dropna(), _items(records, "addresses")]
     times = records.groupby("document")["time"].min()
-    found = _places(pd.concat(listed, ignore_index=True).astype({"written": "str"}), times)
-    parts = [
-        _with_owners(found, own[["document", "node"]]),
-        _keywords(_items(records, "keywords"), times),
-        _venues(records),
-    ]
+    parts = [_venues(records)]
+    if len(terms := _items(records, "keywords")):
+        parts.append(_keywords(terms, times))
+    if len(written := pd.concat(listed, ignore_index=True).astype({"written": "str"})):
+        parts.append(_with_owners(_places(written, times), own[["document", "node"]]))
     texts = [*COLUMNS[1:], "written", COUNTRY]
     rows = pd.concat(parts).reindex(columns=["document", *texts]).fillna("")
     rows = rows.astype({"document": int} | dict.fromkeys(texts, "str"))

@@ -4,6 +4,7 @@ Authors work in one or two fields, write with past co-authors and colleagues of 
 cite papers that are near in topic, recent, well cited, or cited by a paper that they cite.
 """
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -38,7 +39,12 @@ AUTHORS = 720
 
 
 def read(folder: Path) -> Documents:
-    return papers([from_frame(generate(), PAPERS, "demo")])
+    return papers([from_frame(_usual(), PAPERS, "demo")])
+
+
+@cache
+def _usual() -> pd.DataFrame:
+    return generate()
 
 
 def generate(seed: int = 0, authors: int = AUTHORS) -> pd.DataFrame:
@@ -91,12 +97,18 @@ def generate(seed: int = 0, authors: int = AUTHORS) -> pd.DataFrame:
 
 
 def _words(rng: np.random.Generator, mixture: np.ndarray) -> list[str]:
-    vocabularies = [words.split() for words in FIELDS.values()]
-    chances = [
-        share * _shares(1 / np.arange(2, len(words) + 2))
-        for share, words in zip(mixture, vocabularies, strict=True)
+    words, field, share = _vocabulary()
+    return rng.choice(words, 50, p=mixture[field] * share).tolist()
+
+
+@cache
+def _vocabulary() -> list[np.ndarray]:
+    """All words, the field of each, and its share of that field's words."""
+    parts = [
+        (words, [field] * len(words), _shares(1 / np.arange(2, len(words) + 2)))
+        for field, words in enumerate(map(str.split, FIELDS.values()))
     ]
-    return rng.choice(np.concatenate(vocabularies), 50, p=np.concatenate(chances)).tolist()
+    return [np.concatenate(column) for column in zip(*parts, strict=True)]
 
 
 def _draw(rng: np.random.Generator, weights: np.ndarray, count: int) -> np.ndarray:

@@ -9,6 +9,7 @@ import pandas as pd
 from linkcast.errors import InputError
 from linkcast.reading.records import NodeTable
 from linkcast.reading.tables import numbers, values
+from linkcast.reading.tables.columns import TYPE
 from linkcast.reading.tables.contents import Column, Content, free_columns
 from linkcast.reading.tables.table import Table
 
@@ -29,7 +30,7 @@ def node_table(table: Table) -> NodeTable:
     rows["time"] = values.times(table, "time") if table.has("time") else np.nan
     found, doubts = {}, {}
     for column in free_columns(table)[:MAX_ATTRIBUTES]:
-        items, name = _items(column), column.title.strip()
+        items, name = _items(column), attribute_title(column.title)
         is_index = name.startswith("Unnamed:") or not name
         if is_index or items.empty or items.str.len().mean() > MAX_MEAN_LENGTH:
             continue
@@ -46,6 +47,10 @@ def node_table(table: Table) -> NodeTable:
     return NodeTable(rows.reset_index(drop=True), listed, doubts, table.name)
 
 
+def attribute_title(title: object) -> str:
+    return TYPE.sub("", str(title)).strip()
+
+
 def _items(column: Column) -> pd.Series:
     """A row for each value in a cell, under the cell's index."""
     cells = column.cells.dropna()
@@ -53,7 +58,7 @@ def _items(column: Column) -> pd.Series:
         cells = cells.map(lambda cell: sorted(cell) if isinstance(cell, set) else cell)
         cells = cells.explode().dropna()
     text = cells.astype("str")
-    for separator in ";|":
+    for separator in " " if column.title.endswith(":token_seq") else ";|":  # RecBole's lists
         if text.str.contains(separator, regex=False).any():
             text = text.str.split(separator).explode().astype("str")
             break

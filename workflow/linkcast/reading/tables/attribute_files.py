@@ -10,8 +10,8 @@ from linkcast.errors import InputError
 from linkcast.reading.graph_files.listed_graph import VALID_FROM
 from linkcast.reading.records import Links, NodeTable
 from linkcast.reading.tables import delimited
-from linkcast.reading.tables.attribute_columns import MAX_ATTRIBUTES, node_table
-from linkcast.reading.tables.columns import Chosen, Columns, folded
+from linkcast.reading.tables.attribute_columns import MAX_ATTRIBUTES, attribute_title, node_table
+from linkcast.reading.tables.columns import WORKS, Chosen, Columns, folded
 from linkcast.reading.tables.contents import DATED, Column, free_columns, listed
 from linkcast.reading.tables.link_columns import ENDS
 from linkcast.reading.tables.node_kinds import NO_KIND
@@ -25,7 +25,8 @@ ATTRIBUTES = Columns(
     ("label", "time"),
     known_as={
         "node": "node nodeid id author person name fullname",
-        "label": "label name fullname displayname title",
+        "label": "label name fullname displayname title "
+        + " ".join(f"{thing}title {thing}name" for thing in WORKS.split("|")),
         "time": "time validfrom asof effectivedate",
     },
 )
@@ -98,7 +99,7 @@ def with_own_attributes(links: Links, listed: Table) -> Links:
 
 
 def _described(table: Table, found: NodeTable) -> str:
-    is_unused = [str(title).strip() not in found.values for title in table.others]
+    is_unused = [attribute_title(title) not in found.values for title in table.others]
     titles = table.titles | ({"attributes": ", ".join(found.values)} if found.values else {})
     return replace(table, titles=titles, others=table.others.loc[:, is_unused]).describe()
 
