@@ -55,7 +55,13 @@ def quick():
 @pytest.fixture
 def few_candidates(monkeypatch):
     """Small graphs then take the path of large ones, which retrieves each source's candidates."""
-    sizes = {"ALL_PAIRS_NODES": 20, "BY_STRUCTURE": 8, "BY_TEXT": 4, "BY_ACTIVITY": 2}
+    sizes = {
+        "ALL_PAIRS_NODES": 20,
+        "BY_STRUCTURE": 8,
+        "BY_TEXT": 4,
+        "BY_ATTRIBUTES": 2,
+        "BY_ACTIVITY": 2,
+    }
     for name, value in sizes.items():
         monkeypatch.setattr(retrieval, name, value)
 

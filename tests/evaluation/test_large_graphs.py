@@ -48,7 +48,7 @@ def test_a_link_that_was_not_retrieved_counts_as_missed(graph):
     window = NewLinks().window(graph, TimeCut(2020))
     retrieved, past = window.retrieved.toarray(), window.train
     assert not (retrieved & ~window.is_candidate(window.sources)).any()
-    assert retrieved.sum(axis=1).max() <= 8 + 4 + 2
+    assert retrieved.sum(axis=1).max() <= 8 + 4 + 2 + 2
     is_counted = window.is_counted(*np.indices(retrieved.shape).reshape(2, -1)).reshape(
         retrieved.shape
     )

@@ -64,6 +64,7 @@ def test_heuristics_are_at_chance_over_pooled_cuts(network, quick, tmp_path, poo
     check_chance(network, {name: quick(name) for name in PROBES}, tmp_path, 0, pooled)
 
 
+@pytest.mark.slow
 def test_blend_is_at_chance(quick, tmp_path):
     check_chance("dated links and texts", {"blend": quick("blend")}, tmp_path, seed=0)
 

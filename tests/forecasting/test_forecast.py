@@ -76,6 +76,7 @@ def test_a_method_that_was_asked_for_and_cannot_run_warns():
         linkcast.forecast(nx.karate_club_graph(), "jaccard,katz", parameters={"katz": {"beta": 5}})
 
 
+@pytest.mark.slow
 def test_a_winner_that_cannot_be_tested_is_passed_over(graph):
     class Picky(AdamicAdar):
         def learn(self, graph, state):

@@ -48,6 +48,7 @@ def pairs(table):
     return list(zip(table["source"], table["target"], strict=True))
 
 
+@pytest.mark.slow
 def test_the_trust_in_all_counts_the_lists_of_each_cutoff(forecast):
     hits = []
     for model, later in at_each_cutoff("all"):
@@ -61,6 +62,7 @@ def test_the_trust_in_all_counts_the_lists_of_each_cutoff(forecast):
     assert {*pairs(result.predictions)} & {*pairs(LINKS)}
 
 
+@pytest.mark.slow
 def test_the_trust_in_next_gives_both_figures(forecast):
     held = []
     for model, later in at_each_cutoff("next"):
@@ -119,6 +121,7 @@ def test_the_table_of_cutoffs_has_each_window_as_if_tested_alone(forecast):
     assert {*earlier["links"]} == {len({*pairs(known)})}
 
 
+@pytest.mark.slow
 def test_the_table_of_cutoffs_sums_the_probabilities(tmp_path):
     class Even(linkcast.Method):
         calibrated = True

@@ -83,6 +83,7 @@ def test_the_share_that_no_test_could_cover(shop):
     assert f"could not cover {np.mean(missed):.0%} of the period's links" in trust
 
 
+@pytest.mark.slow
 def test_a_sample_keeps_the_nodes_that_gained_and_says_so(graph, monkeypatch, tmp_path):
     whole = figures(linkcast.forecast(graph, ["katz"], train_until=2022), tmp_path).loc["all"]
     monkeypatch.setattr(list_hits, "MAX_LISTS", 8)  # far fewer than gained a link

@@ -38,6 +38,7 @@ def assert_same(found, expected):
 ROWS = st.tuples(st.integers(0, 11), st.integers(0, 11), st.integers(1, 5), st.integers(-1, 3))
 
 
+@pytest.mark.slow
 @given(st.lists(ROWS, min_size=3, max_size=40), st.data())
 def test_any_links_in_any_parts_give_the_graph_of_them_all(rows, data):
     links = frame((0, 1, 1, 1), *rows, columns=["source", "target", "time", "weight"])

@@ -301,6 +301,7 @@ def test_past_the_limits(name, content, message, write, monkeypatch):
         linkcast.read_links(write(content(), name))
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     st.sampled_from(

@@ -232,6 +232,7 @@ def test_faults_are_named(content, message, write):
         linkcast.read_papers(write(content))
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(
     st.sampled_from(list(EXPORTS)),

@@ -158,6 +158,7 @@ IDS = st.tuples(st.sampled_from([ORCID, OWN_ID, RESEARCHER_ID]), st.sampled_from
 MENTIONS = st.builds(Mention, NAMES, st.lists(IDS, max_size=2).map(tuple))
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(st.lists(st.lists(MENTIONS, min_size=1, max_size=4), min_size=1, max_size=6))
 def test_no_byline_loses_an_author_or_holds_a_doubtful_pair(bylines):
@@ -170,6 +171,7 @@ def test_no_byline_loses_an_author_or_holds_a_doubtful_pair(bylines):
         assert not any({(n, alias), (n, name)} <= written for n in documents)
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.lists(st.lists(NAMES, min_size=1, max_size=3), min_size=2, max_size=7), st.randoms())
 def test_any_order_of_records_gives_one_result_and_a_draft_that_reads(tmp_path_factory, own, rng):

@@ -225,6 +225,7 @@ def test_results_of_the_first_release_say_what_they_lack(write, capsys):
     assert "has no papers to find reviewers in" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_the_back_test_is_what_a_user_would_have_got_at_the_cut_off(papers, papers_file, write):
     """The user has a file without the later papers, so nothing of them can leak."""
     graph = linkcast.read_papers(papers_file, min_papers=2).with_counted_words()

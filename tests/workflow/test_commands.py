@@ -155,6 +155,7 @@ def test_exports_hold_the_same_as_the_tables(out):
     assert list(map(float, rows)) == pytest.approx(expected, rel=0.01)
 
 
+@pytest.mark.slow
 def test_own_scores_and_methods_get_the_same_protocol(command, folder, papers_file, tmp_path):
     work = shutil.copytree(folder, tmp_path / "work")
     out = work / "results" / "papers"

@@ -121,6 +121,7 @@ def test_a_method_that_does_not_fit_says_so_first_and_the_others_stand(command, 
     assert set(pd.read_csv(tmp_path / "results/club/predictions.csv")["method"]) == {"jaccard"}
 
 
+@pytest.mark.slow
 def test_texts_that_all_come_late_and_unused_settings_are_named(collaborations, tmp_path, capsys):
     links, texts, out = (tmp_path / name for name in ("links.csv", "texts.csv", "out"))
     collaborations.links().to_csv(links, index=False)
@@ -141,6 +142,7 @@ def test_texts_that_all_come_late_and_unused_settings_are_named(collaborations, 
         assert part in said
 
 
+@pytest.mark.slow
 def test_too_little_data_says_so_and_still_predicts(command, write, tmp_path):
     links = write("source,target,time\na,b,1\nb,c,1\nd,e,1\nd,e,2\n")
     done = command("run", "--links", links, "--out", tmp_path / "out")

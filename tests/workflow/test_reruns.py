@@ -140,6 +140,7 @@ def test_a_changed_setting(key, out):
     assert results(out) == before
 
 
+@pytest.mark.slow
 def test_new_content_under_an_old_mtime_is_noticed(out, monkeypatch):
     monkeypatch.setattr(keys, "SETTLED_SECONDS", 0)
     assert run(**BASE, out=out) == set()
@@ -224,6 +225,7 @@ def test_a_sweep_shares_stages_and_equals_the_single_runs(out):
     )
 
 
+@pytest.mark.slow
 def test_clean_removes_only_unused_stages(out, capsys):
     run(**BASE, top=3, out=out)
     lists = out.glob("cache/**/lists-*/")
