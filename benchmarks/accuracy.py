@@ -39,7 +39,7 @@ TASKS = {  # the data set, its network, and the bounds of each test window
     "hep-th": ("hep-th", "coauthor", DEFAULT),
     "collegemsg": ("collegemsg", "undirected", DEFAULT),
     "collegemsg-directed": ("collegemsg", "directed", DEFAULT),
-    **{name: (name, None, DEFAULT) for name in ("cora", "demo", "grassland", "terrorist")},
+    **{name: (name, None, DEFAULT) for name in ("cora", "grassland", "terrorist")},
 }
 ABLATIONS = {
     "without structure": {"features": "time,text,kernel,attributes"},

@@ -103,5 +103,7 @@ def test_faults_are_named():
     model = linkcast.method("adamic_adar").fit(network(0)[0])
     with pytest.raises(InputError, match=r"'colour'\. The data has: unit, city"):
         model.recommend(different="colour")
+    with pytest.raises(InputError, match="only if attributes names it"):
+        linkcast.method("adamic_adar").fit(model.graph_.for_learning()).recommend(same="unit")
     with pytest.raises(InputError, match="both different and the same"):
         model.recommend(different="unit", same="Units")

@@ -26,7 +26,11 @@ class Condition:
     @classmethod
     def of(cls, graph: Graph, asked: str, is_same: bool) -> Self:
         name = attribute_name(asked, graph.attributes)
-        rows = graph.attributes[name].rows
+        if (rows := graph.attributes[name].rows).empty:
+            raise InputError(
+                f"no value of {name} is known here. A model keeps an undated attribute only if "
+                "attributes names it, so name it there, or give the filter to the run"
+            )
         rows = rows[(rows["time"] == ALWAYS) & (rows["document"] == NONE)]
         undated = {"node": graph.nodes[rows["node"]], "value": rows["value"].to_numpy()}
         return cls(name, is_same, pd.DataFrame(undated))
