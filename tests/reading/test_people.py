@@ -325,3 +325,26 @@ def test_repeated_rows_of_a_paper(read):
     rows = "id,year,authors,title\n1,2000,{},x\n1,2000,{},x\n"
     assert nodes(read(rows.format("Ana Voss", "Di Orr"))) == ["Ana Voss", "Di Orr"]
     assert len(nodes(read(rows.format("Ana Voss;Di Orr", "A. Voss;D. Orr")))) == 2
+
+
+def test_an_email_address_is_no_part_of_a_name(write):
+    record = "TY  - JOUR\nAU  - Voss, A., ana@example.org\nAU  - Roe, C.\nTI  - Reefs\nPY  - 2020\nER  - \n"
+    assert linkcast.read_papers(write(record, "a.ris")).nodes.tolist() == ["Roe, C.", "Voss, A."]
+
+
+def test_initials_with_a_common_surname_are_told_apart_by_their_institutions():
+    bylines = [
+        [("Lee, J.", "Orr University"), ("Voss, Ana", "")],
+        [("Lee, J.", "Roe University"), ("Voss, Ana", "")],
+        [("Lee, J.", "Wu University"), ("Orr, Di", "")],
+        [("Lee, J.", "Wu University"), *((f"Lee, {initial}.", "") for initial in "ABCD")],
+        [("Voss, B.", "Orr University")],
+        [("Voss, B.", "Wu University")],
+    ]
+    documents = [number for number, byline in enumerate(bylines) for _ in byline]
+    mentions = [Mention(name, (), (at,) * bool(at)) for byline in bylines for name, at in byline]
+    found = identify(documents, mentions)
+    lees = [node for node in found.nodes if node.startswith("Lee, J.")]
+    assert lees[0] == lees[1] != lees[2] == lees[3]
+    assert found.nodes[-2:] == ["Voss, B."] * 2
+    assert {*found.lookalikes.iloc[0, :2]} == {*lees}

@@ -1,5 +1,8 @@
 """The filters `different` and `same`, against lists that are filtered afterwards."""
 
+import re
+import zipfile
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -89,6 +92,20 @@ def test_an_earlier_cut_off_is_filtered_by_the_values_of_its_time():
     for until, is_allowed in ((4, False), (9, True)):
         mask = filters.mask(graph.snapshot(until=until))
         assert mask.allows(np.array([0]), np.array([2])).tolist() == [is_allowed]
+
+
+def test_a_column_that_is_not_named_is_in_no_result(tmp_path):
+    graph, _ = network(0)
+    staff = pd.DataFrame({"node": range(SIZE), "unit": ["Law", "Art"] * (SIZE // 2)})
+    staff = staff.assign(faith="Zoroastrian", pay=48731 + staff["node"] % 3, site="Northgate")
+    linkcast.forecast(
+        graph.links(), ["adamic_adar"], nodes=staff, attributes="site", same="unit", out=tmp_path
+    )
+    with zipfile.ZipFile(tmp_path / "predictions.xlsx") as workbook:
+        said = b"".join(map(workbook.read, workbook.namelist()))
+    said += b"".join(path.read_bytes() for path in tmp_path.glob("*.*"))
+    assert b"Northgate" in said and b">Law<" in said
+    assert b"Zoroastrian" not in said and not re.search(rb"(?<![.\d])4873[123](?!\d)", said)
 
 
 def test_labels_go_with_the_lists_and_find_one(tmp_path):

@@ -26,8 +26,12 @@ def run():
         grade=nodes.index % 3,
         email=nodes["node"] + "@example.org",
         salary=1000 * (nodes.index % 30),
+        faith=nodes.index % 2 == 0,
+        pay=1000 * (nodes.index % 4),
     )
-    graph = linkcast.from_pandas(nx.to_pandas_edgelist(network), nodes=nodes)
+    graph = linkcast.from_pandas(
+        nx.to_pandas_edgelist(network), nodes=nodes, attributes="team,grade,email,salary"
+    )
     result, runs = linkcast.forecast(graph, ["adamic_adar"], top=4), []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(reporting, "run_page", lambda run: runs.append(run) or "")

@@ -99,8 +99,9 @@ def _in_order(
             FAVOURITE,
             "as it is the best on most networks, and none beat it clearly on validation",
         )
+    best = "the best on validation" if len(ranked) > 1 else "the only candidate that was validated"
     for place, label in enumerate(ranked):
-        yield label, "the best on validation" + " of those that remain" * bool(place)
+        yield label, best + " of those that remain" * bool(place)
 
     why = "as no validated method remains" if ranked else "as no method could be validated"
     for label in unvalidated:

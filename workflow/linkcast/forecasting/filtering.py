@@ -59,7 +59,7 @@ def filters(
 
 def _stated(graph: Graph, condition: Condition) -> str:
     name = condition.attribute
-    said = f"The lists keep to {'the same' if condition.is_same else 'another'} {name}."
+    said = f"The lists keep to {condition}."
     lacking = (condition.values(graph).sum(axis=1) == 0).sum()
     share = f"{lacking:,} of {len(graph.nodes):,}"
     return said + f" Those whose {name} is not known are left out: {share}." * bool(lacking)

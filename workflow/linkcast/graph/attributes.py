@@ -33,6 +33,11 @@ class Attribute:
     def is_number(self) -> bool:
         return self.rows["value"].dtype.kind == "f"
 
+    @property
+    def is_shown(self) -> bool:
+        """Whether results may state it. A table's other columns may be salaries or religions."""
+        return self.is_of_papers or self.is_static or (self.is_learned and not self.is_number)
+
     def history(self, graph: Graph, possible: bool = False) -> pd.DataFrame:
         """`rows`, with a paper's own given to each of its authors.
 

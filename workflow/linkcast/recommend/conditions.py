@@ -35,6 +35,9 @@ class Condition:
         undated = {"node": graph.nodes[rows["node"]], "value": rows["value"].to_numpy()}
         return cls(name, is_same, pd.DataFrame(undated))
 
+    def __str__(self) -> str:
+        return f"{'the same' if self.is_same else 'another'} {self.attribute}"
+
     def values(self, graph: Graph) -> sparse.csr_array:
         """Nodes by values. To be different, two nodes must not even possibly have one value."""
         attribute, node = graph.attributes[self.attribute], self.undated["node"]

@@ -1,5 +1,6 @@
 """The ways in which a reader can group and filter the nodes: by community, and by attribute."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -31,10 +32,13 @@ class Grouping:
         return listed.str.removesuffix("; ").reindex(nodes)
 
 
-def groupings(graph: Graph, labels: pd.Index, topics: Interests | None) -> list[Grouping]:
+def groupings(
+    graph: Graph, labels: pd.Index, topics: Interests | None, filtered: Collection[str]
+) -> list[Grouping]:
     """The communities first, and then the attribute that the page gives under each name."""
     name = "community" + " in the network" * ("community" in graph.attributes)
-    keys = sorted(graph.attributes, key=lambda key: key != INSTITUTION)
+    shown = (key for key, own in graph.attributes.items() if own.is_shown or key in filtered)
+    keys = sorted(shown, key=lambda key: key != INSTITUTION)
     found = [Grouping(key, _values(graph.attributes[key], graph)) for key in keys]
     found = [own for own in found if _forms_groups(own.rows, graph.attributes[own.name])]
     return [_by_community(name, graph, labels, topics), *found]

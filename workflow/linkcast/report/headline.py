@@ -1,5 +1,6 @@
 """What a reader needs first: what is predicted, how often that came true, and what a score is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,6 +16,7 @@ from linkcast.graph.graph import SOURCE_KIND, TARGET_KIND, Graph
 from linkcast.graph.terms import Terms
 from linkcast.methods.names import is_heuristic
 from linkcast.plurals import capitalized, counted
+from linkcast.recommend.conditions import Condition
 from linkcast.report.wording import (
     about,
     odds_range,
@@ -28,8 +30,8 @@ from linkcast.tasks.question import WHAT_TO_CITE, Question
 HIGHER_SCORES = {
     "common_neighbors": "more shared neighbours",
     "jaccard": "a larger share of neighbours in common",
-    "adamic_adar": "more shared neighbours, above all ones with few others",
-    "resource_allocation": "more shared neighbours, above all ones with few others",
+    "adamic_adar": "more shared neighbours, of which those with few links count most",
+    "resource_allocation": "more shared neighbours, of which those with few links count most",
     "degree_product": "that both have many links",
     "shortest_path": "a shorter chain of links between the two",
     "katz": "more and shorter chains of links between the two",
@@ -109,6 +111,18 @@ def headline(
         beats_rule=lead > 0 if rule else None,
         comparison=comparison,
         verdict=_verdict(evaluation, best, top, lead),
+    )
+
+
+def with_conditions(said: Headline, conditions: Sequence[Condition]) -> Headline:
+    """The methods are compared on all pairs, and only the lists are filtered."""
+    if not conditions:
+        return said
+    which = series([str(each) for each in conditions], len(conditions))
+    return replace(
+        said,
+        period=f"{said.period} They keep to {which}.",
+        verdict=said.verdict and f"{said.verdict} The tables of methods are without the filter.",
     )
 
 

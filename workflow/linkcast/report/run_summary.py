@@ -18,7 +18,7 @@ from linkcast.recommend.facts.texts import Interests
 from linkcast.recommend.filters import Filters
 from linkcast.report import data_summary, trust
 from linkcast.report.groupings import Grouping, groupings
-from linkcast.report.headline import Headline, headline, in_terms
+from linkcast.report.headline import Headline, headline, in_terms, with_conditions
 from linkcast.report.page import figure
 from linkcast.report.since import Basis, Since
 from linkcast.tasks.question import Question
@@ -54,9 +54,10 @@ class Run:
 
     @cached_property
     def headline(self) -> Headline:
-        return headline(
+        own = headline(
             self.evaluation, self.best, self.graph, self.terms, self.top, self.is_probability
         )
+        return with_conditions(own, self.applied_filters.conditions)
 
     @cached_property
     def labels(self) -> pd.Index:
@@ -69,7 +70,8 @@ class Run:
 
     @cached_property
     def groupings(self) -> list[Grouping]:
-        return groupings(self.graph, self.labels, self.interests)
+        filtered = [each.attribute for each in self.applied_filters.conditions]
+        return groupings(self.graph, self.labels, self.interests, filtered)
 
     @property
     def basis(self) -> Basis:

@@ -101,8 +101,8 @@ def idle_nodes(graph: Graph, filters: Filters, task: Task, terms: Terms) -> list
         day = without_time_of_day(graph.clock.label(last))
         effect = f"{in_no_list.sum():,}, none of them active after {day}"
     return [
-        f"{capitalized(terms.member.many)} that have been idle for so long that their like seldom "
-        f"came back are left out: {effect}. --keep-idle keeps them."
+        f"{capitalized(terms.member.many)} that have been idle for so long that a return is "
+        f"unlikely are left out: {effect}. --keep-idle keeps them."
     ]
 
 

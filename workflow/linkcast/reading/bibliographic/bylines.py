@@ -45,7 +45,7 @@ def bylines(table: Table, source: str | None, verbatim: bool = False) -> pd.Data
     `byline` the number of authors, with those left unnamed."""
     read = {SCOPUS: _scopus, OPENALEX: _openalex, DIMENSIONS: _dimensions, None: _clean}
     lists = (_verbatim if verbatim else read.get(source, _listed))(table)
-    listed = [[each for each in own if each.name] for own in lists]
+    listed = [[_without_email(each) for each in own if each.name] for own in lists]
     authors = [[each for each in own if each.name.lower() not in NOBODY] for own in listed]
     size = pd.Series(map(len, listed), table.cells.index)
     if source == OPENALEX:
@@ -64,6 +64,13 @@ def bylines(table: Table, source: str | None, verbatim: bool = False) -> pd.Data
             "is_unmatched": is_unmatched,
         }
     )
+
+
+def _without_email(author: Mention) -> Mention:
+    """Scopus at times writes "Voss, A., ana@example.org". An address alone is a name."""
+    if "@" not in author.name:
+        return author
+    return author._replace(name=re.sub(r",? +\S+@\S+$", "", author.name))
 
 
 def _cells(table: Table, *roles: str) -> zip[tuple[str, ...]]:

@@ -1,7 +1,7 @@
 """Which people have names that may be one person's, and what else they have in common."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from functools import cache
 from itertools import combinations, product, starmap
@@ -37,12 +37,16 @@ class Match(NamedTuple):
         return self.coauthors + self.institution
 
 
+def common_surnames(names: Iterable[Name]) -> set[str]:
+    initials = Counter(surname for surname, _ in {name.short for name in names if name.is_personal})
+    return {surname for surname, count in initials.items() if count >= COMMON_SURNAME}
+
+
 class Evidence:
     def __init__(self, persons: Persons) -> None:
         self.persons = persons
         names = {name for name in set(persons.names) if name.is_personal}
-        initials = Counter(surname for surname, _ in {name.short for name in names})
-        self.common = {surname for surname, count in initials.items() if count >= COMMON_SURNAME}
+        self.common = common_surnames(names)
         # Blocking: only names that share a key are compared.
         blocks = defaultdict(list)
         for name in names:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from linkcast.reading.bibliographic.bylines import RESEARCHER_ID, Mention
 from linkcast.reading.bibliographic.evidence import Evidence, Likeness, Match, names_fit
+from linkcast.reading.bibliographic.initials import with_initials_told_apart
 from linkcast.reading.bibliographic.lookalikes import lookalikes
 from linkcast.reading.bibliographic.names import fullness, similar, spelling
 from linkcast.reading.bibliographic.persons import Person, Persons
@@ -38,6 +39,7 @@ def identify(documents: Sequence[int], mentions: Sequence[Mention]) -> People:
     ('Voss, Ana', [['Roe, C.', 'Roe, Cy', 'compatible names']])
     """
     spellings = list(map(cache(spelling), (mention.name for mention in mentions)))
+    spellings = with_initials_told_apart(documents, mentions, spellings)
     by_spelling = defaultdict(list)
     for number, written in enumerate(spellings):
         by_spelling[written].append(number)

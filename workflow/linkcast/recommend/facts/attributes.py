@@ -52,7 +52,7 @@ class AttributeFacts:
         self.kinds = [
             (name, facts)
             for name, attribute in graph.attributes.items()
-            if len(attribute.rows) and (graph.network, name) != (KEYWORD, COUNTRY)
+            if attribute.is_shown and (graph.network, name) != (KEYWORD, COUNTRY)
             for facts in self._kinds(name, attribute)
         ]
 
@@ -73,8 +73,7 @@ class AttributeFacts:
             return
         if attribute.is_number:
             numbers = rows.groupby("node")["value"].max().reindex(range(len(graph.nodes)))
-            if attribute.is_static:  # named by the user; others, such as salaries, may be private
-                yield partial(_close_numbers, name, numbers)
+            yield partial(_close_numbers, name, numbers)
             return
         column, values = rows["value"].factorize(sort=True)
         shape = len(graph.nodes), len(values)

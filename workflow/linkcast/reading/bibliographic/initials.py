@@ -1,0 +1,39 @@
+"""A common surname with initials alone, such as Lee, J., which many people bear."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from linkcast.reading.bibliographic.bylines import Mention
+from linkcast.reading.bibliographic.evidence import MAX_TEAM, common_surnames
+from linkcast.reading.bibliographic.names import parse
+
+
+def with_initials_told_apart(
+    documents: Sequence[int], mentions: Sequence[Mention], spellings: list[str]
+) -> list[str]:
+    """The spellings, numbered where their bearers share neither an institution nor a co-author.
+
+    Those for whom no institution is known stay together, as nothing says that they differ.
+    """
+    names = [parse(mention.name) for mention in mentions]
+    common, namesakes, teams = common_surnames(set(names)), defaultdict(list), defaultdict(list)
+    for number, (document, name) in enumerate(zip(documents, names, strict=True)):
+        teams[document].append(name)
+        if name.is_personal and name.surname in common and all(len(g) == 1 for g in name.given):
+            namesakes[spellings[number]].append(number)
+    spellings = list(spellings)
+    for bearers in namesakes.values():
+        linked = DisjointSet(bearers)
+        for number in bearers:
+            team = teams[documents[number]]
+            others = [n.short for n in team[:MAX_TEAM] if n.short != names[number].short]
+            for evidence in (*mentions[number].institutions, *others):
+                linked.add(evidence)
+                linked.merge(number, evidence)
+        placed = {linked[number] for number in bearers if mentions[number].institutions}
+        for number in bearers if len(placed) > 1 else ():
+            if linked[number] in placed:
+                spellings[number] += f"\n{linked[number]}"
+    return spellings
