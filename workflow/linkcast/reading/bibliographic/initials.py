@@ -15,8 +15,10 @@ def with_initials_told_apart(
 ) -> list[str]:
     """The spellings, numbered where their bearers share neither an institution nor a co-author.
 
-    Those for whom no institution is known stay together, as nothing says that they differ.
+    Where the data has no addresses, co-authors alone would split too many.
     """
+    if not any(mention.addresses for mention in mentions):
+        return spellings
     names = [parse(mention.name) for mention in mentions]
     common, namesakes, teams = common_surnames(set(names)), defaultdict(list), defaultdict(list)
     for number, (document, name) in enumerate(zip(documents, names, strict=True)):
@@ -27,13 +29,11 @@ def with_initials_told_apart(
     for bearers in namesakes.values():
         linked = DisjointSet(bearers)
         for number in bearers:
-            team = teams[documents[number]]
-            others = [n.short for n in team[:MAX_TEAM] if n.short != names[number].short]
+            team = teams[documents[number]][:MAX_TEAM]
+            others = [name.short for name in team if name.surname not in common]
             for evidence in (*mentions[number].institutions, *others):
                 linked.add(evidence)
                 linked.merge(number, evidence)
-        placed = {linked[number] for number in bearers if mentions[number].institutions}
-        for number in bearers if len(placed) > 1 else ():
-            if linked[number] in placed:
-                spellings[number] += f"\n{linked[number]}"
+        for number in bearers:
+            spellings[number] += f"\n{linked[number]}"
     return spellings
