@@ -5,6 +5,7 @@ import itertools
 import re
 import runpy
 import shlex
+import shutil
 import subprocess
 import sys
 import types
@@ -101,6 +102,11 @@ def work(papers, papers_file, export, tmp_path, monkeypatch):
     named = papers.replace(links.at[0, "source"], "Voss, Ana", regex=True)
     named.to_csv(tmp_path / "papers.csv", index=False)
     write_export(tmp_path / "savedrecs.txt", export)
+    (tmp_path / "exports").mkdir()
+    shutil.copy(tmp_path / "papers.csv", tmp_path / "exports")
+    shutil.make_archive(tmp_path / "exports", "zip", tmp_path / "exports")
+    staff = pd.DataFrame({"node": events["source"].unique()})
+    staff.assign(department=staff.index % 4, site=staff.index % 2).to_csv(tmp_path / "staff.csv")
     (tmp_path / "abstract.txt").write_text(papers.at[0, "abstract"])
     papers[-3:].to_csv(tmp_path / "manuscripts.csv", index=False)
     monkeypatch.chdir(tmp_path)

@@ -175,7 +175,9 @@ def test_a_saved_plug_in_is_imported_only_on_request(tmp_path):
 
 @pytest.mark.slow
 def test_results_do_not_depend_on_the_threads_of_blas(tmp_path):
-    program = "import linkcast, sys; linkcast.forecast(dataset='demo', out=sys.argv[1])"
+    program = (
+        "import linkcast, sys; linkcast.forecast(dataset='demo', min_papers=9, out=sys.argv[1])"
+    )
     for threads in ("1", "4"):
         environment = os.environ | {"OPENBLAS_NUM_THREADS": threads, "OMP_NUM_THREADS": threads}
         subprocess.run(

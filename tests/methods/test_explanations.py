@@ -15,7 +15,7 @@ from linkcast.methods.blend import shortlist
 from linkcast.methods.explanation import shapley_values
 
 COLUMNS = {
-    "blend": ["baseline", "structure", "time", "text", "kernel"],
+    "blend": ["baseline", "structure", "time", "text", "kernel", "attributes"],
     "logistic_regression": ["baseline", "node", "network", "path"],
     "decision_tree": ["baseline", "node", "network", "path"],
     "supervised_kernel": ["baseline", "kernel", "ends"],
