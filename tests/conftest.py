@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import subprocess
@@ -15,6 +16,8 @@ from linkcast.recommend import retrieval
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+
+gc.set_threshold(100_000)  # as in a job: pandas makes many small objects, and few cycles
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

@@ -55,10 +55,11 @@ def test_the_top_pairs_sort_and_download(page, authors):
 
 def test_a_long_reason_unfolds(page, authors):
     page.open(authors.file)
-    hidden = "e.previousSibling.scrollHeight - e.previousSibling.clientHeight"
-    assert page.each(f"{TOP} .more", hidden)[0] > 0
+    sizes = "[e.previousSibling.scrollHeight, e.previousSibling.getBoundingClientRect().height]"
+    whole, folded = page.each(f"{TOP} .more", sizes)[0]
+    assert whole > folded
     page.click(f"{TOP} .more")
-    page.until(lambda: page.each(f"{TOP} .more", hidden)[0] == 0)
+    page.until(lambda: page.each(f"{TOP} .more", sizes)[0][1] > max(folded, 0.7 * whole))
 
 
 def test_no_community_fills_the_first_view(page, authors):

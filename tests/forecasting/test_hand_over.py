@@ -38,7 +38,9 @@ NODES = pd.DataFrame(
 
 
 def forecast(links=LINKS, **config):
-    graph = linkcast.from_pandas(links, directed=config.pop("directed", False), nodes=NODES)
+    graph = linkcast.from_pandas(
+        links, directed=config.pop("directed", False), nodes=NODES, attributes="team,size"
+    )
     return linkcast.forecast(graph, config.pop("methods", "katz"), top=3, cutoffs=1, **config)
 
 

@@ -91,7 +91,7 @@ def test_the_reasons_of_a_log_with_a_table_of_nodes_are_true(directed):
     about = pd.DataFrame({"node": [f"n{n}" for n in number], "age": 20 + number})
     about["team"] = [f"Team {n % 5}" for n in number]
     about["skills"] = [f"s{n % 7}; s{7 + n % 4}" for n in number]
-    graph = linkcast.from_pandas(rows, directed=directed, nodes=about, attributes=["age"])
+    graph = linkcast.from_pandas(rows, directed=directed, nodes=about, attributes="age,team,skills")
     assert (
         not listed(linkcast.from_pandas(rows, nodes=about), "random")["reason"]
         .str.contains("alike")
@@ -111,7 +111,7 @@ def test_the_reasons_of_a_log_with_a_table_of_nodes_are_true(directed):
 def test_the_reasons_of_users_and_films_are_true_and_vary(films):
     rows, about = films
     title = about.set_index("node")["label"]
-    lists = listed(linkcast.from_pandas(rows, nodes=about), "ease", top=10)
+    lists = listed(linkcast.from_pandas(rows, nodes=about, attributes="genre"), "ease", top=10)
     genres = {"genre": {name: {genre} for name, genre in about[["label", "genre"]].to_numpy()}}
     links = rows.assign(film=rows["film"].map(title)).itertuples(index=False)
     assert met(Links(links, False, genres).check(lists), "did so", "in common with", "matches in")

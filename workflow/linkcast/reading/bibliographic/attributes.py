@@ -40,8 +40,8 @@ def attributes(
     if len(written := pd.concat(listed, ignore_index=True).astype({"written": "str"})):
         parts.append(_with_owners(_places(written, times), own[["document", "node"]]))
     texts = [*COLUMNS[1:], "written", COUNTRY]
-    rows = pd.concat(parts).reindex(columns=["document", *texts]).fillna("")
-    rows = rows.astype({"document": int} | dict.fromkeys(texts, "str"))
+    rows = pd.concat(parts).reindex(columns=["document", *texts])
+    rows = rows.astype({"document": int} | dict.fromkeys(texts, "str")).fillna("")
     return rows.drop_duplicates(ignore_index=True)
 
 

@@ -36,7 +36,9 @@ class Calendar:
     def start(self, now: float, period: float) -> float:
         """The first tick of the period that ends now."""
         if self.unit == "month":
-            month = np.datetime64(int(now), "us").astype("datetime64[M]") - int(period) + 1
+            month = np.datetime64(int(now), "us").astype("datetime64[M]") - np.timedelta64(
+                int(period) - 1, "M"
+            )
             return float(month.astype("datetime64[us]").astype(int))
         return float(
             np.nextafter(now - period * (TICKS_A_DAY if self.unit == "day" else 1), np.inf)
